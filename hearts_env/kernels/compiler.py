@@ -1,0 +1,86 @@
+"""How kernels are compiled and where they are cached."""
+
+import functools
+import hashlib
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import event
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels never allocate, so reference counts are off: they would cost more than a move does.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+
+class Compiler:
+    """Compiles the entry points of one folder of kernels, and caches them outside the install.
+
+    Numba overlooks a change in a helper from another file. The cache folder is therefore named after
+    every source that the kernels can reach: this folder's, and those of the compiler it builds on.
+    """
+
+    def __init__(self, folder: Path, builds_on: "Compiler | None" = None) -> None:
+        digest = hashlib.sha256((builds_on.fingerprint if builds_on else numba.__version__).encode())
+        for source in sorted(folder.glob("*.py")):
+            digest.update(source.read_bytes())
+        self.fingerprint: str = digest.hexdigest()[:16]
+
+    def __call__(self, function: Function) -> Function:
+        root = _cache_root()
+        users_folder = numba.config.CACHE_DIR
+        numba.config.CACHE_DIR = str(root / self.fingerprint) if root else users_folder
+        try:
+            return cast(Function, numba.njit(cache=root is not None, nogil=True, **_OPTIONS)(function))
+        finally:
+            numba.config.CACHE_DIR = users_folder
+
+
+def helper(function: Function) -> Function:
+    """Mark a function that only kernels call."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Mark a helper that is too small or too hot to be worth a call."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+@functools.cache
+def _cache_root() -> Path | None:
+    """Return a writable folder for compiled code, or None, in which case every start compiles."""
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("hearts-env", False))
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=root).close()
+    except OSError:
+        return None
+    return root
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Explains the pause when the first kernel of this process is missing from the cache."""
+
+    told = False
+
+    def on_start(self, compile_event: Any) -> None:
+        module = compile_event.data["dispatcher"].py_func.__module__ or ""
+        if self.told or not module.startswith("hearts_"):
+            return
+        self.told = True
+        later = "later runs reuse them" if _cache_root() else "set NUMBA_CACHE_DIR to keep them"
+        print(f"Compiling the Hearts kernels, which takes some seconds; {later}.", file=sys.stderr)
+
+    def on_end(self, compile_event: Any) -> None:
+        """Numba requires this half of a listener too."""
+
+
+event.register("numba:compile", _CompileNotice())
+kernel = Compiler(Path(__file__).parent)

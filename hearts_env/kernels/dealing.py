@@ -1,0 +1,78 @@
+"""Deals, and the start of hands and games. A seed's deals are part of the file formats."""
+
+from hearts_env.kernels import layout as at
+from hearts_env.kernels.bits import count
+from hearts_env.kernels.chance import LOW_32, draw, under
+from hearts_env.kernels.compiler import helper, inlined
+from hearts_env.kernels.facts import deck, hand_size
+from hearts_env.kernels.layout import Row
+from hearts_env.kernels.moves import start_play
+
+# Positions in a seed's stream. Hand number n is dealt from position n.
+_FIRST_DEALER, _LONE_HAND_NUMBER, _NEXT_SEED = -2, -3, -4
+_EVERY_CYCLE = 12  # a multiple of the length of every passing cycle
+
+
+@inlined
+def lone_hand_number(seed: int) -> int:
+    return under(draw(seed, _LONE_HAND_NUMBER), _EVERY_CYCLE)
+
+
+@inlined
+def next_seed(seed: int) -> int:
+    return draw(seed, _NEXT_SEED)
+
+
+@helper
+def start_game(table: Row, seed: int, hand_number: int) -> None:
+    """Start from totals of 0, under the rules that the table already holds."""
+    table[at.SEED] = seed
+    table[at.HAND_NUMBER] = hand_number
+    table[at.DEALER] = under(draw(seed, _FIRST_DEALER), 4) + hand_number & 3
+    for seat in range(4):
+        table[at.TOTAL + seat] = 0
+    _deal(table)
+    open_hand(table)
+
+
+@helper
+def next_hand(table: Row) -> None:
+    table[at.HAND_NUMBER] += 1
+    table[at.DEALER] = table[at.DEALER] + 1 & 3
+    _deal(table)
+    open_hand(table)
+
+
+@helper
+def open_hand(table: Row) -> None:
+    """Begin the pass or the play with the cards in HAND, forgetting the rest of the last hand."""
+    for field in range(at.PASSED, at.HAND_FIELDS):
+        table[field] = 0
+    table[at.SHOOTER] = at.NOBODY
+    cycle = table[at.PASS_CYCLE]
+    table[at.PASS_OFFSET] = (1, 3, 2, 0)[table[at.HAND_NUMBER] % cycle] if cycle else 0
+    if table[at.PASS_OFFSET]:
+        table[at.PHASE], table[at.TURN], table[at.LEGAL] = at.PASSING, 0, table[at.HAND]
+    else:
+        start_play(table)
+
+
+@helper
+def _deal(table: Row) -> None:
+    """Give each card a random free place, where the places of seat 0 come first, then seat 1's, and so on."""
+    key, cards, size = draw(table[at.SEED], table[at.HAND_NUMBER]), deck(table), hand_size(table)
+    free_to_0, free_to_1, free_to_2 = size, 2 * size, 3 * size
+    cards_to_0 = cards_to_1 = cards_to_2 = bits = 0
+    for left in range(count(cards), 0, -1):
+        # Two choices from 32 bits keep the bias under one in a million.
+        bits = ((bits if left & 1 else draw(key, left)) & LOW_32) * left
+        place, bit = bits >> 32, cards & -cards
+        cards ^= bit
+        to_0, to_1, to_2 = place < free_to_0, place < free_to_1, place < free_to_2
+        free_to_0, cards_to_0 = free_to_0 - to_0, cards_to_0 | bit * to_0
+        free_to_1, cards_to_1 = free_to_1 - to_1, cards_to_1 | bit * to_1
+        free_to_2, cards_to_2 = free_to_2 - to_2, cards_to_2 | bit * to_2
+    table[at.HAND + 0] = cards_to_0
+    table[at.HAND + 1] = cards_to_1 ^ cards_to_0
+    table[at.HAND + 2] = cards_to_2 ^ cards_to_1
+    table[at.HAND + 3] = deck(table) ^ cards_to_2

@@ -1,0 +1,157 @@
+"""The house rules, their presets and their file format."""
+
+import dataclasses
+import functools
+from collections.abc import Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, Literal, TypeAlias, get_args
+
+import numpy as np
+
+from hearts_env.checks import one_of, shown, suggestion, whole_number
+from hearts_env.errors import RulesError
+from hearts_env.files import read_toml
+from hearts_env.kernels import layout as at
+
+FORMAT_VERSION = 1
+MAX_TARGET = 1000
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Rules:
+    """One variant of Hearts. Every combination is legal; docs/rules.md explains each option.
+
+    >>> Rules(jack_of_diamonds=True) == Rules.of("omnibus")
+    True
+    """
+
+    deck: Literal["classic", "small"] = "classic"
+    passing: Literal["left_right_across_hold", "left_right_across", "left", "none"] = "left_right_across_hold"
+    first_lead: Literal["lowest_club", "any_club", "left_of_dealer"] = "lowest_club"
+    breaking: Literal["hearts", "hearts_or_queen", "none"] = "hearts"
+    queen_forced: bool = True
+    first_trick_points: bool = False
+    moon: Literal["add", "subtract", "conditional", "none"] = "add"
+    jack_of_diamonds: bool = False
+    no_trick_bonus: bool = False
+    target: int = 100
+    end: Literal["reach", "exceed"] = "reach"
+    ties: Literal["play_on", "share"] = "play_on"
+
+    def __post_init__(self) -> None:
+        for field in dataclasses.fields(self):
+            object.__setattr__(self, field.name, _checked(field.name, getattr(self, field.name)))
+
+    @staticmethod
+    def of(rules: "RulesLike") -> "Rules":
+        """Return the rules meant by a preset's name, the path of a TOML file, or a mapping like that file."""
+        if isinstance(rules, Rules):
+            return rules
+        if isinstance(rules, Mapping):
+            return _from_mapping(rules)
+        if isinstance(rules, Path) or (isinstance(rules, str) and rules.strip().lower().endswith(".toml")):
+            path = Path(str(rules).strip()).expanduser()
+            try:
+                return _from_mapping(read_toml(path))
+            except RulesError as error:
+                raise RulesError(f"{path}: {error}") from None
+        return PRESETS[one_of("the rules' preset", rules, PRESETS, RulesError)]
+
+    def to_dict(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+    def __str__(self) -> str:
+        """Name the preset, or list what differs from the standard rules."""
+        for name, preset in PRESETS.items():
+            if self == preset:
+                return name
+        standard = Rules().to_dict()
+        changed = {key: value for key, value in self.to_dict().items() if value != standard[key]}
+        return ", ".join(f"{key}={str(value).lower()}" for key, value in changed.items())
+
+
+RulesLike: TypeAlias = Rules | str | Path | Mapping[str, Any]
+
+# The values of every option but `target`, default first.
+CHOICES: Mapping[str, tuple[Any, ...]] = {
+    field.name: get_args(field.type) or (field.default, not field.default)
+    for field in dataclasses.fields(Rules)
+    if field.name != "target"
+}
+
+
+def _checked(name: str, value: object) -> object:
+    if name == "target":
+        return whole_number(name, value, 1, MAX_TARGET, RulesError)
+    if isinstance(CHOICES[name][0], str):
+        return one_of(name, value, CHOICES[name], RulesError)
+    if not isinstance(value, bool | np.bool_):
+        raise RulesError(f"{name} must be true or false, not {shown(value)}")
+    return bool(value)
+
+
+def _from_mapping(mapping: Mapping[str, Any]) -> Rules:
+    options = dict(mapping)
+    if (version := options.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
+        raise RulesError(f"this release reads rules of version {FORMAT_VERSION}, not {shown(version)}")
+    preset = PRESETS[one_of("preset", options.pop("preset", "standard"), PRESETS, RulesError)]
+    known = [*CHOICES, "target", "preset"]
+    for key in options:
+        if key not in known:
+            raise RulesError(f"unknown rule {shown(key)}; {suggestion(key, known)}")
+    return dataclasses.replace(preset, **options)
+
+
+_CASUAL = Rules(moon="conditional", end="exceed", ties="share")
+PRESETS: Mapping[str, Rules] = MappingProxyType(
+    {
+        "standard": Rules(),
+        "omnibus": Rules(jack_of_diamonds=True),
+        "casual": _CASUAL,
+        "small": dataclasses.replace(_CASUAL, deck="small"),
+        "open_spiel": Rules(breaking="hearts_or_queen"),
+    }
+)
+
+OPTION_BITS: Mapping[tuple[str, object], int] = {
+    ("deck", "small"): at.SMALL_DECK,
+    ("first_lead", "any_club"): at.ANY_CLUB_OPENS,
+    ("first_lead", "left_of_dealer"): at.LEFT_OF_DEALER_OPENS,
+    ("breaking", "hearts_or_queen"): at.QUEEN_BREAKS,
+    ("breaking", "none"): at.NO_BREAKING,
+    ("queen_forced", True): at.QUEEN_FORCED,
+    ("first_trick_points", True): at.FIRST_TRICK_POINTS,
+    ("moon", "subtract"): at.MOON_SUBTRACTS,
+    ("moon", "conditional"): at.MOON_CONDITIONAL,
+    ("moon", "none"): at.NO_MOON,
+    ("jack_of_diamonds", True): at.JACK_COUNTS,
+    ("no_trick_bonus", True): at.NO_TRICK_BONUS,
+    ("end", "exceed"): at.END_EXCEEDS,
+    ("ties", "share"): at.TIES_SHARE,
+}
+PASS_CYCLES = {"left_right_across_hold": 4, "left_right_across": 3, "left": 1, "none": 0}
+
+
+def blank_rows(rules: Rules, count: int) -> at.Rows:
+    """Return tables that hold `rules` and have not been dealt."""
+    rows = np.zeros((count, at.ROW_SIZE), np.int64)
+    rows[:, at.OPTIONS :] = _encode(rules)
+    return rows
+
+
+def rules_of_row(row: at.Row) -> Rules:
+    return _decode(*row[at.OPTIONS :].tolist())
+
+
+@functools.lru_cache(maxsize=1024)
+def _encode(rules: Rules) -> tuple[int, int, int]:
+    options = sum(bit for (name, value), bit in OPTION_BITS.items() if getattr(rules, name) == value)
+    return options, PASS_CYCLES[rules.passing], rules.target
+
+
+@functools.lru_cache(maxsize=1024)
+def _decode(options: int, cycle: int, target: int) -> Rules:
+    fields: dict[str, Any] = {"queen_forced": False, "target": target}
+    fields["passing"] = next(name for name, length in PASS_CYCLES.items() if length == cycle)
+    return Rules(**fields | {name: value for (name, value), bit in OPTION_BITS.items() if options & bit})

@@ -1,0 +1,169 @@
+"""Many tables, stepped together."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hearts_env.cards import card_name
+from hearts_env.checks import seed_word, whole_number, whole_numbers
+from hearts_env.episodes import Episode, Reward, checked_terms
+from hearts_env.errors import HeartsError, IllegalMoveError
+from hearts_env.kernels import batch
+from hearts_env.kernels import layout as at
+from hearts_env.legality import why_illegal
+from hearts_env.observation import STATE_SIZE, Observation, observe_rows
+from hearts_env.rules import Rules, RulesLike, blank_rows
+from hearts_env.table import MAX_HAND_NUMBER, Table
+from hearts_env.view import Views, views_of_rows
+
+MAX_TABLES = 1_000_000
+
+
+class Tables:
+    """A batch of four-seat tables under one set of rules. Each step takes one card a table.
+
+    Wherever `which` is taken, it lists the indices of the tables to work on, in rising order; the default
+    is all. Every array that is returned is the caller's own.
+
+    >>> tables = Tables(1000, seed=1)
+    >>> while len(which := tables.unfinished()):
+    ...     cards = tables.views(which).masks().argmax(axis=1)
+    ...     rewards, ended = tables.step(cards, which)
+    >>> tables.points.shape
+    (1000, 4)
+    """
+
+    def __init__(
+        self,
+        count: int,
+        rules: RulesLike = "standard",
+        *,
+        episode: Episode = "hand",
+        reward: Reward = "relative",
+        dense: bool = False,
+        seed: int | None = None,
+    ) -> None:
+        self._terms = checked_terms(episode, reward, dense)
+        self._rules = Rules.of(rules)
+        self._rows = blank_rows(self._rules, whole_number("the number of tables", count, 1, MAX_TABLES))
+        self._all = np.arange(count)
+        self._paid = np.zeros((count, 4), np.int64)
+        self.reset(seed)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def reset(self, seed: int | ArrayLike | None = None, *, hand_numbers: ArrayLike | None = None) -> None:
+        """Start a new episode everywhere, from one seed for the batch or from one seed a table."""
+        if seed is None or np.isscalar(seed):
+            seeds = spread_seed(seed, len(self))  # type: ignore[arg-type]
+        else:
+            seeds = whole_numbers("seeds", seed, len(self))
+        if hand_numbers is None:
+            numbers = np.full(len(self), -1 if self._terms.lone_hands else 0)
+        else:
+            numbers = _within("hand_numbers", hand_numbers, len(self), MAX_HAND_NUMBER)
+        batch.start(self._rows, seeds, numbers)
+        self._paid[:] = 0
+
+    def restart(self, which: ArrayLike | None = None) -> None:
+        """Start new episodes at some tables, each from a seed that follows from its last."""
+        chosen = self._chosen(which)
+        batch.restart(self._rows, chosen, self._terms.lone_hands)
+        self._paid[chosen] = 0
+
+    def step(self, cards: ArrayLike, which: ArrayLike | None = None) -> tuple[at.Floats, at.Flags]:
+        """Pass or play one card at each table, and return `rewards` (tables, 4) and `ended` (tables,).
+
+        Within a game the next hand is dealt at once. If any card is refused, no table changes.
+        """
+        chosen = self._chosen(which)
+        actions = whole_numbers("cards", cards, len(chosen))
+        if (position := batch.first_illegal(self._rows, chosen, actions)) != batch.ALL_LEGAL:
+            raise self._refusal(int(chosen[position]), int(actions[position]))
+        rewards, ended = np.zeros((len(chosen), 4), np.float32), np.empty(len(chosen), np.bool_)
+        batch.step(self._rows, chosen, actions, tuple(self._terms), self._paid, rewards, ended)
+        return rewards, ended
+
+    def play_out_randomly(self, seed: int | None = None) -> None:
+        """Finish every table's episode with uniform legal cards, paying no rewards."""
+        word = seed_word(seed)
+        batch.play_out_randomly(self._rows, word)
+        while not self._terms.lone_hands and len(between := np.flatnonzero(self._phases == at.HAND_OVER)):
+            batch.next_hands(self._rows, between)
+            batch.play_out_randomly(self._rows, word)
+
+    def observe(self, seats: ArrayLike | None = None) -> Observation:
+        """Return every table's observation and mask, by default for the seat to act."""
+        return observe_rows(self._rows, self.turn if seats is None else _within("seats", seats, len(self), 3))
+
+    def views(self, which: ArrayLike | None = None) -> Views:
+        """Return what the seats to act know, for a bot's `act_batch`."""
+        return views_of_rows(self._rows, self._chosen(which))
+
+    def state(self) -> at.Floats:
+        """Return every table's global state, for a centralised critic."""
+        states = np.empty((len(self), STATE_SIZE), np.float32)
+        batch.states(self._rows, states)
+        return states
+
+    def table(self, index: int) -> Table:
+        """Return a copy of one table."""
+        table = object.__new__(Table)
+        table._row = self._rows[whole_number("the table's index", index, 0, len(self) - 1)].copy()
+        return table
+
+    def unfinished(self) -> at.Ints:
+        """Return the indices of the tables whose episode goes on."""
+        return np.flatnonzero(self._phases < at.HAND_OVER)
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def turn(self) -> at.Ints:
+        """The seat to act at each table."""
+        return self._rows[:, at.TURN].copy()
+
+    @property
+    def points(self) -> at.Ints:
+        """(tables, 4): the points taken in this hand; once it is over, its scores."""
+        return self._rows[:, at.POINTS : at.POINTS + 4].copy()
+
+    @property
+    def scores(self) -> at.Ints:
+        """(tables, 4): the game totals."""
+        return self._rows[:, at.TOTAL : at.TOTAL + 4].copy()
+
+    @property
+    def _phases(self) -> at.Ints:
+        return self._rows[:, at.PHASE]
+
+    def _chosen(self, which: ArrayLike | None) -> at.Ints:
+        if which is None:
+            return self._all
+        chosen = whole_numbers("which", which)
+        if len(chosen) and (chosen[0] < 0 or chosen[-1] >= len(self) or (chosen[1:] <= chosen[:-1]).any()):
+            raise HeartsError(f"which must list tables from 0 to {len(self) - 1} in rising order, each once")
+        return chosen
+
+    def _refusal(self, index: int, card: int) -> HeartsError:
+        if not 0 <= card < 52:
+            return IllegalMoveError(f"table {index}: action {card} is out of range; cards are 0 to 51")
+        view = self.table(index).view()
+        reason = why_illegal(view, card)
+        return IllegalMoveError(f"table {index}: seat {view.seat} cannot choose {card_name(card)}: {reason}")
+
+
+def spread_seed(seed: int | None, count: int, first: int = 0) -> at.Ints:
+    """Return independent seeds for the tables numbered from `first`, as signed words."""
+    seeds = np.empty(count, np.int64)
+    batch.spread_seed(seed_word(seed), first, seeds)
+    return seeds
+
+
+def _within(name: str, values: ArrayLike, length: int, most: int) -> at.Ints:
+    numbers = whole_numbers(name, values, length)
+    if numbers.min() < 0 or numbers.max() > most:
+        raise HeartsError(f"{name} must lie from 0 to {most:,}")
+    return numbers

@@ -1,0 +1,106 @@
+"""What one seat knows. A view is a snapshot that never held the hidden cards or the seed."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from hearts_env.cards import Card, card_names, from_bitboard
+from hearts_env.checks import shown
+from hearts_env.errors import HeartsError
+from hearts_env.kernels import batch
+from hearts_env.kernels import layout as at
+from hearts_env.observation import Observation, observe_row, observe_rows
+from hearts_env.position import Position
+
+
+class View(Position):
+    """One seat's knowledge of one table. Get one from `Table.view` or the environment's `view`."""
+
+    __slots__ = ()
+
+    def __init__(self, _row: at.Row) -> None:
+        self._row = _checked(_row, 1)
+
+    @property
+    def seat(self) -> int:
+        return self._row.item(at.VIEWER)
+
+    @property
+    def hand(self) -> tuple[Card, ...]:
+        return from_bitboard(self._row.item(at.HAND + self.seat))
+
+    @property
+    def passed(self) -> tuple[Card, ...]:
+        """The cards chosen for the pass so far, in order of id."""
+        return from_bitboard(self._row.item(at.PASSED + self.seat))
+
+    @property
+    def received(self) -> tuple[Card, ...]:
+        return from_bitboard(self._row.item(at.PASSED + (self.seat - self.pass_offset) % 4))
+
+    def observe(self) -> Observation:
+        """Return the observation that the environment gives for this view."""
+        return observe_row(self._row, self.seat)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, View) and self._row.tobytes() == other._row.tobytes()
+
+    def __hash__(self) -> int:
+        return hash(self._row.tobytes())
+
+    def __repr__(self) -> str:
+        return f"<View of seat {self.seat} after {len(self.plays)} plays: {card_names(self.hand)}>"
+
+
+class Views:
+    """A batch of views, one a table. Get one from `Tables.views` or `Views.of`."""
+
+    __slots__ = ("_rows",)
+
+    def __init__(self, _rows: at.Rows) -> None:
+        self._rows = _checked(_rows, 2)
+
+    @staticmethod
+    def of(views: Iterable[View]) -> "Views":
+        rows = []
+        for view in views:
+            if not isinstance(view, View):
+                raise HeartsError(f"expected a hearts_env.View, not {shown(view)}")
+            rows.append(view._row)
+        return Views(np.array(rows, np.int64).reshape(-1, at.ROW_SIZE))
+
+    @property
+    def seats(self) -> at.Ints:
+        return self._rows[:, at.VIEWER].copy()
+
+    def masks(self) -> at.Bytes:
+        """Return the legal cards, as int8 of shape (views, 52)."""
+        masks = np.empty((len(self), 52), np.int8)
+        batch.masks(self._rows, self.seats, masks)
+        return masks
+
+    def observe(self) -> Observation:
+        return observe_rows(self._rows, self.seats)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, index: int) -> View:
+        return View(self._rows[index].copy())
+
+    def __iter__(self) -> Iterator[View]:
+        return (self[index] for index in range(len(self)))
+
+
+def _checked(rows: at.Rows, dimensions: int) -> at.Rows:
+    is_rows = isinstance(rows, np.ndarray) and rows.dtype == np.int64 and rows.ndim == dimensions
+    if not is_rows or rows.shape[-1] != at.ROW_SIZE:
+        raise HeartsError("views cannot be built by hand; ask a table or an environment for them")
+    return rows
+
+
+def views_of_rows(rows: at.Rows, chosen: at.Ints, seats: at.Ints | None = None) -> Views:
+    """Return the chosen tables as `seats` see them, by default the seats to act."""
+    out = np.empty((len(chosen), at.ROW_SIZE), np.int64)
+    batch.views(rows, chosen, rows[chosen, at.TURN] if seats is None else seats, out)
+    return Views(out)
