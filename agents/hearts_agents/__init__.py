@@ -1,0 +1,18 @@
+"""Bots for Hearts, and the means to measure them.
+
+The names in `__all__` are the public interface. Everything else may change between releases.
+"""
+
+import os
+
+# onnxruntime's official builds send telemetry unless this is set before they are imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+from hearts_agents.advice import Advice, CardAdvice
+from hearts_agents.arena import evaluate
+from hearts_agents.bots import Bot, BotError
+from hearts_agents.loading import load
+from hearts_agents.results import Result
+from hearts_agents.sampling import sample_hands
+
+__all__ = ["Advice", "Bot", "BotError", "CardAdvice", "Result", "evaluate", "load", "sample_hands"]

@@ -1,0 +1,130 @@
+"""Seats bots of any kind at a batch of tables."""
+
+import copy
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+
+from hearts_agents.bots import Bot, BotError, BuiltInBot
+from hearts_agents.loading import load
+from hearts_env import HeartsError, Table, View
+from hearts_env.cards import card_names, parse_card
+from hearts_env.checks import MAX_SEED, shown
+from hearts_env.kernels import layout as at
+from hearts_env.legality import why_illegal
+from hearts_env.view import views_of_rows
+
+BotLike: TypeAlias = str | Path | Bot | Callable[[], Bot]
+
+
+class Entrant:
+    """A named source of bots: anything that `load` takes, a bot, or a function that makes one."""
+
+    def __init__(self, source: BotLike) -> None:
+        self.source = source
+        self.prototype = self._make()
+        default = str(source) if isinstance(source, str | Path) else type(self.prototype).__name__
+        self.name: str = self.prototype.name if isinstance(self.prototype, BuiltInBot) else default
+        self._instances = {0: self.prototype}
+
+    @property
+    def tables_at_once(self) -> int:
+        """How many tables suit it. A user's bot needs an instance a seat, so it gets few."""
+        return self.prototype.tables_at_once if isinstance(self.prototype, BuiltInBot) else 8
+
+    def instance(self, number: int) -> Bot:
+        if number not in self._instances:
+            self._instances[number] = self._make()
+        return self._instances[number]
+
+    def _make(self) -> Bot:
+        if isinstance(self.source, str | Path):
+            return load(self.source)
+        if isinstance(self.source, BuiltInBot):
+            return copy.copy(self.source)  # it will be reseeded, and the caller's should not be
+        if isinstance(self.source, Bot) and not isinstance(self.source, type):
+            return copy.deepcopy(self.source)
+        if callable(self.source) and isinstance(bot := self.source(), Bot):
+            return bot
+        raise BotError(f"{shown(self.source)} is not a bot, the name of one, or a function that makes one")
+
+
+class Lineup:
+    """`seating[table, seat]` is an index into `entrants`, or negative for a seat that the caller plays.
+
+    Built-in bots act on whole batches. A user's bot gets an instance for each of its seats.
+    """
+
+    def __init__(self, entrants: Sequence[Entrant], seating: at.Ints) -> None:
+        self.entrants, self.seating = entrants, seating
+
+    def reseed(self, seed: int) -> None:
+        """Seed the built-in bots, which serve all tables with one stream each."""
+        for number, entrant in enumerate(self.entrants):
+            if isinstance(entrant.prototype, BuiltInBot):
+                entrant.prototype.reset(_unrelated_seed(seed, number))
+
+    def begin(self, rows: at.Rows, chosen: at.Ints) -> None:
+        """Tell users' bots that new episodes start at the chosen tables."""
+        for number, entrant in enumerate(self.entrants):
+            if isinstance(entrant.prototype, BuiltInBot) or not hasattr(entrant.prototype, "reset"):
+                continue
+            for place, seat in np.argwhere(self.seating[chosen] == number).tolist():
+                index = int(chosen[place])
+                seed = _unrelated_seed(rows.item(index, at.SEED), seat)
+                try:
+                    self._users_bot(number, index, seat).reset(seed)  # type: ignore[attr-defined]
+                except (Exception, SystemExit) as error:  # the user's code may raise anything
+                    raise _failure(entrant.name, f"raised {error!r} in reset()", rows[index]) from error
+
+    def act(self, rows: at.Rows, chosen: at.Ints) -> at.Ints:
+        """Return a legal card for the seat to act at each chosen table. Each must be a bot's seat."""
+        acting = self.seating[chosen, rows[chosen, at.TURN]]
+        cards = np.zeros(len(chosen), np.int64)
+        for number, entrant in enumerate(self.entrants):
+            places = np.flatnonzero(acting == number)
+            if not len(places):
+                continue
+            views = views_of_rows(rows, chosen[places])
+            if isinstance(entrant.prototype, BuiltInBot):
+                cards[places] = entrant.prototype.act_batch(views)
+                continue
+            for place, view in zip(places.tolist(), views, strict=True):
+                index = int(chosen[place])
+                cards[place] = ask(self._users_bot(number, index, view.seat), entrant.name, view, rows[index])
+        return cards
+
+    def _users_bot(self, number: int, index: int, seat: int) -> Bot:
+        return self.entrants[number].instance(4 * index + int((self.seating[index, :seat] == number).sum()))
+
+
+def ask(bot: Bot, name: str, view: View, row: at.Row) -> int:
+    """Return the bot's card, or raise an error with its name, the seed and the position."""
+    try:
+        answer = bot.act(view)
+    except (Exception, SystemExit) as error:  # the user's code may raise anything
+        raise _failure(name, f"raised {error!r}", row) from error
+    try:
+        card = parse_card(answer)
+    except HeartsError:
+        raise _failure(name, f"answered {shown(answer)}, which is not a card,", row) from None
+    if reason := why_illegal(view, card):
+        raise _failure(name, f"chose the illegal card {card_names([card])} ({reason})", row)
+    return card
+
+
+def _failure(name: str, deed: str, row: at.Row) -> BotError:
+    table = Table.__new__(Table)
+    table._row = row
+    return BotError(
+        f"the bot {shown(name)} {deed} at seat {table.turn}, holding {card_names(table.hands[table.turn])}.\n"
+        f"Position: rules {table.rules}, table seed {table.seed}, hand number {table.hand_number}, "
+        f"totals {list(table.scores)}, actions so far: {card_names(table.actions) or 'none'}"
+    )
+
+
+def _unrelated_seed(seed: int, number: int) -> int:
+    """Return 32 bits, which every library takes as a seed and from which no deal can be rebuilt."""
+    return int(np.random.SeedSequence([seed & MAX_SEED, number]).generate_state(1)[0])

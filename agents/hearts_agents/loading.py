@@ -1,0 +1,123 @@
+"""Turns the name of a bot into the bot."""
+
+import functools
+import hashlib
+import importlib
+import importlib.util
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from hearts_agents.baselines import HeuristicBot, LowBot, RandomBot
+from hearts_agents.bots import Bot, BotError
+from hearts_agents.onnx_model import OnnxModel
+from hearts_agents.policy import PolicyBot
+from hearts_agents.search import Expert, Pimc
+from hearts_env.checks import MAX_SEED, shown, suggestion, whole_number
+
+LEVELS = ("easy", "normal", "hard", "expert")
+NEWEST = {"easy": "easy-v1", "normal": "normal-v1", "hard": "hard-v1", "expert": "expert-v1"}
+
+_POLICIES = ("easy-v1", "normal-v1", "hard-v1")
+_EXPERT_POLICIES = {"expert-v1": "hard-v1"}
+_BASELINES = {bot.name: bot for bot in (RandomBot, LowBot, HeuristicBot)}
+NAMES = (*_BASELINES, "pimc", *NEWEST, *_POLICIES, *_EXPERT_POLICIES)
+
+
+def load(
+    bot: str | Path, seed: int | None = None, *, temperature: float = 0.0, samples: int | None = None
+) -> Bot:
+    """Return the bot that a name, a `.onnx` path, `package.module:factory` or `file.py:factory` stands for.
+
+    `temperature` is for policies, and `samples`, the budget of a search, for `expert` and `pimc`.
+
+    >>> load("heuristic")
+    <bot heuristic>
+    """
+    if not isinstance(bot, str | Path):
+        raise BotError(f"a bot is named by text or a path, not by {shown(bot)}")
+    spec = str(bot).strip()
+    name, path = NEWEST.get(spec.lower(), spec.lower()), policy_path(spec)
+    if temperature and path is None:
+        raise BotError(f"only policies take a temperature, and {shown(spec)} is not one")
+    if name == "pimc":
+        return Pimc(seed, samples)
+    if name in _EXPERT_POLICIES:
+        return Expert(_shipped_model(_EXPERT_POLICIES[name]), name, seed, samples)
+    if samples is not None:
+        raise BotError(f"only expert and pimc take a number of samples, not {shown(spec)}")
+    if name in _POLICIES:
+        return PolicyBot(_shipped_model(name), name, seed, temperature)
+    if path is not None:
+        return PolicyBot(OnnxModel.read(path), spec, seed, temperature)
+    if name in _BASELINES:
+        return _BASELINES[name](seed)
+    if ":" in spec:
+        return _make_users_bot(spec, seed)
+    if name.endswith(".py"):
+        raise BotError(f"name the class or function that makes the bot, as in {shown(spec + ':MyBot')}")
+    others = "A .onnx path, package.module:factory or file.py:factory works too"
+    raise BotError(f"unknown bot {shown(spec)} ({suggestion(spec, NAMES)}). {others}")
+
+
+def policy_path(spec: str) -> Path | None:
+    """Return the ONNX file that `spec` names, if it names one."""
+    name = NEWEST.get(spec.lower(), spec.lower())
+    if name in _POLICIES:
+        return _shipped_path(name)
+    return Path(spec).expanduser() if name.endswith(".onnx") else None
+
+
+def _shipped_path(name: str) -> Path:
+    return Path(__file__).with_name("weights") / f"{name}.onnx"
+
+
+@functools.cache
+def _shipped_model(name: str) -> OnnxModel:
+    return OnnxModel.read(_shipped_path(name))
+
+
+def _make_users_bot(spec: str, seed: int | None) -> Bot:
+    if seed is not None:
+        seed = whole_number("seed", seed, 0, MAX_SEED)
+    source, _, attribute = spec.rpartition(":")
+    try:
+        factory: Callable[[], Any] = functools.reduce(getattr, attribute.split("."), _import(source))
+        bot = factory()
+        if seed is not None and hasattr(bot, "reset"):
+            bot.reset(seed)
+    except (Exception, SystemExit) as error:  # the user's code may raise anything
+        raise BotError(f"cannot load the bot {shown(spec)}: {type(error).__name__}: {error}") from error
+    if not isinstance(bot, Bot):
+        raise BotError(f"{shown(spec)} made {shown(bot)}, which has no act(view) method")
+    return bot
+
+
+def _import(source: str) -> ModuleType:
+    if source.lower().endswith(".py"):
+        return _import_file(Path(source).expanduser().resolve(strict=True))
+    _allow_imports_from(Path.cwd())  # as `python -m` would; an installed command does not
+    return importlib.import_module(source)
+
+
+def _import_file(path: Path) -> ModuleType:
+    name = "_users_bot_" + hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:12]
+    if name not in sys.modules:
+        spec = importlib.util.spec_from_file_location(name, path)
+        if spec is None or spec.loader is None:
+            raise ImportError(f"{path} is not a Python file")
+        _allow_imports_from(path.parent)
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        try:
+            spec.loader.exec_module(sys.modules[name])
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+def _allow_imports_from(folder: Path) -> None:
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))

@@ -1,0 +1,45 @@
+"""Plays candidate cards out to the end of the hand, all on the same sampled deals."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hearts_agents.bots import BuiltInBot
+from hearts_agents.kernels.choosing import skip_to_decisions
+from hearts_agents.kernels.stakes import payoffs
+from hearts_env.kernels import batch
+from hearts_env.kernels import layout as at
+from hearts_env.view import views_of_rows
+
+
+def advance(tables: at.Rows, player: BuiltInBot, moves: int) -> None:
+    """Let `player` make the next moves at every table."""
+    everywhere = np.arange(len(tables))
+    for _ in range(moves):
+        batch.move(tables, everywhere, player.act_batch(views_of_rows(tables, everywhere)))
+
+
+def roll_out(worlds: at.Rows, cards: Sequence[int], player: BuiltInBot) -> at.Rows:
+    """Return the finished tables, as (card, world, field). Each seat still sees only its own view."""
+    tables = np.tile(worlds, (len(cards), 1))
+    live = np.arange(len(tables))
+    batch.move(tables, live, np.repeat(cards, len(worlds)))
+    while len(live := live[: skip_to_decisions(tables, live)]):
+        batch.move(tables, live, player.act_batch(views_of_rows(tables, live)))
+    return tables.reshape(len(cards), len(worlds), at.ROW_SIZE)
+
+
+def worth(finished: at.Rows, seat: int) -> at.Floats:
+    """Return the seat's payoffs, as (card, world)."""
+    rows = finished.reshape(-1, at.ROW_SIZE)
+    out = np.empty((len(rows), 4), np.float32)
+    payoffs(rows, np.full(len(rows), seat), out)
+    return out[:, 0].reshape(finished.shape[:2])
+
+
+def weighted_mean(values: at.Floats | at.Ints, weights: at.Floats) -> tuple[at.Floats, at.Floats]:
+    """Return the means along the last axis and their standard errors."""
+    shares = weights.astype(np.float64) / weights.sum(dtype=np.float64)
+    means = values @ shares
+    variances = np.square(values - means[..., None]) @ np.square(shares)
+    return means, np.sqrt(variances / max(1 - shares @ shares, 0.1))
