@@ -1,0 +1,34 @@
+"""The `hearts` command."""
+
+import io
+import sys
+
+import typer
+
+from hearts_cli.commands import evaluate, export, train
+from hearts_cli.console import fail
+
+app = typer.Typer(
+    help="Train, evaluate and play Hearts bots.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("train")(train.train)
+app.command("export")(export.export)
+app.command("eval")(evaluate.evaluate)
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a suit symbol must not crash an ASCII terminal
+    try:
+        app(prog_name="hearts")
+    except (ValueError, OSError) as error:
+        from hearts_env import HeartsError  # imported late, since it brings Numba with it
+
+        if not isinstance(error, HeartsError | OSError):
+            raise
+        fail(str(error))
