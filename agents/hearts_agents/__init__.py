@@ -8,6 +8,8 @@ import os
 # onnxruntime's official builds send telemetry unless this is set before they are imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
+import gymnasium
+
 from hearts_agents.advice import Advice, CardAdvice
 from hearts_agents.arena import evaluate
 from hearts_agents.bots import Bot, BotError
@@ -16,3 +18,12 @@ from hearts_agents.results import Result
 from hearts_agents.sampling import sample_hands
 
 __all__ = ["Advice", "Bot", "BotError", "CardAdvice", "Result", "evaluate", "load", "sample_hands"]
+
+# The environment checks the order of calls itself, and Gymnasium's wrappers would hide `action_masks`.
+gymnasium.register(
+    "Hearts-v0",
+    entry_point="hearts_agents.gym_env:HeartsGymEnv",
+    vector_entry_point="hearts_agents.vector_env:HeartsVectorEnv",
+    order_enforce=False,
+    disable_env_checker=True,
+)

@@ -1,0 +1,107 @@
+"""Tables at which a learner has seat 0 and bots have the rest: the core of both Gymnasium environments."""
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from hearts_agents.baselines import RandomBot
+from hearts_agents.kernels import opposing
+from hearts_agents.kernels.opposing import LEARNER
+from hearts_agents.lineup import BotLike, Entrant, Lineup
+from hearts_env import HeartsError, Tables
+from hearts_env.checks import one_of
+from hearts_env.kernels import layout as at
+
+Opponents: TypeAlias = BotLike | Sequence[BotLike]
+Illegal: TypeAlias = Literal["raise", "random"]
+
+
+class OneSeatTables:
+    """Between calls, every table is either finished or waiting for the learner's card."""
+
+    def __init__(self, tables: Tables, opponents: Opponents, illegal: Illegal) -> None:
+        self.tables, self.terms = tables, tables._terms
+        self._replaces_illegal = one_of("illegal", illegal, ("raise", "random")) == "random"
+        entrants = _entrants(opponents)
+        seating = [-1, 0, 1, 2] if len(entrants) == 3 else [-1, 0, 0, 0]
+        self._lineup = Lineup(entrants, np.tile(seating, (len(tables), 1)))
+        self._random_seats = sum(
+            1 << seat for seat in (1, 2, 3) if type(entrants[seating[seat]].prototype) is RandomBot
+        )
+        self._all = np.arange(len(tables))
+        self._owed = np.zeros((len(tables), 4), np.float32)
+        self.started = self._ready = False
+
+    def start(self, rows: at.Rows, *, reseed: bool) -> None:
+        """Begin an episode at every table, from `rows`, and play up to the learner's first turn."""
+        self._ready = False
+        self.tables._rows[:] = rows
+        self.tables._paid[:] = self._owed[:] = 0
+        if reseed or not self.started:
+            self._lineup.reseed(rows.item(0, at.SEED))
+        self.started = True
+        self._lineup.begin(self.tables._rows, self._all)
+        self._play_opponents()
+        if self.finished().any():
+            raise HeartsError("actions leave seat 0, the learner's, no card to play")
+        self._ready = True
+
+    def step(self, cards: at.Ints) -> tuple[at.Floats, at.Flags]:
+        """Play at each live table and restart the rest; return the rewards and where a card was replaced."""
+        if not self._ready:
+            cause = "the last call failed part of the way through" if self.started else "no episode has begun"
+            raise HeartsError(f"{cause}; call reset()")
+        rows, finished = self.tables._rows, self.finished()
+        restarting = finished.nonzero()[0]
+        live = np.flatnonzero(~finished) if len(restarting) else self._all
+        cards, replaced = cards[live], np.zeros(len(rows), np.bool_)
+        if self._replaces_illegal:
+            opposing.replace_illegal(rows, live, cards, replaced)
+        self._move(cards, live)
+
+        self._ready = False  # if a bot fails now, the learner must not be given that bot's turn
+        if len(restarting):
+            self.tables.restart(restarting)
+            self._lineup.begin(rows, restarting)
+        self._play_opponents()
+        self._ready = True
+
+        rewards = self._owed[:, LEARNER].copy()
+        self._owed.fill(0)
+        return rewards, replaced
+
+    def finished(self) -> at.Flags:
+        return self.tables._rows[:, at.PHASE] >= at.HAND_OVER
+
+    def checked_tables(self) -> Tables:
+        if not self.started:
+            raise HeartsError("no episode has begun; call reset()")
+        return self.tables
+
+    def _move(self, cards: at.Ints, chosen: at.Ints) -> None:
+        if len(chosen) == len(self._all):
+            self._owed += self.tables.step(cards)[0]
+        else:
+            self._owed[chosen] += self.tables.step(cards, chosen)[0]
+
+    def _play_opponents(self) -> None:
+        waiting = self._all
+        while len(waiting := self._play_random_seats(waiting)):
+            self._move(self._lineup.act(self.tables._rows, waiting), waiting)
+
+    def _play_random_seats(self, chosen: at.Ints) -> at.Ints:
+        """Return the tables that then wait for some other bot."""
+        rows, paid, waiting = self.tables._rows, self.tables._paid, np.empty(len(chosen), np.int64)
+        listed = opposing.play_random_seats(
+            rows, chosen, self._random_seats, tuple(self.terms), paid, self._owed, waiting
+        )
+        return waiting[:listed]
+
+
+def _entrants(opponents: Opponents) -> list[Entrant]:
+    if isinstance(opponents, str) or not isinstance(opponents, Sequence):
+        return [Entrant(opponents)]
+    if len(opponents) not in (1, 3):
+        raise HeartsError(f"opponents must be one bot, or three (left, across, right), not {len(opponents)}")
+    return [Entrant(opponent) for opponent in opponents]

@@ -1,0 +1,120 @@
+"""One seat at each of many tables, as a native Gymnasium vector environment. See docs/gymnasium.md."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from hearts_agents.kernels.opposing import LEARNER
+from hearts_agents.one_seat import Illegal, OneSeatTables, Opponents
+from hearts_env import HeartsError, Tables, rendering
+from hearts_env.aec import set_up
+from hearts_env.checks import MAX_SEED, one_of, seed_word, whole_numbers
+from hearts_env.episodes import Episode, Reward
+from hearts_env.kernels import batch
+from hearts_env.kernels import layout as at
+from hearts_env.observation import Observation, observation_space
+from hearts_env.rules import RulesLike, blank_rows
+from hearts_env.tables import spread_seed
+
+_RENDER_MODES = ("ansi", "rgb_array")
+
+
+class HeartsVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
+    """The learner has seat 0 everywhere. The step after a table's last ignores its action and resets it.
+
+    >>> import gymnasium
+    >>> envs = gymnasium.make_vec("hearts_agents:Hearts-v0", num_envs=64, opponents="random")
+    >>> observations, infos = envs.reset(seed=1)
+    >>> observations, rewards, terminated, truncated, infos = envs.step(envs.action_masks().argmax(axis=1))
+    >>> rewards.shape
+    (64,)
+    """
+
+    metadata = {  # noqa: RUF012
+        "autoreset_mode": AutoresetMode.NEXT_STEP,
+        "render_modes": list(_RENDER_MODES),
+        "render_fps": 2,
+    }
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        opponents: Opponents = "heuristic",
+        rules: RulesLike = "standard",
+        episode: Episode = "hand",
+        reward: Reward = "relative",
+        dense: bool = False,
+        illegal: Illegal = "raise",
+        render_mode: str | None = None,
+    ) -> None:
+        tables = Tables(num_envs, rules, episode=episode, reward=reward, dense=dense)
+        self._core = OneSeatTables(tables, opponents, illegal)
+        self.num_envs = len(tables)
+        self._seats = np.full(self.num_envs, LEARNER, np.int64)
+        if render_mode is not None:
+            self.render_mode = one_of("render_mode", render_mode, _RENDER_MODES)
+        self.single_observation_space = observation_space()
+        self.single_action_space = spaces.Discrete(52)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def reset(
+        self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Start every table, from one seed for the batch or one a table. `options` applies to each."""
+        if isinstance(options, Mapping) and "reset_mask" in options:
+            raise HeartsError("reset_mask is not supported: a finished table resets itself on the next step")
+        seeds = self._table_seeds(seed)
+        rows = self._first_rows(seeds, options)
+        if seed is not None:
+            super().reset(seed=int(seed) if isinstance(seed, int | np.integer) else int(seeds[0]) & MAX_SEED)
+        self._core.start(rows, reseed=seed is not None)
+        return self._core.tables.observe(self._seats), self._infos(np.zeros(self.num_envs, np.bool_))
+
+    def step(self, actions: ArrayLike) -> tuple[Observation, at.Floats, at.Flags, at.Flags, dict[str, Any]]:
+        """Take one card a table. If any is refused, no table changes."""
+        rewards, replaced = self._core.step(whole_numbers("actions", actions, self.num_envs))
+        observations, truncated = self._core.tables.observe(self._seats), np.zeros(self.num_envs, np.bool_)
+        return observations, rewards, self._core.finished(), truncated, self._infos(replaced)
+
+    def action_masks(self) -> at.Flags:
+        """Return the observations' `action_mask` as booleans, of shape (tables, 52)."""
+        masks = np.empty((self.num_envs, 52), np.int8)
+        batch.masks(self._core.checked_tables()._rows, self._seats, masks)
+        return masks.view(np.bool_)
+
+    @property
+    def scores(self) -> at.Ints:
+        """(tables, 4): the game totals, the learner's first, updated when a hand ends."""
+        return self._core.checked_tables().scores
+
+    def render(self) -> tuple[Any, ...]:
+        tables = self._core.checked_tables()
+        return tuple(rendering.render(tables.table(index), self.render_mode) for index in range(len(tables)))
+
+    def _table_seeds(self, seed: Any) -> at.Ints:
+        if seed is None:
+            seed = int(self.np_random.integers(2**63))
+        if not (isinstance(seed, list | tuple | range) or np.ndim(seed)):
+            return spread_seed(seed, self.num_envs)
+        if len(seed) != self.num_envs:
+            raise HeartsError(
+                f"give one seed, or one for each of the {self.num_envs} tables, not {len(seed)}"
+            )
+        return np.array([seed_word(one) for one in seed], np.int64)
+
+    def _first_rows(self, seeds: at.Ints, options: dict[str, Any] | None) -> at.Rows:
+        rules, terms = self._core.tables.rules, self._core.terms
+        if options is not None:
+            return np.stack([set_up(rules, terms, None, s & MAX_SEED, options)._row for s in seeds.tolist()])
+        rows = blank_rows(rules, self.num_envs)
+        batch.start(rows, seeds, np.full(self.num_envs, -1 if terms.lone_hands else 0))
+        return rows
+
+    def _infos(self, replaced: at.Flags) -> dict[str, Any]:
+        return {"illegal_action": replaced, "_illegal_action": np.ones(self.num_envs, np.bool_)}
