@@ -1,7 +1,10 @@
 """Seats bots of any kind at a batch of tables."""
 
+import contextlib
 import copy
-from collections.abc import Callable, Sequence
+import random
+import traceback
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -18,26 +21,48 @@ from hearts_env.view import views_of_rows
 
 BotLike: TypeAlias = str | Path | Bot | Callable[[], Bot]
 
+FEW_TABLES = 8
+
 
 class Entrant:
     """A named source of bots: anything that `load` takes, a bot, or a function that makes one."""
 
-    def __init__(self, source: BotLike) -> None:
+    def __init__(self, source: BotLike, name: str | None = None) -> None:
         self.source = source
         self.prototype = self._make()
-        default = str(source) if isinstance(source, str | Path) else type(self.prototype).__name__
-        self.name: str = self.prototype.name if isinstance(self.prototype, BuiltInBot) else default
+        self.name: str = name or self._own_name()
         self._instances = {0: self.prototype}
+
+    @property
+    def is_built_in(self) -> bool:
+        return isinstance(self.prototype, BuiltInBot)
+
+    @property
+    def portable_source(self) -> BotLike:
+        """A source for another process. A policy travels whole, since its file may change during a run."""
+        return self.prototype if self.is_built_in and not self._names_users_code else self.source
 
     @property
     def tables_at_once(self) -> int:
         """How many tables suit it. A user's bot needs an instance a seat, so it gets few."""
-        return self.prototype.tables_at_once if isinstance(self.prototype, BuiltInBot) else 8
+        return self.prototype.tables_at_once if isinstance(self.prototype, BuiltInBot) else FEW_TABLES
 
     def instance(self, number: int) -> Bot:
         if number not in self._instances:
             self._instances[number] = self._make()
         return self._instances[number]
+
+    @property
+    def _names_users_code(self) -> bool:
+        spec = str(self.source).strip().lower() if isinstance(self.source, str | Path) else ""
+        return ":" in spec and not spec.endswith(".onnx")
+
+    def _own_name(self) -> str:
+        if self._names_users_code:  # even if it makes a built-in bot, whose settings it may have changed
+            return str(self.source).strip()
+        return (
+            self.prototype.name if isinstance(self.prototype, BuiltInBot) else type(self.prototype).__name__
+        )
 
     def _make(self) -> Bot:
         if isinstance(self.source, str | Path):
@@ -45,8 +70,18 @@ class Entrant:
         if isinstance(self.source, BuiltInBot):
             return copy.copy(self.source)  # it will be reseeded, and the caller's should not be
         if isinstance(self.source, Bot) and not isinstance(self.source, type):
-            return copy.deepcopy(self.source)
-        if callable(self.source) and isinstance(bot := self.source(), Bot):
+            try:
+                return copy.deepcopy(self.source)
+            except Exception as error:  # the user's object may hold anything
+                raise BotError(
+                    f"each seat needs its own copy of {shown(self.source)}, but copying it raised {error!r}; "
+                    "pass its class, or a function that makes one"
+                ) from error
+        try:
+            bot = self.source() if callable(self.source) else None
+        except (Exception, SystemExit) as error:  # the user's code may raise anything
+            raise BotError(f"cannot make a bot: {shown(self.source)} {_raised(error)}") from error
+        if isinstance(bot, Bot):
             return bot
         raise BotError(f"{shown(self.source)} is not a bot, the name of one, or a function that makes one")
 
@@ -66,6 +101,21 @@ class Lineup:
             if isinstance(entrant.prototype, BuiltInBot):
                 entrant.prototype.reset(_unrelated_seed(seed, number))
 
+    @contextlib.contextmanager
+    def seeded_globals(self, seed: int) -> Iterator[None]:
+        """Seed the generators behind `random` and `np.random` for a while, since simple bots draw on them."""
+        if all(entrant.is_built_in for entrant in self.entrants):
+            yield
+            return
+        pythons, numpys = random.getstate(), np.random.get_state()  # noqa: NPY002
+        random.seed(_unrelated_seed(seed, 4))
+        np.random.seed(_unrelated_seed(seed, 5))  # noqa: NPY002
+        try:
+            yield
+        finally:
+            random.setstate(pythons)
+            np.random.set_state(numpys)  # noqa: NPY002
+
     def begin(self, rows: at.Rows, chosen: at.Ints) -> None:
         """Tell users' bots that new episodes start at the chosen tables."""
         for number, entrant in enumerate(self.entrants):
@@ -74,10 +124,11 @@ class Lineup:
             for place, seat in np.argwhere(self.seating[chosen] == number).tolist():
                 index = int(chosen[place])
                 seed = _unrelated_seed(rows.item(index, at.SEED), seat)
+                bot = self._users_bot(number, index, seat)
                 try:
-                    self._users_bot(number, index, seat).reset(seed)  # type: ignore[attr-defined]
+                    bot.reset(seed)  # type: ignore[attr-defined]
                 except (Exception, SystemExit) as error:  # the user's code may raise anything
-                    raise _failure(entrant.name, f"raised {error!r} in reset()", rows[index]) from error
+                    raise _failure(entrant.name, f"{_raised(error)} in reset()", rows[index], seat) from error
 
     def act(self, rows: at.Rows, chosen: at.Ints) -> at.Ints:
         """Return a legal card for the seat to act at each chosen table. Each must be a bot's seat."""
@@ -105,21 +156,34 @@ def ask(bot: Bot, name: str, view: View, row: at.Row) -> int:
     try:
         answer = bot.act(view)
     except (Exception, SystemExit) as error:  # the user's code may raise anything
-        raise _failure(name, f"raised {error!r}", row) from error
+        raise _failure(name, _raised(error), row, view.seat) from error
     try:
         card = parse_card(answer)
     except HeartsError:
-        raise _failure(name, f"answered {shown(answer)}, which is not a card,", row) from None
+        raise _failure(name, f"answered {shown(answer)}, which is not a card,", row, view.seat) from None
     if reason := why_illegal(view, card):
-        raise _failure(name, f"chose the illegal card {card_names([card])} ({reason})", row)
+        raise _failure(name, f"chose the illegal card {card_names([card])} ({reason})", row, view.seat)
     return card
 
 
-def _failure(name: str, deed: str, row: at.Row) -> BotError:
+def table_of_row(row: at.Row) -> Table:
     table = Table.__new__(Table)
     table._row = row
+    return table
+
+
+def _raised(error: BaseException) -> str:
+    """Say what was raised and where, since the command shows no traceback."""
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    own = [frame for frame in frames if frame.filename == frames[0].filename]  # not inside its libraries
+    where = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
+    return f"raised {repr(error)[:500]}{where}"
+
+
+def _failure(name: str, deed: str, row: at.Row, seat: int) -> BotError:
+    table = table_of_row(row)
     return BotError(
-        f"the bot {shown(name)} {deed} at seat {table.turn}, holding {card_names(table.hands[table.turn])}.\n"
+        f"the bot {shown(name)} {deed} at seat {seat}, holding {card_names(table.hands[seat])}.\n"
         f"Position: rules {table.rules}, table seed {table.seed}, hand number {table.hand_number}, "
         f"totals {list(table.scores)}, actions so far: {card_names(table.actions) or 'none'}"
     )
