@@ -7,19 +7,41 @@ import typer
 
 from hearts_cli.commands.options import BOT_HELP, RulesOption
 from hearts_cli.console import say
+from hearts_cli.matches import options
+from hearts_cli.matches.running import one_thread_a_job, progress_bar
 
 
 def evaluate(
     a: Annotated[str, typer.Argument(metavar="A", help=BOT_HELP)],
     b: Annotated[str, typer.Argument(metavar="B", help="The bot that A is measured against.")],
-    deals: Annotated[int | None, typer.Option(help="Deals to play; 1,000 by default.")] = None,
-    games: Annotated[int | None, typer.Option(help="Whole games to play, instead of deals.")] = None,
+    deals: options.DealsOption = None,
+    games: options.GamesOption = None,
+    solo: Annotated[
+        bool, typer.Option("--solo", help="Seat one A against three B, not two against two.")
+    ] = False,
     rules: RulesOption = "standard",
-    seed: Annotated[int, typer.Option(help="Fixes the deals and the bots' choices.")] = 0,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    seed: options.SeedOption = 0,
+    jobs: options.JobsOption = None,
+    as_json: options.JsonOption = False,
+    record: options.RecordOption = None,
 ) -> None:
     """Measure by how many points a hand A beats B."""
+    one_thread_a_job()
     import hearts_agents
+    from hearts_cli.matches.report import match_text
 
-    result = hearts_agents.evaluate(a, b, deals=deals, games=games, rules=rules, seed=seed)
-    say(json.dumps(result.to_dict()) if as_json else f"{result.margin:+.2f} ± {result.ci95:.2f}")
+    record = options.output_path("--record", record, ".jsonl")
+    with progress_bar() as progress:
+        result = hearts_agents.evaluate(
+            a,
+            b,
+            deals=deals,
+            games=games,
+            rules=rules,
+            seed=seed,
+            solo=solo,
+            jobs=jobs,
+            record=record,
+            progress=progress,
+        )
+    say(json.dumps(result.to_dict()) if as_json else match_text(result))

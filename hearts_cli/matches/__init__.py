@@ -1,0 +1,1 @@
+"""What `hearts eval` and `hearts tournament` take and show."""
