@@ -17,8 +17,6 @@ from hearts_env.kernels import layout as at
 from hearts_env.observation import Observation, observation_space, observe_row
 from hearts_env.rules import RulesLike
 
-_CARD_BITS = 1 << np.arange(52, dtype=np.int64)
-
 
 class HeartsGymEnv(gymnasium.Env[Observation, CardLike]):
     """The learner has seat 0. A step plays its card, and then the bots' until its turn comes again.
@@ -54,7 +52,7 @@ class HeartsGymEnv(gymnasium.Env[Observation, CardLike]):
         core = self._core
         table = set_up(core.tables.rules, core.terms, self._table() if core.started else None, seed, options)
         super().reset(seed=None if seed is None else int(seed))
-        core.start(table._row[None], reseed=seed is not None)
+        core.start(np.zeros(1, np.int64), table._row[None], reseed=seed is not None)
         return self._show(), {"illegal_action": False}
 
     def step(self, action: CardLike) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -70,7 +68,8 @@ class HeartsGymEnv(gymnasium.Env[Observation, CardLike]):
 
     def action_masks(self) -> at.Flags:
         """Return the observation's `action_mask` as booleans, which is how MaskablePPO asks for it."""
-        return (self._row()[at.LEGAL] & _CARD_BITS).astype(np.bool_)
+        mask: at.Flags = self._core.masks()[0]
+        return mask
 
     def view(self) -> View:
         """Return what the learner knows, in the form that bots take."""

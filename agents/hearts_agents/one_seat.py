@@ -11,7 +11,9 @@ from hearts_agents.kernels.opposing import LEARNER
 from hearts_agents.lineup import BotLike, Entrant, Lineup
 from hearts_env import HeartsError, Tables
 from hearts_env.checks import one_of
+from hearts_env.kernels import batch
 from hearts_env.kernels import layout as at
+from hearts_env.observation import Observation, observe_rows
 
 Opponents: TypeAlias = BotLike | Sequence[BotLike]
 Illegal: TypeAlias = Literal["raise", "random"]
@@ -30,28 +32,29 @@ class OneSeatTables:
             1 << seat for seat in (1, 2, 3) if type(entrants[seating[seat]].prototype) is RandomBot
         )
         self._all = np.arange(len(tables))
+        self._learners = np.full(len(tables), LEARNER, np.int64)
         self._owed = np.zeros((len(tables), 4), np.float32)
         self.started = self._ready = False
 
-    def start(self, rows: at.Rows, *, reseed: bool) -> None:
-        """Begin an episode at every table, from `rows`, and play up to the learner's first turn."""
+    def start(self, chosen: at.Ints, rows: at.Rows, *, reseed: bool) -> None:
+        """Begin episodes at the chosen tables, from `rows`, and play up to the learner's first turn."""
+        if len(chosen) < len(self._all):
+            self._check_ready()
         self._ready = False
-        self.tables._rows[:] = rows
-        self.tables._paid[:] = self._owed[:] = 0
+        self.tables._rows[chosen] = rows
+        self.tables._paid[chosen] = self._owed[chosen] = 0
         if reseed or not self.started:
-            self._lineup.reseed(rows.item(0, at.SEED))
+            self._lineup.reseed(self.tables._rows.item(0, at.SEED))
         self.started = True
-        self._lineup.begin(self.tables._rows, self._all)
-        self._play_opponents()
-        if self.finished().any():
+        self._lineup.begin(self.tables._rows, chosen)
+        self._play_opponents(chosen)
+        if self.finished()[chosen].any():
             raise HeartsError("actions leave seat 0, the learner's, no card to play")
         self._ready = True
 
     def step(self, cards: at.Ints) -> tuple[at.Floats, at.Flags]:
         """Play at each live table and restart the rest; return the rewards and where a card was replaced."""
-        if not self._ready:
-            cause = "the last call failed part of the way through" if self.started else "no episode has begun"
-            raise HeartsError(f"{cause}; call reset()")
+        self._check_ready()
         rows, finished = self.tables._rows, self.finished()
         restarting = finished.nonzero()[0]
         live = np.flatnonzero(~finished) if len(restarting) else self._all
@@ -64,20 +67,33 @@ class OneSeatTables:
         if len(restarting):
             self.tables.restart(restarting)
             self._lineup.begin(rows, restarting)
-        self._play_opponents()
+        self._play_opponents(self._all)
         self._ready = True
 
         rewards = self._owed[:, LEARNER].copy()
         self._owed.fill(0)
         return rewards, replaced
 
+    def observe(self) -> Observation:
+        return observe_rows(self.tables._rows, self._learners)
+
+    def masks(self) -> at.Flags:
+        masks = np.empty((len(self._all), 52), np.int8)
+        batch.masks(self.checked_tables()._rows, self._learners, masks)
+        return masks.view(np.bool_)
+
     def finished(self) -> at.Flags:
         return self.tables._rows[:, at.PHASE] >= at.HAND_OVER
 
     def checked_tables(self) -> Tables:
         if not self.started:
-            raise HeartsError("no episode has begun; call reset()")
+            self._check_ready()
         return self.tables
+
+    def _check_ready(self) -> None:
+        if not self._ready:
+            cause = "the last call failed part of the way through" if self.started else "no episode has begun"
+            raise HeartsError(f"{cause}; call reset() to start afresh")
 
     def _move(self, cards: at.Ints, chosen: at.Ints) -> None:
         if len(chosen) == len(self._all):
@@ -85,8 +101,7 @@ class OneSeatTables:
         else:
             self._owed[chosen] += self.tables.step(cards, chosen)[0]
 
-    def _play_opponents(self) -> None:
-        waiting = self._all
+    def _play_opponents(self, waiting: at.Ints) -> None:
         while len(waiting := self._play_random_seats(waiting)):
             self._move(self._lineup.act(self.tables._rows, waiting), waiting)
 

@@ -9,23 +9,22 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from hearts_agents.kernels.opposing import LEARNER
 from hearts_agents.one_seat import Illegal, OneSeatTables, Opponents
 from hearts_env import HeartsError, Tables, rendering
 from hearts_env.aec import set_up
-from hearts_env.checks import MAX_SEED, one_of, seed_word, whole_numbers
+from hearts_env.checks import MAX_SEED, one_of, seed_word, shown, whole_numbers
 from hearts_env.episodes import Episode, Reward
 from hearts_env.kernels import batch
 from hearts_env.kernels import layout as at
 from hearts_env.observation import Observation, observation_space
-from hearts_env.rules import RulesLike, blank_rows
+from hearts_env.rules import RulesLike
 from hearts_env.tables import spread_seed
 
 _RENDER_MODES = ("ansi", "rgb_array")
 
 
 class HeartsVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
-    """The learner has seat 0 everywhere. The step after a table's last ignores its action and resets it.
+    """The learner has seat 0 everywhere. By default the step after a table's last resets it.
 
     >>> import gymnasium
     >>> envs = gymnasium.make_vec("hearts_agents:Hearts-v0", num_envs=64, opponents="random")
@@ -51,13 +50,15 @@ class HeartsVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         dense: bool = False,
         illegal: Illegal = "raise",
         render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
         tables = Tables(num_envs, rules, episode=episode, reward=reward, dense=dense)
         self._core = OneSeatTables(tables, opponents, illegal)
         self.num_envs = len(tables)
-        self._seats = np.full(self.num_envs, LEARNER, np.int64)
         if render_mode is not None:
             self.render_mode = one_of("render_mode", render_mode, _RENDER_MODES)
+        self.autoreset_mode = _checked_mode(autoreset_mode)
+        self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         self.single_observation_space = observation_space()
         self.single_action_space = spaces.Discrete(52)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -66,27 +67,33 @@ class HeartsVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
     def reset(
         self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Start every table, from one seed for the batch or one a table. `options` applies to each."""
-        if isinstance(options, Mapping) and "reset_mask" in options:
-            raise HeartsError("reset_mask is not supported: a finished table resets itself on the next step")
-        seeds = self._table_seeds(seed)
-        rows = self._first_rows(seeds, options)
-        if seed is not None:
+        """Start episodes from one seed for the batch, or one a table.
+
+        `options["reset_mask"]` picks the tables, by default all; the other options set up each of them.
+        """
+        chosen = np.arange(self.num_envs)
+        if isinstance(options, Mapping):
+            options = dict(options)
+            if "reset_mask" in options:
+                chosen = self._masked_tables(options.pop("reset_mask"))
+        seeds = None if seed is None else self._table_seeds(seed)
+        rows = self._first_rows(chosen, seeds, options)
+        if seeds is not None:
             super().reset(seed=int(seed) if isinstance(seed, int | np.integer) else int(seeds[0]) & MAX_SEED)
-        self._core.start(rows, reseed=seed is not None)
-        return self._core.tables.observe(self._seats), self._infos(np.zeros(self.num_envs, np.bool_))
+        self._core.start(chosen, rows, reseed=seed is not None)
+        return self._core.observe(), self._infos(np.zeros(self.num_envs, np.bool_))
 
     def step(self, actions: ArrayLike) -> tuple[Observation, at.Floats, at.Flags, at.Flags, dict[str, Any]]:
         """Take one card a table. If any is refused, no table changes."""
+        if self.autoreset_mode is AutoresetMode.DISABLED and (finished := self._core.finished()).any():
+            raise HeartsError(f"table {finished.argmax()}: the episode is over; reset it with a reset_mask")
         rewards, replaced = self._core.step(whole_numbers("actions", actions, self.num_envs))
-        observations, truncated = self._core.tables.observe(self._seats), np.zeros(self.num_envs, np.bool_)
+        observations, truncated = self._core.observe(), np.zeros(self.num_envs, np.bool_)
         return observations, rewards, self._core.finished(), truncated, self._infos(replaced)
 
     def action_masks(self) -> at.Flags:
         """Return the observations' `action_mask` as booleans, of shape (tables, 52)."""
-        masks = np.empty((self.num_envs, 52), np.int8)
-        batch.masks(self._core.checked_tables()._rows, self._seats, masks)
-        return masks.view(np.bool_)
+        return self._core.masks()
 
     @property
     def scores(self) -> at.Ints:
@@ -97,9 +104,14 @@ class HeartsVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         tables = self._core.checked_tables()
         return tuple(rendering.render(tables.table(index), self.render_mode) for index in range(len(tables)))
 
+    def _masked_tables(self, mask: Any) -> at.Ints:
+        if not isinstance(mask, np.ndarray) or (mask.dtype, mask.shape) != (np.bool_, (self.num_envs,)):
+            raise HeartsError(
+                f"reset_mask must be a bool array of shape ({self.num_envs},), not {shown(mask)}"
+            )
+        return np.flatnonzero(mask)
+
     def _table_seeds(self, seed: Any) -> at.Ints:
-        if seed is None:
-            seed = int(self.np_random.integers(2**63))
         if not (isinstance(seed, list | tuple | range) or np.ndim(seed)):
             return spread_seed(seed, self.num_envs)
         if len(seed) != self.num_envs:
@@ -108,13 +120,25 @@ class HeartsVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             )
         return np.array([seed_word(one) for one in seed], np.int64)
 
-    def _first_rows(self, seeds: at.Ints, options: dict[str, Any] | None) -> at.Rows:
-        rules, terms = self._core.tables.rules, self._core.terms
-        if options is not None:
-            return np.stack([set_up(rules, terms, None, s & MAX_SEED, options)._row for s in seeds.tolist()])
-        rows = blank_rows(rules, self.num_envs)
-        batch.start(rows, seeds, np.full(self.num_envs, -1 if terms.lone_hands else 0))
+    def _first_rows(self, chosen: at.Ints, seeds: at.Ints | None, options: dict[str, Any] | None) -> at.Rows:
+        """Deal on copies, so that a refused option changes no table."""
+        tables, terms = self._core.tables, self._core.terms
+        rows = tables._rows[chosen]
+        if seeds is None:
+            batch.restart(rows, np.arange(len(rows)), terms.lone_hands)
+        else:
+            batch.start(rows, seeds[chosen], np.full(len(rows), -1 if terms.lone_hands else 0))
+        if options:
+            for row in rows:
+                row[:] = set_up(tables.rules, terms, None, row.item(at.SEED) & MAX_SEED, options)._row
         return rows
 
     def _infos(self, replaced: at.Flags) -> dict[str, Any]:
         return {"illegal_action": replaced, "_illegal_action": np.ones(self.num_envs, np.bool_)}
+
+
+def _checked_mode(mode: AutoresetMode | str) -> AutoresetMode:
+    for offered in (AutoresetMode.NEXT_STEP, AutoresetMode.DISABLED):
+        if mode in (offered, offered.value):
+            return offered
+    raise HeartsError(f"autoreset_mode must be 'NextStep' or 'Disabled', not {shown(mode)}")
