@@ -6,6 +6,7 @@ The names in `__all__` are the public interface.
 import codecs
 import dataclasses
 import json
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -117,10 +118,10 @@ def to_arrays(
 ) -> tuple[at.Floats, at.Bytes, at.Ints]:
     """Return (observations, masks, actions) of a file or of some hands: every seat's, or one player's."""
     names: set[str] = set()
-    hands, size = [], 0
+    hands, size, wanted = [], 0, None if player is None else _tidy(str(player))
     for record in read(records) if isinstance(records, str | Path) else _each(records):
         names.update(record.players)
-        if seats := [seat for seat, name in enumerate(record.players) if player in (None, name)]:
+        if seats := [seat for seat, name in enumerate(record.players) if wanted in (None, _tidy(name))]:
             hands.append((record, seats))
             size += len(record.actions) // 4 * len(seats)
         if size > MAX_DECISIONS:
@@ -153,6 +154,10 @@ def to_line(record: HandRecord) -> bytes:
     return json.dumps(fields, separators=(",", ":")).encode() + b"\n"
 
 
+def _tidy(name: str) -> str:
+    return unicodedata.normalize("NFC", name.strip())  # macOS keeps a file name's accents apart
+
+
 def _spelled(cards: Iterable[Card]) -> str:
     return " ".join(map(_ASCII_NAMES.__getitem__, cards))
 
@@ -182,8 +187,8 @@ def _lines(path: Path) -> Iterator[str]:
 
 def _from_line(line: str) -> HandRecord:
     fields = _json_object(line)
-    version = fields.get("version", FORMAT_VERSION)
-    if version != FORMAT_VERSION:
+    version = fields.get("version")
+    if version not in (None, FORMAT_VERSION):
         raise HeartsError(f"this release reads records of version {FORMAT_VERSION}, not {shown(version)}")
     if missing := [key for key in ("version", *HandRecord.__dataclass_fields__) if fields.get(key) is None]:
         raise HeartsError(f"this is not a hand's record: it lacks {', '.join(missing)}")
@@ -208,7 +213,7 @@ def _json_object(line: str) -> dict[str, Any]:
     if len(line) > MAX_LINE_LENGTH:
         raise HeartsError(f"a line may have at most {MAX_LINE_LENGTH:,} characters")
     try:
-        fields = json.loads(line, object_pairs_hook=_folded)
+        fields = json.loads(line, object_pairs_hook=_folded, parse_float=_whole_if_exact)
     except HeartsError:
         raise
     except (ValueError, RecursionError):
@@ -218,6 +223,12 @@ def _json_object(line: str) -> dict[str, Any]:
     if not isinstance(fields, dict):
         raise HeartsError(f"expected one JSON object a line, not {shown(fields)}")
     return fields
+
+
+def _whole_if_exact(text: str) -> int | float:
+    """Read 12.0 as 12, as data frames write it, but not a seed that a float has rounded."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
 def _folded(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

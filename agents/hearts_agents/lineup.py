@@ -107,6 +107,9 @@ class Lineup:
         if all(entrant.is_built_in for entrant in self.entrants):
             yield
             return
+        for index, seat in np.argwhere(self.seating >= 0).tolist():
+            if not self.entrants[number := self.seating.item(index, seat)].is_built_in:
+                self._users_bot(number, index, seat)  # a factory's draws must not shift the stream
         pythons, numpys = random.getstate(), np.random.get_state()  # noqa: NPY002
         random.seed(_unrelated_seed(seed, 4))
         np.random.seed(_unrelated_seed(seed, 5))  # noqa: NPY002

@@ -89,8 +89,13 @@ class OnnxModel:
                 f"{self._label} must map 'observation' (float32, batch by {OBSERVATION_SIZE}) to 'logits' "
                 f"(batch by 52), but it maps {_ports(inputs)} to {_ports(outputs)}"
             )
-        if inputs[0].shape[0] == 1:  # exported without a dynamic batch axis
+        batch = inputs[0].shape[0]
+        if batch == 1:  # exported without a dynamic batch axis
             self._batch_limit = 1
+        elif isinstance(batch, int):
+            raise FileError(
+                f"{self._label} takes batches of exactly {batch}; export it with a dynamic batch axis"
+            )
 
 
 def _ports(ports: list[Any]) -> str:

@@ -72,7 +72,7 @@ class Crew(Generic[Value]):
                 worker.kill()
         for minder in self._minders:
             if minder.is_alive():
-                minder.join()
+                minder.join(5)  # a process that a bot forked may keep the pipe open
 
     def result(self, number: int) -> Value:
         # The first task may be slow only because it compiles kernels, which the workers would then repeat.

@@ -13,7 +13,7 @@ from hearts_cli.matches.running import one_thread_a_job, progress_bar
 
 
 def tournament(
-    bots: Annotated[list[str], typer.Argument(metavar="A B C ...", help=BOT_HELP)],
+    bots: Annotated[list[str], typer.Argument(metavar="BOT", help=f"Two or more. {BOT_HELP}")],
     deals: options.DealsOption = None,
     games: options.GamesOption = None,
     rules: RulesOption = "standard",
