@@ -1,0 +1,104 @@
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+
+import arena_bots
+from arena_bots import wait_until, workers_seen
+from hearts_agents import BotError, evaluate, parallel, tournament
+from hearts_env import HeartsError
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="these tests send signals")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("ARENA_FOLDER", str(tmp_path))
+    monkeypatch.setattr(parallel, "PATIENCE", 0)
+    return tmp_path
+
+
+def exists(pid):
+    with contextlib.suppress(ProcessLookupError):
+        os.kill(pid, 0)
+        return True
+    return False
+
+
+def test_results_and_records_are_the_same_for_any_number_of_jobs(folder):
+    class Local(arena_bots.Seeded):
+        """Like a class in a notebook, this cannot be imported."""
+
+    def play(jobs):
+        bots = [arena_bots.Shared, Local, "easy", "random"]
+        standings = tournament.play(bots, deals=16, rules="small", jobs=jobs, record=folder / f"{jobs}.jsonl")
+        return standings, (folder / f"{jobs}.jsonl").read_bytes()
+
+    spread = play(jobs=2)
+    assert [exists(pid) for pid in workers_seen(folder)] == [False]
+    assert spread == play(jobs=1)
+
+
+def test_work_that_ends_before_patience_does_starts_no_process(monkeypatch):
+    started = []
+    monkeypatch.setattr(parallel, "PATIENCE", 3600)
+    monkeypatch.setattr(parallel, "_start_worker", lambda: started.append(True))
+    assert evaluate("low", "random", deals=5000, rules="small", jobs=8).deals == 5000
+    assert not started
+
+
+def test_a_bots_error_in_a_worker_is_reported_in_full(folder):
+    with pytest.raises(BotError, match=r"(?s)'RaisesInWorker' raised RuntimeError.*Position.*seed 4$"):
+        evaluate(arena_bots.RaisesInWorker, "low", deals=16, seed=4, jobs=2)
+
+
+def test_a_dying_worker_ends_the_run_and_leaves_the_old_record(folder):
+    (folder / "old.jsonl").write_text("precious")
+    message = "killed by signal 9 while playing 'DiesInWorker' against 'low', seed 4"
+    with pytest.raises(HeartsError, match=message):
+        evaluate(arena_bots.DiesInWorker, "low", deals=16, seed=4, jobs=2, record=folder / "old.jsonl")
+    assert (folder / "old.jsonl").read_text() == "precious"
+    assert not list(folder.glob(".*.part"))
+
+
+def test_work_that_cannot_be_sent_is_done_here_with_a_warning(folder, recwarn):
+    lock = threading.Lock()
+
+    def task(number):
+        with lock:
+            return wait_until(lambda: recwarn.list) and number * number
+
+    with parallel.Crew(task, 3, jobs=2, known_slow=True) as crew:
+        assert [crew.result(number) for number in range(3)] == [0, 1, 4]
+    assert "going on without a worker process: cannot pickle" in str(recwarn.pop(RuntimeWarning).message)
+
+
+@pytest.mark.parametrize("sent", ["SIGINT", "SIGKILL"])
+def test_workers_end_with_the_command_even_in_the_middle_of_a_task(folder, sent):
+    arguments = ["eval", "arena_bots:HangsInWorker", "low", "--deals", "16", "--jobs", "2"]
+    command = subprocess.Popen(
+        [sys.executable, "-m", "hearts_cli", *arguments, "--record", folder / "hands.jsonl"],
+        cwd=Path(arena_bots.__file__).parent,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+    )
+    try:
+        wait_until(lambda: workers_seen(folder))
+        os.killpg(command.pid, signal.Signals[sent])
+        out, errors = command.communicate(timeout=60)  # the worker holds stderr open for as long as it lives
+    finally:
+        command.kill()
+    assert "Traceback" not in errors
+    assert not (folder / "hands.jsonl").exists()
+    if sent == "SIGINT":
+        assert (command.returncode, out) == (130, "")
+        assert errors.endswith("Stopped. Nothing was written.\n")
+        assert not list(folder.glob(".*.part"))

@@ -1,0 +1,71 @@
+import collections
+
+import numpy as np
+import pytest
+
+from hearts_agents import evaluate, tournament
+from hearts_env import HeartsError, records
+
+BOTS = ["random", "heuristic", "low"]
+
+
+def test_every_pair_plays_as_it_would_alone():
+    standings = tournament.play(BOTS, deals=50, rules="omnibus", seed=3)
+    pairs = [("random", "heuristic"), ("random", "low"), ("heuristic", "low")]
+    assert standings.matches == tuple(evaluate(*pair, deals=50, rules="omnibus", seed=3) for pair in pairs)
+
+
+def test_a_match_can_be_read_from_either_side():
+    turned = tournament.play(["heuristic", "low"], games=8).between("low", "heuristic").to_dict()
+    direct = evaluate("low", "heuristic", games=8).to_dict()
+    assert turned.pop("rules") == direct.pop("rules")
+    assert turned == {key: pytest.approx(value) for key, value in direct.items()}
+
+
+def test_ratings_are_the_least_squares_fit_to_the_margins():
+    standings = tournament.play(BOTS, deals=100)
+    names = [rating.bot for rating in standings.ratings]
+    design = [[(name == m.bots[0]) - (name == m.bots[1]) for name in names] for m in standings.matches]
+    fit = np.linalg.lstsq(design, [match.margin for match in standings.matches])[0]
+    assert names == ["heuristic", "low", "random"]
+    assert [rating.rating for rating in standings.ratings] == pytest.approx(fit)
+
+
+def test_intervals_respect_the_shared_deals():
+    # Twins meet the same luck, so the second adds no evidence. Independent matches would narrow it by √2.
+    standings = tournament.play(["heuristic", "low", "low"], deals=100)
+    best, match = standings.ratings[0], standings.between("heuristic", "low #2")
+    assert (best.rating, best.ci95) == pytest.approx((match.margin * 2 / 3, match.ci95 * 2 / 3))
+
+
+def test_the_record_holds_every_pair_on_the_same_deals(tmp_path):
+    calls = []
+    tournament.play(BOTS, deals=5, record=tmp_path / "all.jsonl", progress=lambda *call: calls.append(call))
+    deals = collections.defaultdict(list)
+    for hand in records.read(tmp_path / "all.jsonl"):
+        deals[frozenset(hand.players)].append(hand.hands)
+    first, second, third = deals.values()
+    assert first == second == third
+    assert len(first) == 10
+    assert calls == [(5, 15), (10, 15), (15, 15)]
+
+
+@pytest.mark.parametrize(
+    ("bots", "deals", "message"),
+    [
+        (["low"], 2, "from 2 to 32 bots, not 1"),
+        (["low"] * 33, 2, "not 33"),
+        ("low", 2, "a list of bots"),
+        (BOTS, 10_000_000, "bots times deals"),
+        (["low", "random", "hurd"], 1_000_000, "did you mean 'hard'"),
+    ],
+)
+def test_a_bad_field_is_refused_before_play(bots, deals, message):
+    with pytest.raises(HeartsError, match=message):
+        tournament.play(bots, deals=deals, progress=lambda *_: pytest.fail("play began"))
+
+
+@pytest.mark.parametrize(("other", "message"), [("lwo", "did you mean 'low'"), ("random", "itself")])
+def test_a_match_that_was_not_played_is_refused(other, message):
+    with pytest.raises(HeartsError, match=message):
+        tournament.play(["low", "random"], deals=2).between("random", other)

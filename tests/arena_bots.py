@@ -1,0 +1,100 @@
+"""Bots as users write them, well and badly. Those for worker processes talk through a folder."""
+
+import os
+import random
+import signal
+import time
+from pathlib import Path
+
+import numpy as np
+
+
+class Lowest:
+    def act(self, view):
+        return view.legal[0]
+
+
+class Highest:
+    def act(self, view):
+        return view.legal[-1]
+
+
+class Seeded:
+    def reset(self, seed):
+        self.rng = random.Random(seed)
+
+    def act(self, view):
+        return self.rng.choice(view.legal)
+
+
+class UsesGlobalChance:
+    def __init__(self):
+        self.serial_number = random.random()
+
+    def act(self, view):
+        return random.choice([view.legal[0], np.random.choice(view.legal)])  # noqa: NPY002
+
+
+class Chatty(Lowest):
+    def reset(self, seed):
+        print("thinking aloud")
+
+
+class Revokes:
+    """Fails to follow suit at its first chance."""
+
+    def act(self, view):
+        wrong = [card for card in view.hand if card not in view.legal]
+        return wrong[0] if wrong and view.trick and len(view.plays) > 4 else view.legal[0]
+
+
+class Raises:
+    def act(self, view):
+        return {}["plan"] if len(view.plays) > 10 else view.legal[0]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return found
+
+
+def workers_seen(folder):
+    return [int(path.stem) for path in Path(folder).glob("*.worker")]
+
+
+class Shared(UsesGlobalChance):
+    """In the first process it holds up its second episode until a worker has begun to play too."""
+
+    episodes = 0
+
+    def reset(self, seed):
+        folder = Path(os.environ["ARENA_FOLDER"])
+        self.episodes += 1
+        if (folder / f"{os.getppid()}.parent").exists():
+            (folder / f"{os.getpid()}.worker").touch()
+            self.in_worker()
+        elif self.episodes == 1:
+            (folder / f"{os.getpid()}.parent").touch()
+        else:
+            wait_until(lambda: workers_seen(folder))
+
+    def in_worker(self):
+        print("a worker's bot may print")
+
+
+class RaisesInWorker(Shared):
+    def in_worker(self):
+        raise RuntimeError("only here")
+
+
+class DiesInWorker(Shared):
+    def in_worker(self):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+
+class HangsInWorker(Shared):
+    def in_worker(self):
+        time.sleep(120)
