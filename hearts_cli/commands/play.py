@@ -1,0 +1,40 @@
+"""`hearts play`."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from hearts_cli.commands.options import BOT_HELP, RULES_HELP
+
+PlainOption = Annotated[
+    bool, typer.Option("--plain", help="Line by line, for pipes and screen readers. No terminal implies it.")
+]
+
+
+def play(
+    level: Annotated[str | None, typer.Option(metavar="BOT", help=BOT_HELP)] = None,
+    rules: Annotated[str | None, typer.Option(metavar="PRESET_OR_TOML", help=RULES_HELP)] = None,
+    seed: Annotated[int | None, typer.Option(help="Fixes the deals of a new game.")] = None,
+    plain: PlainOption = False,
+) -> None:
+    """Play against the bots. The options go before your settings, for this run only."""
+    from hearts_cli.game.home import Home
+    from hearts_cli.game.wishes import Wishes
+
+    wishes = Wishes.checked(level, rules, seed)
+    with Home() as home:
+        if plain or not has_screen():
+            from hearts_cli.plain import game
+
+            game.play(home, wishes)
+        else:
+            from hearts_cli.tui.launch import run_game
+
+            run_game(home, wishes)
+
+
+def has_screen() -> bool:
+    streams = (sys.stdin, sys.stdout, sys.stderr)  # Textual draws on stderr
+    return all(stream and stream.isatty() for stream in streams) and os.environ.get("TERM") != "dumb"

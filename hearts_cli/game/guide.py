@@ -1,0 +1,140 @@
+"""How to play: the rules in force, strategy and common questions, each as headed paragraphs."""
+
+from hearts_env import Rules
+
+Paragraphs = list[tuple[str, str]]
+
+_PASSING = {
+    "left_right_across_hold": "Before play, everybody passes three cards: to the left in the first hand, "
+    "then to the right, then across. The fourth hand has no pass, and the cycle starts again.",
+    "left_right_across": "Before play, everybody passes three cards: to the left in the first hand, "
+    "then to the right, then across, and so on.",
+    "left": "Before each hand, everybody passes three cards to the left.",
+    "none": "Nobody passes. You play the cards that you are dealt.",
+}
+_FIRST_LEAD = {
+    "lowest_club": "Whoever holds {club} leads it.",
+    "any_club": "Whoever holds {club} leads a club of their choice.",
+    "left_of_dealer": "The seat on the dealer's left leads, but not a heart.",
+}
+_BREAKING = {
+    "hearts": "You may not lead a heart until one has been played, unless you hold nothing else.",
+    "hearts_or_queen": "You may not lead a heart until a heart or Q♠ has been played, "
+    "unless you hold nothing else.",
+    "none": "Hearts may be led at any time after the first trick.",
+}
+_MOON = {
+    "add": "Take every heart and Q♠, and you score none of them: each other seat scores {bonus}.",
+    "subtract": "Take every heart and Q♠, and you score none of them: {bonus} comes off your total.",
+    "conditional": "Take every heart and Q♠, and you score none of them: each other seat scores {bonus}. "
+    "If that would end the game with you losing, {bonus} comes off your total instead.",
+    "none": "There is no moon. Taking every point card just scores them all.",
+}
+
+
+def rules_in_force(rules: Rules) -> Paragraphs:
+    small = rules.deck == "small"
+    deck = "The deck runs from 8 to ace, so each seat gets 7 cards." if small else "Each seat gets 13 cards."
+    points = f"Each heart in your tricks scores 1, and Q♠ scores {7 if small else 13}."
+    if rules.jack_of_diamonds:
+        points += f" J♦ takes {5 if small else 10} off."
+    if rules.no_trick_bonus:
+        unless = "" if rules.moon == "none" else ", unless somebody shoots the moon"
+        points += f" Taking no trick at all scores -5{unless}."
+    opening = _FIRST_LEAD[rules.first_lead].format(club="8♣" if small else "2♣")
+    if rules.first_trick_points:
+        opening += " Hearts and Q♠ may be played to this trick."
+    else:
+        opening += " No heart or Q♠ may be played to this trick, unless you have no other choice."
+    breaking = _BREAKING[rules.breaking]
+    if rules.breaking != "none":
+        choice = "must lead Q♠" if rules.queen_forced else "may lead any of them"
+        breaking += f" With only Q♠ and unbroken hearts, you {choice}."
+    end = "reaches" if rules.end == "reach" else "goes over"
+    tie = "brings another hand" if rules.ties == "play_on" else "is a shared win"
+    return [
+        ("The aim", f"Take as few points as you can. {points}"),
+        ("The deal", f"{deck} {_PASSING[rules.passing]}"),
+        (
+            "A trick",
+            "Play goes clockwise, a card each. Follow the suit led if you can; if not, play anything. "
+            "The highest card of the suit led takes the trick and leads the next. Aces are high.",
+        ),
+        ("The first trick", opening),
+        ("Leading hearts", breaking),
+        ("Shooting the moon", _MOON[rules.moon].format(bonus=13 if small else 26)),
+        ("The end", f"When a total {end} {rules.target}, the lowest total wins. A tie for lowest {tie}."),
+    ]
+
+
+STRATEGY: Paragraphs = [
+    (
+        "Guard your spades",
+        "Low spades are what you play while others hunt the queen, so keep them. "
+        "With fewer than three beside Q♠, K♠ or A♠, pass the high ones.",
+    ),
+    (
+        "Empty a suit",
+        "Pass your last clubs or diamonds. Each time that suit is led, you can throw away your worst card.",
+    ),
+    (
+        "Spend high cards early",
+        "The first round of a suit seldom holds points. Later rounds do, because somebody has run out.",
+    ),
+    (
+        "Duck just under",
+        "When you can lose a trick, lose it with the highest card that still loses. "
+        "When you play last and must win it, win with your highest.",
+    ),
+    (
+        "Smoke out the queen",
+        "If you hold no spade above the jack, keep leading spades. Whoever has Q♠ runs out of cover.",
+    ),
+    (
+        "Keep a way out",
+        "Save a low card in a suit that others still hold. Without one, a late lead can win you every trick.",
+    ),
+    (
+        "Watch for the moon",
+        "If one seat has all the points and keeps leading high, take a heart yourself. "
+        "A few points are cheaper than a moon.",
+    ),
+    (
+        "Play the score",
+        "Drop Q♠ on the seat with the lowest total. If you are behind, spare the seat that would end the game.",
+    ),
+]
+
+QUESTIONS: Paragraphs = [
+    (
+        "Can the bots see my cards?",
+        "No. A bot is given its own hand, its pass and the cards played. The coach gets the same of yours.",
+    ),
+    (
+        "Are the deals fair?",
+        "One random seed fixes every deal before the first card, whatever the level or the score. "
+        "It is shown when the game ends, and `hearts play --seed` deals the same cards again.",
+    ),
+    (
+        "Why is a card dimmed?",
+        "The rules forbid it just now. Choose it anyway, and you are told which rule.",
+    ),
+    (
+        "What do a hint's numbers mean?",
+        "Expert deals the cards that you cannot see in many likely ways, and plays each of your cards out. "
+        "A number is how many points worse that card did than Expert's choice, against the table's average. "
+        "Near the end of a game, the chance of winning counts too.",
+    ),
+    (
+        "Why was my disaster not called a mistake?",
+        "A review judges by what you knew then. A good card can turn out badly, and a bad one well.",
+    ),
+    (
+        "What if I quit in mid-game?",
+        "The game is saved after every card. Continue puts you back where you were.",
+    ),
+    (
+        "Why have my new rules not started?",
+        "A game keeps the rules and the opponents that it began with. New ones apply from the next game.",
+    ),
+]

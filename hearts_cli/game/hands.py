@@ -1,0 +1,50 @@
+"""Going back in a hand. A table remembers its deal and its moves, so it is its own record."""
+
+from collections.abc import Iterable, Iterator
+
+from hearts_env import Rules, Table
+from hearts_env.cards import Card
+from hearts_env.kernels import layout as at
+
+YOU = 0
+PASS_SIZE = 3
+
+
+def as_dealt(table: Table, seat: int = YOU) -> Table:
+    """Return the table before the hand's first move, turned so that `seat` is the player's."""
+    seats = [(seat + place) % 4 for place in range(4)]
+    return Table(
+        table.rules,
+        table.seed,
+        hand_number=table.hand_number,
+        hands=[table.deal[other] for other in seats],
+        dealer=(table.dealer - seat) % 4,
+        scores=[table.scores[other] - table.points[other] * table.hand_over for other in seats],
+    )
+
+
+def seen_from(table: Table, seat: int) -> Table:
+    """Return the same finished hand with the seats renumbered, so that `seat` is the player's."""
+    turned = as_dealt(table, seat)
+    passes = [card for place in range(4) for card in table.passes[(seat + place) % 4]]
+    for card in (*passes, *(play.card for play in table.plays)):
+        turned.play(card)
+    return turned
+
+
+def moves(table: Table) -> Iterator[tuple[Table, Card]]:
+    """Yield each move of the hand so far, with the table just before it."""
+    before = as_dealt(table)
+    for card in table.actions:
+        yield before.copy(), card
+        before.play(card)
+
+
+def point_cards(cards: Iterable[Card], rules: Rules) -> list[Card]:
+    scoring = at.PENALTY_CARDS | at.JACK_BIT * rules.jack_of_diamonds
+    return sorted(card for card in cards if scoring >> card & 1)
+
+
+def place(table: Table, seat: int) -> int:
+    """Return the seat's rank by total, from 1. Tied seats share the better place."""
+    return 1 + sum(total < table.scores[seat] for total in table.scores)

@@ -1,0 +1,147 @@
+"""A person at a table: a whole game that is saved, or one deal replayed with undo."""
+
+from collections.abc import Callable, Sequence
+
+from hearts_cli.game.hands import PASS_SIZE, YOU, as_dealt, moves
+from hearts_cli.game.saves import Save
+from hearts_env import HeartsError, IllegalMoveError, Table
+from hearts_env.cards import Card, card_name, card_names
+from hearts_env.legality import why_illegal
+from hearts_env.table import card_list
+
+
+class Sitting:
+    """What a game and a replay share. A refused move raises `IllegalMoveError` and changes nothing."""
+
+    def __init__(self, table: Table, opponents: Sequence[str]) -> None:
+        self.table, self.opponents = table, tuple(opponents)
+        self.chosen: tuple[Card, ...] = ()  # for the pass, which is not made until `pass_chosen`
+
+    @property
+    def your_turn(self) -> bool:
+        return self.table.turn == YOU and not self.table.hand_over
+
+    @property
+    def choosing_pass(self) -> bool:
+        return self.your_turn and self.table.passing
+
+    @property
+    def can_finish(self) -> bool:
+        return self.table.settled and not self.table.hand_over
+
+    def refusal(self, card: Card) -> str | None:
+        """Say why the player may not pass or play a card now."""
+        return why_illegal(self.table.view(YOU), card)
+
+    def choose(self, cards: Sequence[Card]) -> None:
+        """Set which cards are picked for the pass."""
+        if not self.choosing_pass:
+            raise IllegalMoveError("there is no pass to choose now")
+        for card in cards:
+            self._check(card)
+            if cards.count(card) > 1:
+                raise IllegalMoveError(f"{card_name(card)} is already chosen")
+        if len(cards) > PASS_SIZE:
+            raise IllegalMoveError("you pass only three cards")
+        self.chosen = tuple(cards)
+        self._changed()
+
+    def pass_chosen(self) -> None:
+        if len(self.chosen) != PASS_SIZE:
+            raise IllegalMoveError("choose three cards first")
+        for card in self.chosen:
+            self.table.play(card)
+        self.chosen = ()
+        self._changed()
+
+    def play(self, card: Card) -> None:
+        """Play the player's card to the trick."""
+        if self.choosing_pass:
+            raise IllegalMoveError("pass three cards first")
+        self._check(card)
+        self.advance(card)
+
+    def advance(self, card: Card) -> None:
+        """Make the move of the seat whose turn it is."""
+        self.table.play(card)
+        self._changed()
+
+    def finish_hand(self) -> None:
+        if not self.can_finish:
+            raise IllegalMoveError("the cards left can still change the score")
+        while not self.table.hand_over:
+            self.table.play(self.table.legal[0])
+        self._changed()
+
+    def _check(self, card: Card) -> None:
+        if reason := self.refusal(card):
+            raise IllegalMoveError(reason)
+
+    def _changed(self) -> None:
+        """Called after every move."""
+
+
+class Game(Sitting):
+    """Rebuilt from a save, whose every move is checked. It hands itself to `keeper` after each change."""
+
+    def __init__(self, save: Save) -> None:
+        super().__init__(Table(save.rules, save.seed), save.opponents)
+        self.id = save.id
+        self.keeper: Callable[[Game], None] | None = None
+        self._first_save = save
+        self._earlier: list[Table] = []
+        self._earlier_moves: list[str] = []
+        for number, cards in enumerate(save.hands):
+            try:
+                if number:
+                    self.next_hand()
+                for card in card_list("a hand", cards):
+                    self.table.play(card)
+            except HeartsError as error:
+                raise HeartsError(f"hand {number + 1} cannot be replayed: {error}") from None
+        if self.table.passing and 0 < len(self.table.passes[YOU]) < PASS_SIZE:
+            raise HeartsError("the player's pass is incomplete")
+        if save.chosen:
+            self.choose(card_list("chosen", save.chosen))
+
+    @property
+    def finished_hands(self) -> list[Table]:
+        return [*self._earlier, self.table.copy()] if self.table.hand_over else list(self._earlier)
+
+    def next_hand(self) -> None:
+        finished = self.table.copy()
+        self.table.next_hand()
+        self._earlier.append(finished)
+        self._earlier_moves.append(card_names(finished.actions, symbols=False))
+        self._changed()
+
+    def to_save(self) -> Save:
+        hands = (*self._earlier_moves, card_names(self.table.actions, symbols=False))
+        chosen = card_names(self.chosen, symbols=False)
+        return self._first_save.model_copy(update={"hands": hands, "chosen": chosen})
+
+    def _changed(self) -> None:
+        if self.keeper:
+            self.keeper(self)
+
+
+class Replay(Sitting):
+    """A finished hand, dealt again. It is never saved or counted."""
+
+    def __init__(self, original: Table, opponents: Sequence[str]) -> None:
+        super().__init__(as_dealt(original), opponents)
+        self.original = original
+
+    def undo(self) -> None:
+        """Go back to the player's last real choice. An undone pass comes back with its cards still picked."""
+        if self.chosen:
+            self.chosen = ()
+            return
+        yours = [before for before, _ in moves(self.table) if before.turn == YOU]
+        choices = [before for before in yours if len(before.legal) > 1 and not before.settled]
+        if not choices:
+            raise IllegalMoveError("there is nothing to undo")
+        if choices[-1].passing:
+            self.table, self.chosen = choices[0], self.table.passes[YOU]
+        else:
+            self.table = choices[-1]

@@ -1,0 +1,90 @@
+"""The results of finished games, and their summary by level."""
+
+import itertools
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from hearts_cli.game.documents import BotName, Document, Model
+from hearts_cli.game.hands import YOU, place
+from hearts_cli.game.levels import level_order, level_title
+from hearts_cli.game.play import Game
+from hearts_cli.game.saves import GameId
+
+PLACE_NAMES = ("1st", "2nd", "3rd", "4th")
+NO_GAMES = "No finished games yet."
+_Count = Annotated[int, Field(ge=0, le=10**6)]
+
+
+class Result(Model):
+    id: GameId
+    opponents: tuple[BotName, BotName, BotName]
+    deck: Literal["classic", "small"]
+    place: Annotated[int, Field(ge=1, le=4)]
+    total: Annotated[int, Field(ge=-(10**6), le=10**6)]
+    hands: Annotated[_Count, Field(ge=1)]
+    moons_shot: _Count
+    moons_conceded: _Count
+
+    @staticmethod
+    def of(game: Game) -> "Result":
+        shooters = [hand.shooter for hand in game.finished_hands if hand.shooter is not None]
+        save = game.to_save()
+        return Result(
+            id=save.id,
+            opponents=save.opponents,
+            deck=save.rules.deck,
+            place=place(game.table, YOU),
+            total=game.table.scores[YOU],
+            hands=len(save.hands),
+            moons_shot=shooters.count(YOU),
+            moons_conceded=len(shooters) - shooters.count(YOU),
+        )
+
+
+@dataclass(frozen=True)
+class Summary:
+    level: str
+    results: list[Result]  # oldest first
+
+    @property
+    def places(self) -> list[int]:
+        """How often the player came first, second, third and fourth."""
+        return [sum(result.place == rank for result in self.results) for rank in (1, 2, 3, 4)]
+
+    def facts(self) -> dict[str, str]:
+        results, wins = self.results, self.places[0]
+        runs = [(won, len(list(run))) for won, run in itertools.groupby(r.place == 1 for r in results)]
+        streaks = [length * won for won, length in runs]
+        best = min(results, key=lambda result: (result.place, result.total))
+        shot, conceded = sum(r.moons_shot for r in results), sum(r.moons_conceded for r in results)
+        return {
+            "Games": f"{len(results):,}",
+            "Wins": f"{wins:,} ({wins / len(results):.0%})",
+            "Points per hand": f"{sum(r.total for r in results) / sum(r.hands for r in results):.1f}",
+            "Moons": f"{shot:,} shot, {conceded:,} conceded",
+            "Winning streak": f"{streaks[-1]:,} now, {max(streaks):,} at best",
+            "Best game": f"{PLACE_NAMES[best.place - 1]} with {best.total}",
+        }
+
+
+class Statistics(Document):
+    results: tuple[Result, ...] = ()
+
+    def including(self, result: Result) -> "Statistics":
+        """Add a result, unless a game that was cut short while being filed has added it already."""
+        if any(known.id == result.id for known in self.results):
+            return self
+        return Statistics(results=(*self.results, result))
+
+    def by_level(self) -> list[Summary]:
+        """Summarise each level. The small deck is kept apart, since its points are on another scale."""
+        groups = defaultdict(list)
+        for result in self.results:
+            groups[tuple(sorted(set(map(level_order, result.opponents)))), result.deck].append(result)
+        return [
+            Summary(level_title(results[0].opponents) + ", small deck" * (deck == "small"), results)
+            for (_, deck), results in sorted(groups.items())
+        ]

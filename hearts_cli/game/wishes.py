@@ -1,0 +1,52 @@
+"""What the command line asks for. It goes before the settings, and is not remembered."""
+
+import shlex
+from dataclasses import dataclass
+
+from hearts_cli.game.levels import LEVELS, lasting_name, runs_code
+from hearts_cli.game.saves import Save
+from hearts_cli.game.settings import Settings
+from hearts_env import HeartsError, Rules
+from hearts_env.checks import MAX_SEED, whole_number
+
+
+@dataclass
+class Wishes:
+    level: str | None = None
+    rules: Rules | None = None
+    seed: int | None = None
+
+    @staticmethod
+    def checked(level: str | None, rules: str | None, seed: int | None) -> "Wishes":
+        wishes = Wishes(
+            None if level is None else lasting_name(level),
+            None if rules is None else Rules.of(rules),
+            None if seed is None else whole_number("seed", seed, 0, MAX_SEED),
+        )
+        if wishes.level is not None and wishes.level not in LEVELS:
+            import hearts_agents  # slow, and the levels need no check
+
+            hearts_agents.load(wishes.level)
+        return wishes
+
+    def opponents(self, settings: Settings) -> tuple[str, str, str]:
+        return (self.level, self.level, self.level) if self.level else settings.opponents
+
+    def new_save(self, settings: Settings) -> Save:
+        """Begin a game. The seed serves only the first, or every game would have the same deals."""
+        seed, self.seed = self.seed, None
+        return Save.new(self.rules or settings.rules, self.opponents(settings), seed)
+
+    def fit(self, save: Save) -> bool:
+        """Say whether the saved game is one that was asked for."""
+        level_fits = self.level is None or set(save.opponents) == {self.level}
+        return level_fits and self.rules in (None, save.rules) and self.seed in (None, save.seed)
+
+    def check_trust(self, save: Save) -> None:
+        """Refuse to go on with a game that would run code which the player has not just named."""
+        for bot in save.opponents:
+            if runs_code(bot) and bot != self.level:
+                raise HeartsError(
+                    "the saved game is against a Python bot, whose code runs only when you name it. "
+                    f"Start with `hearts play --level {shlex.quote(bot)}` to continue it"
+                )

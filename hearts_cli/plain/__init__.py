@@ -1,0 +1,1 @@
+"""The game line by line, in ASCII, for pipes and screen readers."""
