@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from hearts_agents.encoding import Encoded, encode
-from hearts_agents.kernels.features import ENCODING
+from hearts_agents.encoding import ENCODINGS, Encoded, encode
 from hearts_env import OBSERVATION_SIZE, FileError, Table, Views
 from hearts_env.checks import shown
 from hearts_env.files import read_bytes
@@ -52,7 +51,7 @@ class OnnxModel:
         return scores
 
     def _our_scores(self, rows: at.Rows) -> at.Floats:
-        encoded = encode(rows)
+        encoded = encode(rows, memory=self.metadata[ENCODING_KEY] == ENCODINGS[True])
         return self._run("scores", encoded._asdict(), (len(encoded.cards),))
 
     def _foreign_scores(self, rows: at.Rows) -> at.Floats:
@@ -71,11 +70,11 @@ class OnnxModel:
 
     def _check_our_format(self) -> None:
         version, encoding = self.metadata[VERSION_KEY], self.metadata.get(ENCODING_KEY)
-        if (version, encoding) != (FORMAT_VERSION, ENCODING):
+        if version != FORMAT_VERSION or encoding not in ENCODINGS.values():
             found = f"format {shown(version)} with encoding {shown(encoding)}"
             raise FileError(f"{self._label} has {found}, which needs a newer release of hearts-env")
         if [port.name for port in self._session.get_inputs()] != list(Encoded._fields):
-            raise FileError(f"{self._label} does not have the inputs of the encoding {ENCODING}")
+            raise FileError(f"{self._label} does not have the inputs of the encoding {encoding}")
 
     def _check_foreign_signature(self) -> None:
         inputs, outputs = self._session.get_inputs(), self._session.get_outputs()

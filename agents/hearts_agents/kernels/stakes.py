@@ -14,7 +14,8 @@ ENDGAME_QUEENS = 4.0  # the totals start to matter when the highest is this near
 _MOST_URGENCY = 0.75  # points always count a little, so that a lost game is still played properly
 _WIN_IN_QUEENS = 5.0
 # The win model is a softmax over totals, whose spread grows as the root of the distance to the end.
-_SPREAD, _LAST_HAND = 0.6, 0.45
+# Its two numbers are a maximum-likelihood fit to 1,500 games of self-play.
+_SPREAD, _LAST_HAND = 0.55, 0.73
 
 
 @inlined

@@ -1,0 +1,28 @@
+"""`hearts export`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hearts_cli.console import say
+from hearts_cli.extras import require_train_extra
+
+
+def export(
+    run_dir: Annotated[Path, typer.Argument(metavar="RUN_DIR", help="The folder of a training run.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.onnx", help="The file to write; RUN_DIR/policy.onnx by default."),
+    ] = None,
+) -> None:
+    """Write a run's policy as one ONNX file, which plays without torch."""
+    require_train_extra("export")
+    from hearts_training.export import export_run
+
+    out = out or run_dir / "policy.onnx"
+    positions = export_run(run_dir, out)
+    say(f"Wrote {out}. It chooses as the checkpoint does in all {positions:,} test positions.")
+    say(f"Measure it:       hearts eval {shlex.quote(str(out))} heuristic")
+    say(f"Play against it:  hearts play --level {shlex.quote(str(out))}")

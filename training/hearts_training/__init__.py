@@ -1,0 +1,1 @@
+"""Trains policies by PPO self-play. Its interface is `hearts train`, `hearts export` and the config."""

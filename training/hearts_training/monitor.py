@@ -1,0 +1,85 @@
+"""What rank 0 does between iterations: log, measure, save and report."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from torch.utils.tensorboard import SummaryWriter
+
+from hearts_agents import evaluate
+from hearts_agents.policy import PolicyBot
+from hearts_training.judging import TorchScorer
+from hearts_training.learner import Learner
+from hearts_training.run_folder import RunFolder
+
+_EVAL_SEED = 2**40  # apart from the seeds that people type, so that their measurements meet fresh deals
+
+
+@dataclass(frozen=True)
+class Status:
+    progress: float
+    hands: int
+    seconds: float
+    seconds_left: float | None
+    hands_per_second: float
+    margins: dict[str, float]
+
+
+class Monitor:
+    def __init__(self, learner: Learner, folder: RunFolder, report: Callable[[Status], None]) -> None:
+        self._learner, self._folder, self._report = learner, folder, report
+        self._first = learner.tally.model_copy()
+        self._last = learner.tally.model_copy()
+        self._saved_at = time.monotonic()
+        self._evaluations = self._evaluations_due()
+        self._margins: dict[str, float] = {}
+        # Purging hides what a killed run logged after its last checkpoint.
+        self._writer = SummaryWriter(folder.path, purge_step=learner.tally.hands + 1, flush_secs=10)  # type: ignore[no-untyped-call]
+
+    def warm_up(self) -> None:
+        if self._learner.config.eval.times:
+            self._measure(2)
+        self._report(self.status())
+
+    def after_iteration(self, statistics: dict[str, float]) -> None:
+        tally, config = self._learner.tally, self._learner.config
+        speed = (tally.hands - self._last.hands) / max(tally.seconds - self._last.seconds, 1e-9)
+        self._last = tally.model_copy()
+        scalars = {**statistics, "charts/hands_per_second": speed}
+        scalars["charts/SPS"] = speed * statistics["charts/decisions_per_hand"]
+        if (due := self._evaluations_due()) > self._evaluations:
+            self._evaluations, self._margins = due, self._measure(config.eval.deals)
+            scalars |= {f"margin/{bot}": margin for bot, margin in self._margins.items()}
+        for name, value in scalars.items():
+            self._writer.add_scalar(name, value, tally.hands)  # type: ignore[no-untyped-call]
+        if time.monotonic() - self._saved_at >= config.train.checkpoint_seconds:
+            self.save()
+        self._report(self.status())
+
+    def save(self) -> None:
+        self._folder.write(self._learner.checkpoint())
+        self._saved_at = time.monotonic()
+
+    def close(self) -> None:
+        self._writer.close()  # type: ignore[no-untyped-call]
+
+    def status(self) -> Status:
+        tally, train = self._learner.tally, self._learner.config.train
+        speed = (tally.hands - self._first.hands) / max(tally.seconds - self._first.seconds, 1e-9)
+        if train.minutes:
+            left: float | None = max(60 * train.minutes - tally.seconds, 0)
+        else:
+            left = max(train.hands - tally.hands, 0) / speed if speed else None
+        return Status(self._learner.progress, tally.hands, tally.seconds, left, speed, self._margins)
+
+    def _evaluations_due(self) -> int:
+        return int(self._learner.progress * self._learner.config.eval.times)
+
+    def _measure(self, deals: int) -> dict[str, float]:
+        agent, config = self._learner.agent, self._learner.config
+        bot = PolicyBot(TorchScorer(agent.policy, agent.hardware), "learner")
+        results = (
+            evaluate(bot, other, deals=deals, rules=config.rules, seed=_EVAL_SEED)
+            for other in config.eval.bots
+        )
+        return {result.bots[1]: result.margin for result in results}

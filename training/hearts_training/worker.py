@@ -1,0 +1,31 @@
+"""A process that `hearts train` starts beside itself: `worker RANK SIZE MEETING_FILE`."""
+
+import os
+import sys
+import threading
+from pathlib import Path
+
+
+def _leave_with_leader() -> None:
+    os.read(sys.stdin.fileno(), 1)  # returns when the leader ends, by `kill -9` too
+    os._exit(0)
+
+
+def main() -> None:
+    threading.Thread(target=_leave_with_leader, daemon=True).start()
+    from hearts_env import HeartsError
+    from hearts_training.run import follow
+    from hearts_training.team import Team, TeamError, joined
+
+    rank, size = int(sys.argv[1]), int(sys.argv[2])
+    try:
+        with joined(Team(rank, size, rank), Path(sys.argv[3])) as team:
+            follow(team)
+    except TeamError:
+        pass  # the leader reports why
+    except HeartsError as error:
+        sys.exit(f"Error in process {rank}: {error!r}")
+
+
+if __name__ == "__main__":
+    main()
