@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from hearts_cli.commands import evaluate, export, train
+from hearts_cli.commands import evaluate, export, play, review, stats, tournament, train
 from hearts_cli.console import fail
 
 app = typer.Typer(
@@ -15,9 +15,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command("play")(play.play)
+app.command("review")(review.review)
+app.command("stats")(stats.stats)
 app.command("train")(train.train)
 app.command("export")(export.export)
 app.command("eval")(evaluate.evaluate)
+app.command("tournament")(tournament.tournament)
 
 
 def main() -> None:
