@@ -122,6 +122,7 @@ def play_out_randomly(tables: Rows, seed: int) -> None:
         for turn in range(64):
             for index in range(first, min(first + 16, len(tables))):
                 table = tables[index]
-                if legal := table[at.LEGAL]:
+                legal = table[at.LEGAL]
+                if legal:
                     bits = draw(seed, (table[at.HAND_NUMBER] << 32) + 64 * index + turn)
                     moves.move(table, nth(legal, under(bits, count(legal))))

@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
+from llvmlite import ir  # type: ignore[import-untyped]
 from numba import types
 from numba.extending import intrinsic
 
 from hearts_env.kernels.compiler import inlined
 from hearts_env.kernels.layout import ONE_SUIT
+
+_SLOW_AT_PDEP = ("bdver4", "znver1", "znver2")
 
 
 def _instruction(emit: Callable[[Any, Any, Any], Any]) -> Callable[[int], int]:
@@ -60,10 +63,26 @@ def above(card: int) -> int:
     return suit_cards(suit_of(card)) & -2 << card
 
 
-@inlined
-def nth(cards: int, index: int) -> int:
-    """Return the card with `index` cards below it, by a binary search that needs no branch."""
+def _search_nth(cards: int, index: int) -> int:
     card = 0
     for width in (32, 16, 8, 4, 2, 1):
         card += width * (count(cards & (1 << card + width) - 1) <= index)
     return card
+
+
+def _nth(typing_context: Any, cards: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        _, cpu, features = context.codegen().magic_tuple()
+        if "+bmi2" not in features or cpu in _SLOW_AT_PDEP:
+            return context.compile_internal(builder, _search_nth, signature, arguments)
+        word = ir.IntType(64)
+        pdep = builder.module.declare_intrinsic("llvm.x86.bmi.pdep.64", (), ir.FunctionType(word, [word] * 2))
+        bit = builder.call(pdep, [builder.shl(word(1), arguments[1]), arguments[0]])
+        return builder.cttz(bit, context.get_constant(types.boolean, False))
+
+    return types.int64(types.int64, types.int64), generate
+
+
+# nth(cards, index) is the card with `index` cards below it, for an index under count(cards). It takes
+# x86's bit deposit where that is quick, and elsewhere a binary search that needs no branch.
+nth: Callable[[int, int], int] = intrinsic(_nth)

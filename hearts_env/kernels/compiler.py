@@ -34,11 +34,11 @@ class Compiler:
         self.fingerprint: str = digest.hexdigest()[:16]
 
     def __call__(self, function: Function) -> Function:
-        root = _cache_root()
+        folder = _cache_folder(self.fingerprint)
         users_folder = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(root / self.fingerprint) if root else users_folder
+        numba.config.CACHE_DIR = str(folder) if folder else users_folder
         try:
-            return cast(Function, numba.njit(cache=root is not None, nogil=True, **_OPTIONS)(function))
+            return cast(Function, numba.njit(cache=folder is not None, nogil=True, **_OPTIONS)(function))
         finally:
             numba.config.CACHE_DIR = users_folder
 
@@ -54,15 +54,16 @@ def inlined(function: Function) -> Function:
 
 
 @functools.cache
-def _cache_root() -> Path | None:
+def _cache_folder(fingerprint: str) -> Path | None:
     """Return a writable folder for compiled code, or None, in which case every start compiles."""
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("hearts-env", False))
     try:
-        root.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=root).close()
-    except OSError:
+        root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("hearts-env", False)
+        folder = Path(root, fingerprint)
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except (OSError, RuntimeError):  # RuntimeError: the user has no home folder
         return None
-    return root
+    return folder
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
@@ -75,7 +76,8 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         if self.told or not module.startswith("hearts_"):
             return
         self.told = True
-        later = "later runs reuse them" if _cache_root() else "set NUMBA_CACHE_DIR to keep them"
+        kept = _cache_folder(kernel.fingerprint)
+        later = "later runs reuse them" if kept else "set NUMBA_CACHE_DIR to a writable folder to keep them"
         print(f"Compiling the Hearts kernels, which takes some seconds; {later}.", file=sys.stderr)
 
     def on_end(self, compile_event: Any) -> None:

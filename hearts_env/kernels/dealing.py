@@ -1,7 +1,6 @@
 """Deals, and the start of hands and games. A seed's deals are part of the file formats."""
 
 from hearts_env.kernels import layout as at
-from hearts_env.kernels.bits import count
 from hearts_env.kernels.chance import LOW_32, draw, under
 from hearts_env.kernels.compiler import helper, inlined
 from hearts_env.kernels.facts import deck, hand_size
@@ -11,6 +10,7 @@ from hearts_env.kernels.moves import start_play
 # Positions in a seed's stream. Hand number n is dealt from position n.
 _FIRST_DEALER, _LONE_HAND_NUMBER, _NEXT_SEED = -2, -3, -4
 _EVERY_CYCLE = 12  # a multiple of the length of every passing cycle
+_EACH_LANE = 1 | 1 << 16 | 1 << 32
 
 
 @inlined
@@ -59,19 +59,23 @@ def open_hand(table: Row) -> None:
 
 @helper
 def _deal(table: Row) -> None:
-    """Give each card a random free place, where the places of seat 0 come first, then seat 1's, and so on."""
-    key, cards, size = draw(table[at.SEED], table[at.HAND_NUMBER]), deck(table), hand_size(table)
-    free_to_0, free_to_1, free_to_2 = size, 2 * size, 3 * size
+    """Give each card a random free place, where the places of seat 0 come first, then seat 1's, and so on.
+
+    Three 16-bit lanes of one word are worked at once: lane n stands for the seats from 0 to n.
+    """
+    key, size = draw(table[at.SEED], table[at.HAND_NUMBER]), hand_size(table)
+    free, left = size * (1 | 2 << 16 | 3 << 32), 4 * size
     cards_to_0 = cards_to_1 = cards_to_2 = bits = 0
-    for left in range(count(cards), 0, -1):
-        # Two choices from 32 bits keep the bias under one in a million.
-        bits = ((bits if left & 1 else draw(key, left)) & LOW_32) * left
-        place, bit = bits >> 32, cards & -cards
-        cards ^= bit
-        to_0, to_1, to_2 = place < free_to_0, place < free_to_1, place < free_to_2
-        free_to_0, cards_to_0 = free_to_0 - to_0, cards_to_0 | bit * to_0
-        free_to_1, cards_to_1 = free_to_1 - to_1, cards_to_1 | bit * to_1
-        free_to_2, cards_to_2 = free_to_2 - to_2, cards_to_2 | bit * to_2
+    for suit in range(4):
+        ranks = 0
+        for rank in range(13 - size, 13):
+            # Two choices from 32 bits keep the bias under one in a million.
+            bits = ((bits if left & 1 else draw(key, left)) & LOW_32) * left
+            gets_card = free + (63 - (bits >> 32)) * _EACH_LANE >> 6 & _EACH_LANE  # place < free
+            free, ranks, left = free - gets_card, ranks | gets_card << rank, left - 1
+        cards_to_0 |= (ranks & at.ONE_SUIT) << 13 * suit
+        cards_to_1 |= (ranks >> 16 & at.ONE_SUIT) << 13 * suit
+        cards_to_2 |= ranks >> 32 << 13 * suit
     table[at.HAND + 0] = cards_to_0
     table[at.HAND + 1] = cards_to_1 ^ cards_to_0
     table[at.HAND + 2] = cards_to_2 ^ cards_to_1

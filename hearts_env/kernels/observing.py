@@ -2,11 +2,14 @@
 
 from itertools import accumulate
 
+import numpy as np
+
 from hearts_env.kernels import layout as at
-from hearts_env.kernels.bits import count, holds, lowest, suit_of
+from hearts_env.kernels.bits import count, suit_of
 from hearts_env.kernels.compiler import helper, inlined
 from hearts_env.kernels.facts import hearts_broken, is_over, play_at, received
 from hearts_env.kernels.layout import Bytes, Floats, Row
+from hearts_env.kernels.spreading import spread
 
 SIZES = {
     "hand": 52,
@@ -71,80 +74,92 @@ STATE_SIZE = ALL_PASSES + 4 * 52
 
 TOTAL_LIMIT = 10_000
 
+# Runs of parts that hold only flags. Each is gathered in one word and written at once.
+_TRICK_FLAGS, _TAKEN_FLAGS, _TABLE_FLAGS = POINTS - SUIT_LED, TRICKS_TAKEN - QUEEN_TAKEN, TARGET - DEALER
 
-@helper
+_CYCLE_PLACES = np.array([3, 0, 2, 1])  # by pass offset: the cycle is left, right, across, hold
+_OUT_OF_52 = (np.arange(53) / 52).astype(np.float32)  # quicker than converting and dividing
+
+
+@inlined
 def write_observation(table: Row, seat: int, out: Floats) -> None:
-    for index in range(OBSERVATION_SIZE):
-        out[index] = 0
-    _mark(out, HAND, table[at.HAND + seat])
-    _mark(out, PASSED, table[at.PASSED + seat])
-    _mark(out, RECEIVED, received(table, seat))
-    _write_plays(table, seat, out)
+    """Fill every cell of `out`, which need not be cleared first."""
+    spread(out, HAND, table[at.HAND + seat], 52)
+    spread(out, PASSED, table[at.PASSED + seat], 52)
+    spread(out, RECEIVED, received(table, seat), 52)
     _write_seats(table, seat, out)
-    _write_rules(table, out)
-    out[DEALER + (table[at.DEALER] - seat & 3)] = 1
-    out[TURN + (table[at.TURN] - seat & 3)] = not is_over(table)
-    out[PASSING] = table[at.PHASE] == at.PASSING
-    out[HEARTS_BROKEN] = hearts_broken(table)
+    _write_play_order(table, out)
+    spread(out, TRICK, table[at.TRICK], 52)
+    spread(out, SUIT_LED, _trick_flags(table, seat), _TRICK_FLAGS)
+    spread(out, DEALER, _table_flags(table, seat), _TABLE_FLAGS)
+    out[TARGET] = table[at.TARGET] * (1 / 100)
 
 
 @inlined
 def write_mask(table: Row, seat: int, out: Bytes) -> None:
-    legal = table[at.LEGAL] if table[at.TURN] == seat else 0
-    for card in range(52):
-        out[card] = legal >> card & 1
+    spread(out, 0, table[at.LEGAL] * (table[at.TURN] == seat), 52)
 
 
 @helper
 def write_state(table: Row, out: Floats) -> None:
     write_observation(table, 0, out)
     for seat in range(4):
-        for card in range(52):
-            out[ALL_HANDS + 52 * seat + card] = holds(table[at.HAND + seat], card)
-            out[ALL_PASSES + 52 * seat + card] = holds(table[at.PASSED + seat], card)
+        spread(out, ALL_HANDS + 52 * seat, table[at.HAND + seat], 52)
+        spread(out, ALL_PASSES + 52 * seat, table[at.PASSED + seat], 52)
 
 
 @inlined
-def _mark(out: Floats, start: int, bits: int) -> None:
-    while bits:
-        out[start + lowest(bits)] = 1
-        bits &= bits - 1
-
-
-@inlined
-def _write_plays(table: Row, seat: int, out: Floats) -> None:
-    for index in range(table[at.PLAY_COUNT]):
-        player, card = play_at(table, index)
-        out[PLAYED_BY + 52 * (player - seat & 3) + card] = 1
-        out[PLAY_ORDER + card] = (index + 1) * (1 / 52)
-    if table[at.TRICK]:
-        _mark(out, TRICK, table[at.TRICK])
-        out[SUIT_LED + suit_of(table[at.BEST_CARD])] = 1
-        out[TRICK_LEADER + (table[at.TURN] - table[at.PLAY_COUNT] - seat & 3)] = 1
-        out[TRICK_WINNER + (table[at.BEST_SEAT] - seat & 3)] = 1
+def _place(other: int, seat: int) -> int:
+    """Count clockwise from `seat` to `other`."""
+    return other - seat & 3
 
 
 @inlined
 def _write_seats(table: Row, seat: int, out: Floats) -> None:
+    flags = 0
     for place in range(4):
         other = seat + place & 3
+        spread(out, PLAYED_BY + 52 * place, table[at.PLAYED + other], 52)
         taken = table[at.TAKEN + other]
-        for suit in range(4):
-            out[VOIDS + 4 * place + suit] = holds(table[at.VOIDS], 4 * other + suit)
+        flags |= (taken >> at.QUEEN & 1 | (taken >> at.JACK & 1) << JACK_TAKEN - QUEEN_TAKEN) << place
         out[POINTS + place] = table[at.POINTS + other] * (1 / 26)
-        out[HEARTS_TAKEN + place] = count(taken & at.ALL_HEARTS) * (1 / 13)
-        out[QUEEN_TAKEN + place] = holds(taken, at.QUEEN)
-        out[JACK_TAKEN + place] = holds(taken, at.JACK)
-        out[TRICKS_TAKEN + place] = count(taken) * (1 / 52)
+        out[HEARTS_TAKEN + place] = _OUT_OF_52[4 * count(taken & at.ALL_HEARTS)]
+        out[TRICKS_TAKEN + place] = _OUT_OF_52[count(taken)]
         out[TOTALS + place] = min(max(table[at.TOTAL + other], -TOTAL_LIMIT), TOTAL_LIMIT) * (1 / 100)
+    spread(out, QUEEN_TAKEN, flags, _TAKEN_FLAGS)
 
 
 @inlined
-def _write_rules(table: Row, out: Floats) -> None:
-    cycle = table[at.PASS_CYCLE]
-    out[PASS_OFFSET + table[at.PASS_OFFSET]] = 1
+def _write_play_order(table: Row, out: Floats) -> None:
+    spread(out, PLAY_ORDER, 0, 52)
+    played = table[at.PLAY_COUNT] & 63
+    for trick in range(played >> 2):  # whole tricks unroll, with no shift to work out for each card
+        for index in (4 * trick, 4 * trick + 1, 4 * trick + 2, 4 * trick + 3):
+            out[PLAY_ORDER + play_at(table, index)[1]] = _OUT_OF_52[index + 1]
+    for index in range(played & ~3, played):
+        out[PLAY_ORDER + play_at(table, index)[1]] = _OUT_OF_52[index + 1]
+
+
+@inlined
+def _trick_flags(table: Row, seat: int) -> int:
+    """Return the parts from SUIT_LED to VOIDS."""
+    flags = 1 << suit_of(table[at.BEST_CARD])
+    flags |= 1 << TRICK_LEADER - SUIT_LED + _place(table[at.TURN] - table[at.PLAY_COUNT], seat)
+    flags |= 1 << TRICK_WINNER - SUIT_LED + _place(table[at.BEST_SEAT], seat)
+    voids = (table[at.VOIDS] << 16 | table[at.VOIDS]) >> 4 * seat
+    return int(flags * (table[at.TRICK] != 0) | voids << VOIDS - SUIT_LED)
+
+
+@inlined
+def _table_flags(table: Row, seat: int) -> int:
+    """Return the parts from DEALER to OPTIONS."""
+    cycle, offset = table[at.PASS_CYCLE], table[at.PASS_OFFSET] & 3
+    flags = 1 << _place(table[at.DEALER], seat)
+    flags |= (not is_over(table)) << TURN - DEALER + _place(table[at.TURN], seat)
+    flags |= (table[at.PHASE] == at.PASSING) << PASSING - DEALER
+    flags |= hearts_broken(table) << HEARTS_BROKEN - DEALER
+    flags |= 1 << PASS_OFFSET - DEALER + offset
     if cycle:
-        out[CYCLE_PLACE + (3, 0, 2, 1)[table[at.PASS_OFFSET]]] = 1
-        out[CYCLE_LENGTH + max(cycle - 2, 0)] = 1
-    _mark(out, OPTIONS, table[at.OPTIONS])
-    out[TARGET] = table[at.TARGET] * (1 / 100)
+        flags |= 1 << CYCLE_PLACE - DEALER + _CYCLE_PLACES[offset]
+        flags |= 1 << CYCLE_LENGTH - DEALER + max(cycle - 2, 0)
+    return int(flags | table[at.OPTIONS] << OPTIONS - DEALER)
