@@ -2,7 +2,7 @@
 
 import difflib
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar
 
 import numpy as np
@@ -25,6 +25,7 @@ from hearts_env.view import View
 AGENTS = ("player_0", "player_1", "player_2", "player_3")
 _SEATS = {agent: seat for seat, agent in enumerate(AGENTS)}
 _SET_UP_KEYS = ("hands", "hand_number", "dealer", "scores")
+_EPISODE_OVER = "the episode is over; call reset()"
 
 
 class HeartsEnv(AECEnv):  # type: ignore[misc]
@@ -95,7 +96,7 @@ class HeartsEnv(AECEnv):  # type: ignore[misc]
     def step(self, action: CardLike | None) -> None:
         table, agent = self._started(), self.agent_selection
         if not self.agents:
-            raise HeartsError("the episode is over; call reset()")
+            raise HeartsError(_EPISODE_OVER)
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
@@ -125,6 +126,19 @@ class HeartsEnv(AECEnv):  # type: ignore[misc]
         elif hand_over:
             table.next_hand()
             self.agent_selection = AGENTS[table.turn]
+
+    def last(self, observe: bool = True) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
+        self._started()
+        if not self.agents:
+            raise HeartsError(_EPISODE_OVER)
+        agent = self.agent_selection
+        seen, reward = self.observe(agent) if observe else None, self._cumulative_rewards[agent]
+        return seen, reward, self.terminations[agent], self.truncations[agent], self.infos[agent]
+
+    def agent_iter(self, max_iter: int = 2**63) -> Iterable[str]:
+        self._started()
+        agents: Iterable[str] = super().agent_iter(max_iter)
+        return agents
 
     def observe(self, agent: str) -> Observation:
         return observation.observe_row(self._started()._row, _seat(agent))

@@ -23,6 +23,7 @@ _SPELLINGS = {
     for sign in signs
     for spelling in (name + sign, sign + name)
 }
+_INTEGERS = (int, np.integer)
 _VARIATION_SELECTORS = dict.fromkeys((0xFE0E, 0xFE0F))  # phones add these to suit symbols
 
 
@@ -38,7 +39,7 @@ def parse_card(card: CardLike) -> Card:
             return _SPELLINGS[spelling]
         raise InvalidCardError(f"{shown(card)} is not a card; give a rank and a suit, such as QS or 10h")
     number = card[()] if isinstance(card, np.ndarray) else card
-    if isinstance(number, int | np.integer) and not isinstance(number, bool) and 0 <= number < 52:
+    if isinstance(number, _INTEGERS) and not isinstance(number, bool) and 0 <= number < 52:
         return int(number)
     raise InvalidCardError(f"{shown(card)} is not a card; ids are the whole numbers from 0 to 51")
 

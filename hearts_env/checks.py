@@ -19,13 +19,17 @@ _SHORT.maxstring = _SHORT.maxother = 80
 
 def shown(value: object) -> str:
     """Quote a user's value for a message: short, and with control characters escaped."""
-    return _SHORT.repr(value)
+    try:
+        return _SHORT.repr(value)
+    except ValueError:  # Python refuses to print an integer of thousands of digits
+        return "a huge number"
 
 
 def suggestion(wrong: object, choices: Iterable[str]) -> str:
     """Return the end of a message: the nearest choice if one is near, or else all of them."""
     names = list(choices)
-    near = difflib.get_close_matches(str(wrong)[:80].lower(), names, n=1)
+    spelling = wrong if isinstance(wrong, str) else shown(wrong)
+    near = difflib.get_close_matches(spelling[:80].lower(), names, n=1)
     return f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(names)}"
 
 
@@ -44,17 +48,17 @@ def whole_number(name: str, value: Any, least: int, most: int, error: type[Heart
 
 
 def whole_numbers(name: str, values: ArrayLike, length: int | None = None) -> Ints:
-    """Return `values` as the one kind of array that kernels take: flat, contiguous, writable int64."""
+    """Return `values` as the one kind of array that kernels take: flat, aligned, writable int64."""
     try:
         array = np.asarray(values)
-    except ValueError:
+    except (ValueError, TypeError):
         raise HeartsError(f"{name} must be a flat array of integers, not {shown(values)}") from None
     if array.ndim != 1 or length not in (None, len(array)):
         wanted = "one dimension" if length is None else f"shape ({length},)"
         raise HeartsError(f"{name} must have {wanted}, not shape {array.shape}")
     if array.dtype.kind not in "iu" and array.size:
         raise HeartsError(f"{name} must be integers, not dtype {array.dtype}")
-    return array.astype(np.int64, order="C", copy=not array.flags.writeable)
+    return array.astype(np.int64, order="C", copy=not array.flags.behaved)
 
 
 def seed_word(seed: int | None) -> int:

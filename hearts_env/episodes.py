@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple, TypeAlias
 
+import numpy as np
+
 from hearts_env.checks import one_of, shown
 from hearts_env.errors import HeartsError
 from hearts_env.kernels import rewarding
@@ -23,6 +25,6 @@ def checked_terms(episode: Episode, reward: Reward, dense: bool) -> Terms:
     kind = _REWARD_KINDS[one_of("reward", reward, _REWARD_KINDS)]
     if kind == rewarding.WIN and lone_hands:
         raise HeartsError('reward="win" needs episode="game": a lone hand has no winner')
-    if dense not in (True, False):
+    if not isinstance(dense, bool | np.bool_):
         raise HeartsError(f"dense must be True or False, not {shown(dense)}")
     return Terms(lone_hands, kind, bool(dense))

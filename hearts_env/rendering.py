@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 from numpy.typing import NDArray
 
-from hearts_env.cards import card_name, card_names
+from hearts_env.cards import SUIT_LETTERS, SUIT_SYMBOLS, card_name, card_names
 from hearts_env.position import Play
 from hearts_env.table import Table
 
@@ -21,10 +21,17 @@ def render(table: Table, mode: str | None) -> str | NDArray[np.uint8] | None:
     if mode == "ansi":
         return describe(table)
     if mode == "human":
-        print(describe(table), end="\n\n")
+        _print(describe(table))
     else:
         warnings.warn("render() does nothing, since the environment has no render_mode", stacklevel=3)
     return None
+
+
+def _print(text: str) -> None:
+    try:
+        print(text, end="\n\n")
+    except UnicodeEncodeError:
+        print(text.translate(str.maketrans(SUIT_SYMBOLS, SUIT_LETTERS)), end="\n\n")
 
 
 def headline(table: Table) -> str:

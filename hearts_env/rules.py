@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
@@ -16,6 +17,8 @@ from hearts_env.kernels import layout as at
 
 FORMAT_VERSION = 1
 MAX_TARGET = 1000
+
+_PATH_MARKS = frozenset("./\\")  # in no preset's name
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -50,8 +53,8 @@ class Rules:
             return rules
         if isinstance(rules, Mapping):
             return _from_mapping(rules)
-        if isinstance(rules, Path) or (isinstance(rules, str) and rules.strip().lower().endswith(".toml")):
-            path = Path(str(rules).strip()).expanduser()
+        if isinstance(rules, Path) or (isinstance(rules, str) and not _PATH_MARKS.isdisjoint(rules)):
+            path = Path(os.path.expanduser(str(rules).strip()))  # noqa: PTH111 (Path's raises for a wrong ~name)
             try:
                 return _from_mapping(read_toml(path))
             except RulesError as error:
@@ -93,7 +96,8 @@ def _checked(name: str, value: object) -> object:
 
 def _from_mapping(mapping: Mapping[str, Any]) -> Rules:
     options = dict(mapping)
-    if (version := options.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
+    version = options.pop("version", FORMAT_VERSION)
+    if type(version) is not int or version != FORMAT_VERSION:
         raise RulesError(f"this release reads rules of version {FORMAT_VERSION}, not {shown(version)}")
     preset = PRESETS[one_of("preset", options.pop("preset", "standard"), PRESETS, RulesError)]
     known = [*CHOICES, "target", "preset"]
@@ -154,4 +158,5 @@ def _encode(rules: Rules) -> tuple[int, int, int]:
 def _decode(options: int, cycle: int, target: int) -> Rules:
     fields: dict[str, Any] = {"queen_forced": False, "target": target}
     fields["passing"] = next(name for name, length in PASS_CYCLES.items() if length == cycle)
-    return Rules(**fields | {name: value for (name, value), bit in OPTION_BITS.items() if options & bit})
+    fields.update(option for option, bit in OPTION_BITS.items() if options & bit)
+    return Rules(**fields)

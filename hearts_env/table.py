@@ -1,6 +1,7 @@
 """One table: a game of Hearts, played card by card."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from hearts_env.kernels.observing import TOTAL_LIMIT
 from hearts_env.legality import why_illegal
 from hearts_env.position import Position
 from hearts_env.rules import Rules, RulesLike, blank_rows
-from hearts_env.view import View
+from hearts_env.view import View, view_of_row
 
 MAX_HAND_NUMBER = 1_000_000
 
@@ -99,9 +100,7 @@ class Table(Position):
 
     def view(self, seat: int | None = None) -> View:
         """Return what a seat knows; by default the seat to act."""
-        row = np.empty(at.ROW_SIZE, np.int64)
-        single.view(self._row, self.turn if seat is None else whole_number("seat", seat, 0, 3), row)
-        return View(row)
+        return view_of_row(self._row, self.turn if seat is None else whole_number("seat", seat, 0, 3))
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
@@ -112,20 +111,19 @@ class Table(Position):
 
 
 def _four(name: str, values: Any) -> list[Any]:
-    if (
-        isinstance(values, str | Mapping)
-        or not isinstance(values, Iterable)
-        or len(four := list(values)) != 4
-    ):
+    in_order = np.iterable(values) and not isinstance(values, str | Mapping | Set)
+    if not in_order or len(four := list(islice(values, 5))) != 4:
         raise HeartsError(f"{name} must be a list of four, one for each seat, not {shown(values)}")
     return four
 
 
 def card_list(name: str, cards: Any) -> list[Card]:
-    """Parse a list of cards, or one string of them with spaces between."""
-    if not isinstance(cards, Iterable):
+    """Parse a list of cards, or one string of them with spaces or commas between."""
+    if isinstance(cards, str):
+        cards = cards.replace(",", " ").split()
+    if not np.iterable(cards):
         raise HeartsError(f"{name} must be a list of cards, not {shown(cards)}")
-    return [parse_card(card) for card in (cards.split() if isinstance(cards, str) else cards)]
+    return [parse_card(card) for card in cards]
 
 
 def _checked_deal(hands: Sequence[Iterable[CardLike]], rules: Rules) -> list[int]:

@@ -56,6 +56,8 @@ class Tables:
         """Start a new episode everywhere, from one seed for the batch or from one seed a table."""
         if seed is None or np.isscalar(seed):
             seeds = spread_seed(seed, len(self))  # type: ignore[arg-type]
+        elif isinstance(seed, list | tuple):  # NumPy would make floats of a list with seeds from 2**63 up
+            seeds = whole_numbers("seeds", [seed_word(one) for one in seed], len(self))
         else:
             seeds = whole_numbers("seeds", seed, len(self))
         if hand_numbers is None:
@@ -81,7 +83,7 @@ class Tables:
         if (position := batch.first_illegal(self._rows, chosen, actions)) != batch.ALL_LEGAL:
             raise self._refusal(int(chosen[position]), int(actions[position]))
         rewards, ended = np.zeros((len(chosen), 4), np.float32), np.empty(len(chosen), np.bool_)
-        batch.step(self._rows, chosen, actions, tuple(self._terms), self._paid, rewards, ended)
+        batch.step(self._rows, chosen, actions, self._terms[:], self._paid, rewards, ended)
         return rewards, ended
 
     def play_out_randomly(self, seed: int | None = None) -> None:

@@ -1,5 +1,6 @@
 """What one seat knows. A view is a snapshot that never held the hidden cards or the seed."""
 
+import operator
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -7,10 +8,19 @@ import numpy as np
 from hearts_env.cards import Card, card_names, from_bitboard
 from hearts_env.checks import shown
 from hearts_env.errors import HeartsError
-from hearts_env.kernels import batch
+from hearts_env.kernels import batch, single
 from hearts_env.kernels import layout as at
 from hearts_env.observation import Observation, observe_row, observe_rows
 from hearts_env.position import Position
+
+_FIELD_LIMITS = {
+    **dict.fromkeys([*range(at.HAND, at.POINTS), at.GONE, at.TRICK, at.LEGAL], at.CLASSIC_CARDS),
+    **dict.fromkeys([at.VIEWER, at.TURN, at.DEALER, at.BEST_SEAT, at.PASS_OFFSET, at.PHASE], 3),
+    at.BEST_CARD: 51,
+    at.PLAY_COUNT: 52,
+    at.PASS_COUNT: 12,
+    at.PASS_CYCLE: 4,
+}
 
 
 class View(Position):
@@ -67,7 +77,7 @@ class Views:
             if not isinstance(view, View):
                 raise HeartsError(f"expected a hearts_env.View, not {shown(view)}")
             rows.append(view._row)
-        return Views(np.array(rows, np.int64).reshape(-1, at.ROW_SIZE))
+        return _trusted_views(np.array(rows, np.int64).reshape(-1, at.ROW_SIZE))
 
     @property
     def seats(self) -> at.Ints:
@@ -86,7 +96,7 @@ class Views:
         return len(self._rows)
 
     def __getitem__(self, index: int) -> View:
-        return View(self._rows[index].copy())
+        return _trusted_view(self._rows[operator.index(index)].copy())
 
     def __iter__(self) -> Iterator[View]:
         return (self[index] for index in range(len(self)))
@@ -94,13 +104,40 @@ class Views:
 
 def _checked(rows: at.Rows, dimensions: int) -> at.Rows:
     is_rows = isinstance(rows, np.ndarray) and rows.dtype == np.int64 and rows.ndim == dimensions
-    if not is_rows or rows.shape[-1] != at.ROW_SIZE:
+    if not (is_rows and rows.shape[-1] == at.ROW_SIZE and rows.flags.carray and _in_range(rows)):
         raise HeartsError("views cannot be built by hand; ask a table or an environment for them")
     return rows
+
+
+def _in_range(rows: at.Rows) -> bool:
+    """Say whether every field that kernels use as an index can be one."""
+    fields = rows[..., list(_FIELD_LIMITS)]
+    history = rows[..., at.HISTORY : at.HAND_FIELDS].copy().view(np.uint8)
+    return bool(
+        ((fields >= 0) & (fields <= list(_FIELD_LIMITS.values()))).all() and (history & 63 < 52).all()
+    )
+
+
+def _trusted_view(row: at.Row) -> View:
+    view = object.__new__(View)
+    view._row = row
+    return view
+
+
+def _trusted_views(rows: at.Rows) -> Views:
+    views = object.__new__(Views)
+    views._rows = rows
+    return views
+
+
+def view_of_row(row: at.Row, seat: int) -> View:
+    out = np.empty(at.ROW_SIZE, np.int64)
+    single.view(row, seat, out)
+    return _trusted_view(out)
 
 
 def views_of_rows(rows: at.Rows, chosen: at.Ints, seats: at.Ints | None = None) -> Views:
     """Return the chosen tables as `seats` see them, by default the seats to act."""
     out = np.empty((len(chosen), at.ROW_SIZE), np.int64)
     batch.views(rows, chosen, rows[chosen, at.TURN] if seats is None else seats, out)
-    return Views(out)
+    return _trusted_views(out)
