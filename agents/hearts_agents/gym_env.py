@@ -1,6 +1,6 @@
 """One seat against bots, as a Gymnasium environment. docs/gymnasium.md is its specification."""
 
-from typing import Any
+from typing import Any, cast
 
 import gymnasium
 import numpy as np
@@ -42,7 +42,7 @@ class HeartsGymEnv(gymnasium.Env[Observation, CardLike]):
         self._core = OneSeatTables(tables, opponents, illegal)
         if render_mode is not None:
             self.render_mode = one_of("render_mode", render_mode, rendering.MODES)
-        self.observation_space = observation_space()
+        self.observation_space = cast("spaces.Space[Observation]", observation_space())
         self.action_space = spaces.Discrete(52)
 
     def reset(

@@ -109,7 +109,7 @@ class OneSeatTables:
         """Return the tables that then wait for some other bot."""
         rows, paid, waiting = self.tables._rows, self.tables._paid, np.empty(len(chosen), np.int64)
         listed = opposing.play_random_seats(
-            rows, chosen, self._random_seats, tuple(self.terms), paid, self._owed, waiting
+            rows, chosen, self._random_seats, self.terms[:], paid, self._owed, waiting
         )
         return waiting[:listed]
 
