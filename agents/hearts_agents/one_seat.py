@@ -55,17 +55,14 @@ class OneSeatTables:
     def step(self, cards: at.Ints) -> tuple[at.Floats, at.Flags]:
         """Play at each live table and restart the rest; return the rewards and where a card was replaced."""
         self._check_ready()
-        rows, finished = self.tables._rows, self.finished()
-        restarting = finished.nonzero()[0]
-        live = np.flatnonzero(~finished) if len(restarting) else self._all
-        cards, replaced = cards[live], np.zeros(len(rows), np.bool_)
-        if self._replaces_illegal:
-            opposing.replace_illegal(rows, live, cards, replaced)
-        self._move(cards, live)
+        rows, paid = self.tables._rows, self.tables._paid
+        if (index := opposing.first_refused(rows, cards, self._replaces_illegal)) != opposing.ALL_TAKEN:
+            raise self.tables._refusal(index, cards.item(index))
+        restarting, replaced = self.finished().nonzero()[0], np.zeros(len(rows), np.bool_)
 
         self._ready = False  # if a bot fails now, the learner must not be given that bot's turn
+        opposing.play_learner(rows, cards, self.terms[:], paid, self._owed, replaced)
         if len(restarting):
-            self.tables.restart(restarting)
             self._lineup.begin(rows, restarting)
         self._play_opponents(self._all)
         self._ready = True
@@ -95,15 +92,10 @@ class OneSeatTables:
             cause = "the last call failed part of the way through" if self.started else "no episode has begun"
             raise HeartsError(f"{cause}; call reset() to start afresh")
 
-    def _move(self, cards: at.Ints, chosen: at.Ints) -> None:
-        if len(chosen) == len(self._all):
-            self._owed += self.tables.step(cards)[0]
-        else:
-            self._owed[chosen] += self.tables.step(cards, chosen)[0]
-
     def _play_opponents(self, waiting: at.Ints) -> None:
         while len(waiting := self._play_random_seats(waiting)):
-            self._move(self._lineup.act(self.tables._rows, waiting), waiting)
+            cards = self._lineup.act(self.tables._rows, waiting)
+            self._owed[waiting] += self.tables.step(cards, waiting)[0]
 
     def _play_random_seats(self, chosen: at.Ints) -> at.Ints:
         """Return the tables that then wait for some other bot."""

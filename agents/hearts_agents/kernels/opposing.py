@@ -1,15 +1,20 @@
-"""Random play for the one-seat environments, done in place because a view would cost more than the move."""
+"""The step of the one-seat environments. Random seats play in place: a view would cost more than the move.
+
+`random_seats` is a bit set, and `paid` and `rewards` have a row of four for each table.
+"""
 
 from hearts_agents.kernels import kernel
 from hearts_env.kernels import dealing, moves
 from hearts_env.kernels import layout as at
 from hearts_env.kernels.bits import count, holds, nth
 from hearts_env.kernels.chance import draw, under
-from hearts_env.kernels.compiler import inlined
+from hearts_env.kernels.compiler import helper, inlined
+from hearts_env.kernels.facts import is_over
 from hearts_env.kernels.layout import Flags, Floats, Ints, Row, Rows
 from hearts_env.kernels.rewarding import add_rewards
 
 LEARNER = 0
+ALL_TAKEN = -1
 
 _RANDOM_PLAY = -100  # a position in a table's stream that dealing does not use
 
@@ -22,13 +27,44 @@ def _random_card(table: Row) -> int:
     return nth(table[at.LEGAL], under(bits, count(table[at.LEGAL])))
 
 
+@inlined
+def _play(table: Row, card: int, terms: tuple[bool, int, bool], paid: Ints, rewards: Floats) -> None:
+    lone_hands, reward_kind, dense = terms
+    moves.move(table, card)
+    if table[at.TRICK] == 0 if dense else is_over(table):
+        add_rewards(table, reward_kind, dense, paid, rewards)
+    if table[at.PHASE] == at.HAND_OVER and not lone_hands:
+        dealing.next_hand(table)
+
+
+@helper
+def _restart(table: Row, lone_hands: bool) -> None:
+    seed = dealing.next_seed(table[at.SEED])
+    dealing.start_game(table, seed, dealing.lone_hand_number(seed) if lone_hands else 0)
+
+
 @kernel
-def replace_illegal(tables: Rows, chosen: Ints, cards: Ints, replaced: Flags) -> None:
-    """Swap each card that may not be played for a random one that may. What is no card at all stays."""
-    for position, index in enumerate(chosen):
-        card = cards[position]
-        if 0 <= card < 52 and not holds(tables[index, at.LEGAL], card):
-            cards[position], replaced[index] = _random_card(tables[index]), True
+def first_refused(tables: Rows, cards: Ints, replaces_illegal: bool) -> int:
+    """Return the first live table whose card cannot be taken, or ALL_TAKEN."""
+    for index, card in enumerate(cards):
+        taken = 0 <= card < 52 and (replaces_illegal or holds(tables[index, at.LEGAL], card))
+        if not (taken or is_over(tables[index])):
+            return index
+    return ALL_TAKEN
+
+
+@kernel
+def play_learner(
+    tables: Rows, cards: Ints, terms: tuple[bool, int, bool], paid: Ints, rewards: Floats, replaced: Flags
+) -> None:
+    """Restart each finished table. At the others play the card or, if it is illegal, a random one."""
+    for index, card in enumerate(cards):
+        table = tables[index]
+        if is_over(table):
+            _restart(table, terms[0])
+            continue
+        replaced[index] = not holds(table[at.LEGAL], card)
+        _play(table, _random_card(table) if replaced[index] else card, terms, paid[index], rewards[index])
 
 
 @kernel
@@ -41,20 +77,12 @@ def play_random_seats(
     rewards: Floats,
     waiting: Ints,
 ) -> int:
-    """Play for the seats in the bit set `random_seats`, adding to `rewards` (tables, 4).
-
-    List in `waiting` the tables where another bot is then to act, and return how many they are.
-    """
-    lone_hands, reward_kind, dense = terms
+    """List in `waiting` the tables where another bot is then to act, and return how many they are."""
     listed = 0
     for index in chosen:
         table = tables[index]
         while table[at.LEGAL] and holds(random_seats, table[at.TURN]):
-            moves.move(table, _random_card(table))
-            if table[at.TRICK] == 0:
-                add_rewards(table, reward_kind, dense, paid[index], rewards[index])
-            if table[at.PHASE] == at.HAND_OVER and not lone_hands:
-                dealing.next_hand(table)
+            _play(table, _random_card(table), terms, paid[index], rewards[index])
         if table[at.LEGAL] and table[at.TURN] != LEARNER:
             waiting[listed] = index
             listed += 1
