@@ -7,9 +7,12 @@ from hearts_env.kernels.chance import draw, under
 from hearts_env.kernels.compiler import kernel
 from hearts_env.kernels.facts import is_over
 from hearts_env.kernels.layout import Bytes, Flags, Floats, Ints, Rows
+from hearts_env.kernels.prefetching import prefetch
 from hearts_env.kernels.rewarding import add_rewards
 
 ALL_LEGAL = -1
+
+_TABLES_AHEAD = 16
 
 
 @kernel
@@ -71,6 +74,7 @@ def step(
     """Move, pay, and deal on within a game. `rewards` and `ended` have a row for each of `chosen`."""
     lone_hands, reward_kind, dense = terms
     for position, index in enumerate(chosen):
+        prefetch(tables[chosen[min(position + _TABLES_AHEAD, len(chosen) - 1)]])
         table = tables[index]
         moves.move(table, cards[position])
         if dense or is_over(table):
