@@ -13,6 +13,13 @@ from hearts_env.errors import FileError
 
 MAX_TOML_BYTES = 64 * 1024
 
+# What copying from a web page or a chat leaves in a file, and which the parser's message does not name.
+_PASTED_MARKS = {
+    "\N{NO-BREAK SPACE}": "replace its no-break spaces with plain ones",
+    "\N{RIGHT DOUBLE QUOTATION MARK}": "replace its curly quotes with straight ones",
+    "```": "remove its code fence",
+}
+
 
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
@@ -43,7 +50,8 @@ def read_toml(path: Path) -> dict[str, Any]:
     except FileError:
         raise
     except (ValueError, RecursionError) as error:
-        raise FileError(f"{path} is not valid TOML: {error}") from None
+        hints = "".join(f"; {advice}" for mark, advice in _PASTED_MARKS.items() if mark in text)
+        raise FileError(f"{path} is not valid TOML: {error}{hints}") from None
 
 
 def _fold_keys(table: dict[str, Any], path: Path) -> dict[str, Any]:

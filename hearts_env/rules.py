@@ -55,8 +55,10 @@ class Rules:
             return _from_mapping(rules)
         if isinstance(rules, Path) or (isinstance(rules, str) and not _PATH_MARKS.isdisjoint(rules)):
             path = Path(os.path.expanduser(str(rules).strip()))  # noqa: PTH111 (Path's raises for a wrong ~name)
+            if not (options := read_toml(path)):
+                raise RulesError(f"{path} sets no rules; name a preset or an option in it")
             try:
-                return _from_mapping(read_toml(path))
+                return _from_mapping(options)
             except RulesError as error:
                 raise RulesError(f"{path}: {error}") from None
         return PRESETS[one_of("the rules' preset", rules, PRESETS, RulesError)]
@@ -97,7 +99,9 @@ def _checked(name: str, value: object) -> object:
 def _from_mapping(mapping: Mapping[str, Any]) -> Rules:
     options = dict(mapping)
     version = options.pop("version", FORMAT_VERSION)
-    if type(version) is not int or version != FORMAT_VERSION:
+    if type(version) is not int:
+        raise RulesError(f"version must be a whole number without quotes, not {shown(version)}")
+    if version != FORMAT_VERSION:
         raise RulesError(f"this release reads rules of version {FORMAT_VERSION}, not {shown(version)}")
     preset = PRESETS[one_of("preset", options.pop("preset", "standard"), PRESETS, RulesError)]
     known = [*CHOICES, "target", "preset"]
