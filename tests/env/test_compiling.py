@@ -1,0 +1,87 @@
+"""The first compile, the cache and other CPUs, each in a process of its own."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import hearts_env
+
+# The smallest kernel that calls a helper from another file, so that compiling it is quick.
+PROBE = """
+import hearts_env, numpy
+row = numpy.zeros(hearts_env.kernels.layout.ROW_SIZE, numpy.int64)
+print(hearts_env.__file__, hearts_env.kernels.single.hearts_broken(row))
+"""
+OTHER_CPU = """
+import numba, numpy
+from hearts_env.kernels.bits import nth
+from hearts_env.kernels.spreading import spread
+
+@numba.njit(_nrt=False)
+def probe(bits, floats, places):
+    spread(floats, 1, bits, 52)
+    for index in range(len(places)):
+        places[index] = nth(bits, index)
+
+cards = [0, 1, 15, 16, 31, 32, 40, 51]
+floats, places = numpy.full(54, 9, numpy.float32), numpy.zeros(8, numpy.int64)
+probe(sum(1 << card for card in cards), floats, places)
+print(places.tolist() == cards, floats.tolist() == [9, *(card in cards for card in range(52)), 9])
+"""
+
+
+def run(script, folder, **variables):
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
+    environment |= {"PYTHONDONTWRITEBYTECODE": "1", **{name: str(value) for name, value in variables.items()}}
+    return subprocess.run(
+        [sys.executable, "-c", script],
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+
+
+@pytest.fixture
+def install(tmp_path):
+    """A read-only copy of the package. Root ignores modes, so this also checks that nothing was added."""
+    site = tmp_path / "site"
+    shutil.copytree(
+        Path(hearts_env.__file__).parent, site / "hearts_env", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    contents = set(site.rglob("*"))
+    folders = [path for path in contents if path.is_dir()]
+    for folder in folders:
+        folder.chmod(0o555)
+    yield site
+    for folder in folders:
+        folder.chmod(0o755)
+    assert set(site.rglob("*")) == contents
+
+
+def test_the_first_compile_is_announced_and_kept_until_any_kernel_changes(install, tmp_path):
+    first, second = (run(PROBE, install, NUMBA_CACHE_DIR=tmp_path / "cache") for _ in range(2))
+    assert first.stdout == second.stdout == f"{install / 'hearts_env' / '__init__.py'} False\n"
+    assert first.stderr == "Compiling the Hearts kernels, which takes some seconds; later runs reuse them.\n"
+    assert second.stderr == ""
+
+    helpers = install / "hearts_env" / "kernels" / "facts.py"
+    helpers.write_text(helpers.read_text().replace("option(table, at.NO_BREAKING)", "True"))
+    assert run(PROBE, install, NUMBA_CACHE_DIR=tmp_path / "cache").stdout.endswith(" True\n")
+
+
+def test_it_runs_with_nowhere_to_cache(install, tmp_path):
+    (tmp_path / "file").touch()
+    nowhere = tmp_path / "file" / "folder"
+    result = run(PROBE, install, HOME=nowhere, XDG_CACHE_HOME=nowhere)
+    assert result.stdout.endswith(" False\n")
+    assert "set NUMBA_CACHE_DIR to a writable folder" in result.stderr
+
+
+def test_a_cpu_without_special_instructions(tmp_path):
+    assert run(OTHER_CPU, tmp_path, NUMBA_CPU_NAME="generic").stdout == "True True\n"
