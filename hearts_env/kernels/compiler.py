@@ -11,7 +11,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import event
+from numba.core import caching, event
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -38,9 +39,26 @@ class Compiler:
         users_folder = numba.config.CACHE_DIR
         numba.config.CACHE_DIR = str(folder) if folder else users_folder
         try:
-            return cast(Function, numba.njit(cache=folder is not None, nogil=True, **_OPTIONS)(function))
+            dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+            if folder:
+                dispatcher._cache = _QuickCache(function)  # what cache=True does, with our class
+            return cast(Function, dispatcher)
         finally:
             numba.config.CACHE_DIR = users_folder
+
+
+class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
+    """Loads a kernel without first importing all that Numba needs to compile one, SciPy included.
+
+    That import is almost half of a start. Numba still does it when a kernel turns out to be missing.
+    """
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh = lambda: rtsys.initialize(context)  # safe: Numba holds its compiler lock here
+        try:
+            return super().load_overload(signature, context)
+        finally:
+            del context.refresh
 
 
 def helper(function: Function) -> Function:

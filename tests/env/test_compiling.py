@@ -16,6 +16,7 @@ import hearts_env, numpy
 row = numpy.zeros(hearts_env.kernels.layout.ROW_SIZE, numpy.int64)
 print(hearts_env.__file__, hearts_env.kernels.single.hearts_broken(row))
 """
+SCIPY_STAYS_OUT = "import sys; assert 'scipy.linalg' not in sys.modules"
 OTHER_CPU = """
 import numba, numpy
 from hearts_env.kernels.bits import nth
@@ -65,7 +66,8 @@ def install(tmp_path):
 
 
 def test_the_first_compile_is_announced_and_kept_until_any_kernel_changes(install, tmp_path):
-    first, second = (run(PROBE, install, NUMBA_CACHE_DIR=tmp_path / "cache") for _ in range(2))
+    first = run(PROBE, install, NUMBA_CACHE_DIR=tmp_path / "cache")
+    second = run(PROBE + SCIPY_STAYS_OUT, install, NUMBA_CACHE_DIR=tmp_path / "cache")
     assert first.stdout == second.stdout == f"{install / 'hearts_env' / '__init__.py'} False\n"
     assert first.stderr == "Compiling the Hearts kernels, which takes some seconds; later runs reuse them.\n"
     assert second.stderr == ""
