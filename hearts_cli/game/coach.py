@@ -31,8 +31,11 @@ class Hint:
         if card in self.best:
             return f"{card_name(card)} is Expert's choice."
         cost = self.advice.cards[card]
+        if max(abs(cost.loss), cost.loss_error) < 0.05:
+            return f"{card_name(card)} comes to the same."
         noise = "" if is_clear(cost) else ", too close to call"
-        return f"{card_name(card)} costs {cost.loss:+z.1f} ± {_NOISE * cost.loss_error:.1f} points{noise}."
+        spread = f" ± {_NOISE * cost.loss_error:.1f}".removesuffix(" ± 0.0")
+        return f"{card_name(card)} costs {cost.loss:+z.1f}{spread} points{noise}."
 
 
 @dataclass(frozen=True)
@@ -60,8 +63,12 @@ class Verdict:
             verb, swap = ("pass", f" for {yours}") if self.view.passing else ("play", "")
             return f"Expert would {verb} {better}{swap}, but it is too close to call."
         if self.view.passing:
-            better, yours = f"Passing {better} in place of {yours}", "your pass"
-        return f"{better} was better by {self.loss:.1f} points: {yours} {self._reason()}."
+            better = f"{better} in place of {yours}"
+        yours = "your pass" if self.view.passing else "your card"
+        # The loss also counts what the rivals score and, late in a game, the chance of winning it.
+        own = self.advice.cards[self.card].points - self.advice.cards[self.advice.choice].points
+        balance = " on balance" if abs(own - self.loss) >= _LEAST_LOSS else ""
+        return f"{better} was better by {self.loss:.1f} points{balance}: {yours} {self._reason()}."
 
     def _reason(self) -> str:
         yours, better = self.advice.cards[self.card], self.advice.cards[self.advice.choice]
@@ -80,7 +87,7 @@ class Verdict:
                 return f"{deed} in {mine:.0%} of likely deals, against {theirs:.0%}"
         if yours.points - better.points >= _LEAST_LOSS / 2:
             return f"averages {yours.points:.1f} points over likely deals, against {better.points:.1f}"
-        return "leaves your rivals better placed over likely deals, though your own points are no higher"
+        return "costs you no more, but leaves your rivals better placed"
 
 
 def is_clear(cost: CardAdvice) -> bool:

@@ -101,7 +101,7 @@ STRATEGY: Paragraphs = [
     ),
     (
         "Play the score",
-        "Drop Q♠ on the seat with the lowest total. If you are behind, spare the seat that would end the game.",
+        "Drop Q♠ on the seat with the lowest total. When behind, spare a seat that would end the game.",
     ),
 ]
 

@@ -145,3 +145,6 @@ class Replay(Sitting):
             self.table, self.chosen = choices[0], self.table.passes[YOU]
         else:
             self.table = choices[-1]
+
+    def restart(self) -> None:
+        self.table, self.chosen = as_dealt(self.original), ()

@@ -1,0 +1,194 @@
+"""The application: what the screens share, and the ways from one to another.
+
+The table and the review bring the bots with them, which are slow to import. They are loaded in the
+background, so that the home screen does not wait for them.
+"""
+
+import asyncio
+import os
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING, ClassVar, TypeVar
+
+from textual import work
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
+from textual.theme import Theme
+
+from hearts_cli.game import words
+from hearts_cli.game.home import Home
+from hearts_cli.game.play import Game, Sitting
+from hearts_cli.game.saves import Save
+from hearts_cli.game.settings import Settings
+from hearts_cli.game.wishes import Wishes
+from hearts_cli.tui import warm_up
+from hearts_cli.tui.dialogs import Dialog
+from hearts_cli.tui.home_screen import HomeScreen
+from hearts_cli.tui.look import BACKS, CORAL, FELTS, GOLD, WHITE, AsciiFilter, Look
+from hearts_cli.tui.pages import GuideScreen
+from hearts_cli.tui.painted import NARROW
+from hearts_cli.tui.settings_screen import SettingsScreen
+from hearts_env import HeartsError, Rules
+
+if TYPE_CHECKING:
+    from hearts_cli.game.history import History
+
+_Result = TypeVar("_Result")
+_PATIENCE = 1.5  # seconds, after which a wait is explained
+
+
+class HeartsApp(App[None]):
+    TITLE = "Hearts"
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (NARROW, "-wide")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+
+    def __init__(self, home: Home, wishes: Wishes) -> None:
+        # With its ANSI colours on, Textual answers NO_COLOR with no colour at all, and not with greys.
+        super().__init__(ansi_color="NO_COLOR" in os.environ)
+        self.home, self.wishes = home, wishes
+        self.game: Game | None = None  # the one played last, which may be ahead of the save
+        self._threads = ThreadPoolExecutor(thread_name_prefix="think")
+        self._thoughts: set[Future[object]] = set()
+        self._opening = False
+        self._ascii_filter = AsciiFilter()
+        self.look = self._dress()
+
+    @property
+    def settings(self) -> Settings:
+        return self.home.settings
+
+    @property
+    def is_thinking(self) -> bool:
+        return bool(self._thoughts)
+
+    def on_ready(self) -> None:
+        self._warm_up()
+
+    def on_mount(self) -> None:
+        self.begin()
+        self.show_notices()
+
+    def begin(self) -> None:
+        self.push_screen(HomeScreen())
+
+    async def think(self, job: Callable[[], _Result]) -> _Result:
+        """Run something slow off the UI thread."""
+        future = self._threads.submit(job)
+        self._thoughts.add(future)  # type: ignore[arg-type]
+        future.add_done_callback(self._thoughts.discard)
+        return await asyncio.wrap_future(future)
+
+    @work(group="warm-up", exit_on_error=False)  # a fault will show again, where it can be explained
+    async def _warm_up(self) -> None:
+        for step in (warm_up.engine, warm_up.bots):
+            await self.think(step)
+
+    def remember(self, settings: Settings) -> None:
+        self.home.remember(settings)
+        self.look = self._dress()
+        self.show_notices()
+
+    def _dress(self) -> Look:
+        settings = self.settings
+        unicode = (getattr(sys.__stderr__, "encoding", None) or "utf").lower().startswith("utf")
+        look = Look(
+            FELTS[settings.table_colour],
+            *BACKS[settings.card_back],
+            four_colour=settings.card_style == "four_colour",
+            ascii=settings.card_style == "ascii" or not unicode,
+            colourless=self.no_color,
+        )
+        name = f"hearts-{settings.table_colour}"
+        colours = {"background": look.felt, "surface": look.panel, "panel": look.bar, "error": CORAL}
+        self.register_theme(Theme(name, primary=GOLD, foreground=WHITE, **colours))  # type: ignore[arg-type]
+        self.theme = name
+        return look
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *[self._ascii_filter] * self.look.ascii]
+
+    def chime(self) -> None:
+        if self.settings.sound:
+            self.bell()
+
+    def show_notices(self) -> None:
+        if notices := self.home.take_notices():
+            self.push_screen(Dialog("About your saves", "\n\n".join(notices)))
+
+    def unfinished(self) -> Save | None:
+        """Return the game that Continue would open."""
+        if self.game:
+            return None if self.game.table.game_over else self.game.to_save()
+        return self.home.saved
+
+    def new_game(self) -> None:
+        self.open_table(lambda: Game(self.wishes.new_save(self.settings)))
+
+    def continue_game(self) -> None:
+        def resume(save: Save) -> Game | None:
+            self.wishes.check_trust(save)
+            return self.game or self.home.saved_game()
+
+        if save := self.unfinished():
+            self.open_table(lambda: resume(save))
+
+    @work(group="open")
+    async def open_table(self, make: Callable[[], Sitting | None]) -> None:
+        """Seat the bots and show the table. Nothing is saved over until that has worked."""
+        if self._opening:
+            return
+        self._opening, origin = True, self.screen
+        waiting = "Getting the table ready. The very first start takes about half a minute."
+        timer = self.set_timer(_PATIENCE, lambda: self.notify(waiting, timeout=120))
+        try:
+            await self.think(warm_up.engine)
+            from hearts_cli.game.opponents import Opponents
+            from hearts_cli.tui.table_screen import TableScreen
+
+            if sitting := make():
+                opponents = await self.think(lambda: Opponents(sitting.opponents))
+                if self.screen is origin:  # or else the player has gone elsewhere meanwhile
+                    if isinstance(sitting, Game):
+                        self.game = sitting
+                        self.home.keep(sitting)
+                    self.push_screen(TableScreen(sitting, opponents), self._after_table)
+        except HeartsError as error:
+            self.push_screen(Dialog("The game cannot start", words.sentence(error)))
+        finally:
+            timer.stop()
+            self.clear_notifications()
+            self._opening = False
+        self.show_notices()
+
+    def _after_table(self, choice: str | None) -> None:
+        if choice == "new":
+            self.new_game()
+
+    def open_review(self, history: "History", then: Callable[[str | None], None] | None = None) -> None:
+        from hearts_cli.tui.review_screen import ReviewScreen
+
+        self.push_screen(ReviewScreen(history), then)
+
+    def open_settings(self) -> None:
+        self.push_screen(SettingsScreen())
+
+    def open_guide(self, rules: Rules) -> None:
+        self.push_screen(GuideScreen(rules))
+
+
+class ReviewApp(HeartsApp):
+    """Opens on a review, and ends with it."""
+
+    def __init__(self, home: Home, history: "History", *, replay: bool = False) -> None:
+        super().__init__(home, Wishes())
+        self._history, self._replay = history, replay
+
+    def begin(self) -> None:
+        self.open_review(self._history, lambda _: self.exit())
+        if self._replay:
+            self.open_table(lambda: self._history.replay(self._history.start))

@@ -1,0 +1,187 @@
+"""Paints the table, for play and for review."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+from textual.geometry import Offset, Region
+
+from hearts_agents import Advice
+from hearts_cli.game import words
+from hearts_cli.game.coach import is_clear
+from hearts_cli.game.hands import PASS_SIZE, YOU
+from hearts_cli.game.levels import bot_title
+from hearts_cli.game.words import SEATS
+from hearts_cli.tui import cards
+from hearts_cli.tui.canvas import Canvas, Ink, clipped, wrapped
+from hearts_cli.tui.cards import CHIP, Frame
+from hearts_cli.tui.layout import Layout
+from hearts_cli.tui.look import ACCENT, BAD, GOOD, STRONG, TEXT, Look
+from hearts_cli.tui.painted import NARROW, paint_button
+from hearts_env import Table
+from hearts_env.cards import Card, card_name
+from hearts_env.position import Play, Trick
+
+_ARROWS = ("", " ←", " ↑", " →")
+_TOWARDS = (Offset(0, 4), Offset(-12, 0), Offset(0, -4), Offset(12, 0))  # from the trick to each seat
+
+
+@dataclass
+class HandCard:
+    card: Card
+    frame: Frame = Frame.PLAIN
+    raised: bool = False
+    dimmed: bool = False
+    note: tuple[str, Ink] | None = None
+
+
+@dataclass(frozen=True)
+class ShownTrick:
+    plays: Sequence[Play]
+    winner: int | None = None
+    arriving: float = 0.0  # how far the last card still is from its place, from 1 down to 0
+    leaving: float = 0.0  # how far the cards have gone towards the winner
+
+
+class Felt:
+    def __init__(self, canvas: Canvas, look: Look, layout: Layout) -> None:
+        self.canvas, self.look, self.layout = canvas, look, layout
+
+    def status(self, table: Table, plays: Sequence[Play], title: str, aside: tuple[str, Ink]) -> None:
+        """Paint the top bar: the pass, the card led and whether hearts are broken."""
+        canvas, look = self.canvas, self.look
+        roomy, hearts = canvas.width >= NARROW, words.hearts_state(table)
+        facts = [
+            (words.PASSES[table.pass_offset] + _ARROWS[table.pass_offset] * roomy, TEXT),
+            (f"Led {card_name(plays[0].card)}", STRONG) if plays else ("No lead", look.muted),
+            (
+                hearts if canvas.width >= 48 else "♥ " + hearts.split()[-1],
+                BAD if table.hearts_broken else TEXT,
+            ),
+        ]
+        canvas.fill(Region(0, 0, canvas.width, 1), look.bar)
+        x = 1
+        for index, (text, ink) in enumerate([(title, ACCENT)] * roomy + facts):
+            x = canvas.put(x, 0, (" │ " if canvas.width >= 40 else "  ") * bool(index), look.faint)
+            x = canvas.put(x, 0, text, ink)
+        text, ink = aside
+        if x + len(text) + 2 < canvas.width:
+            canvas.put(canvas.width - len(text) - 1, 0, text, ink)
+        elif ink is BAD:  # a warning must show at any width
+            canvas.put(0, self.layout.plates[YOU].y, text, ink)
+
+    def plates(self, table: Table, players: Sequence[str], turn: int | None, *, hand_scores: bool) -> None:
+        for seat, room in enumerate(self.layout.plates):
+            total = table.scores[seat] - table.points[seat] * table.hand_over
+            points = table.points[seat]
+            parts = [
+                (" ● ", ACCENT) if seat == turn else (" ○ ", self.look.faint),
+                (SEATS[seat], ACCENT if seat == turn else STRONG),
+                (f"  {total}", STRONG),
+                (
+                    f" {points:+}" * hand_scores + " ",
+                    BAD if points > 0 else GOOD if points else self.look.muted,
+                ),
+            ]
+            free = min(room.width - sum(cell_len(text) for text, _ in parts) - 1, 18)
+            if players[seat] and free >= min(len(bot_title(players[seat])), 6):
+                parts.insert(2, (" " + clipped(bot_title(players[seat]), free), self.look.muted))
+            width = sum(cell_len(text) for text, _ in parts)
+            x = room.x + (room.width - width) // 2
+            self.canvas.fill(Region(x, room.y, width, 1), self.look.panel)
+            for text, ink in parts:
+                x = self.canvas.put(x, room.y, text, ink)
+
+    def backs(self, table: Table) -> None:
+        for seat, box in self.layout.holdings.items():
+            if box.height:
+                count = len(table.hands[seat]) + len(table.passes[seat]) * table.passing
+                cards.paint_backs(self.canvas, self.look, box, count, self.layout.trick_card.width)
+
+    def revealed(self, table: Table, marked: Sequence[Card]) -> None:
+        for seat, box in self.layout.holdings.items():
+            held = table.hands[seat]
+            rows = -(-len(held) // (box.width // CHIP.width)) or 1
+            width = -(-len(held) // rows) * CHIP.width
+            centred = Region(box.x + (box.width - width + 1) // 2, box.y, width, box.height)
+            cards.paint_chips(self.canvas, self.look, centred, held, marked)
+
+    def trick(self, trick: ShownTrick) -> None:
+        for seat in range(4):
+            cards.paint_slot(self.canvas, self.look, self.layout.trick_place(seat))
+        for play in sorted(trick.plays, key=lambda play: play.seat == trick.winner):
+            place = self.layout.trick_place(play.seat)
+            if trick.winner is not None and trick.leaving:
+                goal = self.layout.trick_place(trick.winner).offset + _TOWARDS[trick.winner]
+                place = place.at_offset(place.offset.blend(goal, trick.leaving))
+            elif play == trick.plays[-1]:
+                place = place.translate(_TOWARDS[play.seat] * trick.arriving)
+            frame = Frame.SELECTED if play.seat == trick.winner else Frame.PLAIN
+            cards.paint_face(self.canvas, self.look, place, play.card, frame)
+
+    def pass_tray(self, table: Table, chosen: Sequence[Card], *, button: bool) -> None:
+        """Paint the cards picked for the pass in the middle of the table."""
+        area, size = self.layout.trick, self.layout.trick_card
+        top = area.y + (area.height - size.height - 1) // 2
+        for index in range(PASS_SIZE):
+            place = Region(area.x + index * (size.width + 1), top, *size)
+            if index < len(chosen):
+                cards.paint_face(self.canvas, self.look, place, chosen[index])
+                self.canvas.spot(place, f"pick({chosen[index]})")
+            else:
+                cards.paint_slot(self.canvas, self.look, place)
+        label = words.PASSES[table.pass_offset] + _ARROWS[table.pass_offset]
+        below = Region(area.x + (area.width - 17) // 2, top + size.height + (area.height > 8), 17, 1)
+        if button:
+            paint_button(self.canvas, self.look, below, label, "pass", lit=len(chosen) == PASS_SIZE)
+        else:
+            self.canvas.centre(below, label, self.look.muted)
+
+    def last_trick(self, trick: Trick) -> None:
+        """Keep the last trick in a corner, where there is room for it."""
+        if self.layout.trick_card == cards.LARGE:
+            box = Region(self.canvas.width - 15, 3, 4 * CHIP.width, CHIP.height)
+            self.canvas.put(box.x, box.y - 1, "Last trick", self.look.muted)
+            taker = [card for seat, card in trick.plays if seat == trick.winner]
+            cards.paint_chips(self.canvas, self.look, box, [card for _, card in trick.plays], taker)
+            initials = "".join(f"{SEATS[seat][0]:3}" for seat, _ in trick.plays)
+            self.canvas.put(box.x, box.bottom, initials, self.look.muted)
+            self.canvas.spot(box, "last_trick")
+
+    def message(self, text: str, ink: Ink = TEXT) -> None:
+        area = self.layout.message
+        spare = max(area.height - len(wrapped(text, area.width)), 0)
+        self.canvas.paragraph(area.shrink((min(spare, 1), 0, 0, 0)), text, ink._replace(bold=ink is BAD))
+
+    def hand(self, held: Sequence[HandCard], cursor: Card | None = None) -> None:
+        step, size = self.layout.step, self.layout.hand_card
+        for item, home in zip(held, self.layout.hand_places(len(held)), strict=True):
+            place = home.translate((0, -item.raised))
+            overlapped = step < size.width - 1
+            cards.paint_face(
+                self.canvas,
+                self.look,
+                place,
+                item.card,
+                item.frame,
+                dimmed=item.dimmed,
+                overlapped=overlapped,
+            )
+            self.canvas.spot(place.union(home), f"pick({item.card})")
+            under = Region(home.x, home.bottom, step if overlapped else size.width, 1)
+            if item.note:
+                text, ink = item.note
+                text = text if len(text) <= under.width else text.partition(".")[0].replace("pick", "★")
+                self.canvas.centre(under, text, self.look.lit if item.card == cursor else ink)
+            elif item.card == cursor:
+                self.canvas.centre(under, "▲" * (2 - under.width % 2), ACCENT)
+
+    def annotate(self, held: Sequence[HandCard], advice: Advice, best: Sequence[Card]) -> None:
+        """Note under each card what it is expected to cost. Differences within the noise are muted."""
+        for item in held:
+            if item.card in best:
+                item.note = ("pick", GOOD)
+                item.frame = item.frame if item.frame is Frame.SELECTED else Frame.ADVISED
+            elif cost := advice.cards.get(item.card):
+                text = f"{cost.loss:+z.{int(abs(cost.loss) < 9.95)}f}"
+                item.note = (text, BAD if is_clear(cost) else self.look.muted)

@@ -1,0 +1,162 @@
+"""The first screen."""
+
+from typing import ClassVar, NamedTuple
+
+from rich.cells import cell_len
+from textual import events
+from textual.binding import BindingType
+from textual.geometry import Region
+
+from hearts_cli.game import words
+from hearts_cli.game.levels import level_title
+from hearts_cli.tui import cards
+from hearts_cli.tui.canvas import Canvas, Ink, clipped
+from hearts_cli.tui.dialogs import Dialog
+from hearts_cli.tui.look import BLACK, RED, STRONG
+from hearts_cli.tui.pages import StatisticsScreen
+from hearts_cli.tui.painted import Key, PaintedScreen, Painting, bindings, key_rows, paint_keys
+from hearts_cli.tui.pictures import letter_picture
+
+_ARCH = (2, 1, 0, 0, 1, 2)
+
+
+class Entry(NamedTuple):
+    label: str
+    detail: str
+    action: str
+
+
+class HomeScreen(PaintedScreen):
+    BINDINGS: ClassVar[list[BindingType]] = bindings(
+        {
+            "up shift+tab": "move(-1)",
+            "down tab": "move(1)",
+            "enter space": "open",
+            "n": "new_game",
+            "c": "continue",
+            "s": "settings",
+            "t": "statistics",
+            "h question_mark": "guide",
+            "q": "app.quit",
+        }
+    )
+
+    _focus = 0
+
+    def on_mount(self) -> None:
+        save = self.hearts.unfinished()
+        self._focus = int(save is not None and self.hearts.wishes.fit(save))
+
+    def _entries(self) -> list[Entry]:
+        hearts, save = self.hearts, self.hearts.unfinished()
+        level = level_title(hearts.wishes.opponents(hearts.settings))
+        rules = words.rules_title(hearts.wishes.rules or hearts.settings.rules)
+        progress = f"Hand {len(save.hands)} · {level_title(save.opponents)}" if save else "no saved game"
+        return [
+            Entry("New game", f"{level} · {rules}", "new_game"),
+            Entry("Continue", progress, "continue"),
+            Entry("Settings", "", "settings"),
+            Entry("Statistics", "", "statistics"),
+            Entry("How to play", "", "guide"),
+        ]
+
+    def paint(self, canvas: Canvas) -> None:
+        look, entries = self.look, self._entries()
+        free = canvas.height - key_rows(canvas.width)
+        size = (
+            cards.LARGE
+            if canvas.width >= 60 and free >= 19
+            else cards.MEDIUM
+            if canvas.width >= 42
+            else cards.SMALL
+        )
+        pitch = 2 if free >= size.height + 15 else 1
+        menu_rows = pitch * (len(entries) - 1) + 3 + 2 * (free >= 28)
+        gap = 1 + (free >= 28)
+        top = max(free - size.height - 2 - gap - menu_rows + 1, 0) // 2
+        self._paint_title(canvas, Region(0, top, *size))
+
+        width = min(canvas.width, 44)
+        menu = Region((canvas.width - width) // 2, top + size.height + 2 + gap, width, menu_rows)
+        inside = cards.paint_panel(canvas, look, menu).shrink((int(free >= 28), 1, 0, 1))
+        for index, entry in enumerate(entries):
+            row = Region(inside.x, inside.y + pitch * index, inside.width, 1)
+            idle = look.faint if entry.action == "continue" and not self.hearts.unfinished() else None
+            inks = (look.lit, look.lit._replace(bold=False)) if index == self._focus else (STRONG, look.muted)
+            label = f" {'♥' if index == self._focus and not look.ascii else ' '} {entry.label}".ljust(
+                row.width
+            )
+            canvas.put(row.x, row.y, label, idle or inks[0])
+            detail = clipped(entry.detail, row.width - 16)
+            canvas.put(row.right - cell_len(detail) - 1, row.y, detail, idle or inks[1])
+            canvas.spot(row, entry.action)
+        keys = [Key("↑↓", "Choose", "move(1)"), Key("Enter", "Open", "open"), Key("Q", "Quit", "app.quit")]
+        paint_keys(canvas, look, keys)
+
+    def _paint_title(self, canvas: Canvas, card: Region) -> None:
+        """Spell the name on six cards."""
+        step = card.width + (canvas.width >= 6 * card.width + 12)
+        left = (canvas.width - 5 * step - card.width) // 2
+        for index, letter in enumerate("HEARTS"):
+            place = card.translate((left + index * step, _ARCH[index]))
+            inside = cards.paint_blank(canvas, self.look, place, cards.Frame.PLAIN)
+            ink, suit = Ink((RED, BLACK)[index % 2], bold=True), "♥♠♦♣♥♠"[index]
+            if not self.look.ascii:
+                canvas.put(inside.x, inside.y, suit, ink)
+                canvas.put(inside.right - 1, inside.bottom - 1, suit, ink)
+            if card.size == cards.LARGE and not self.look.ascii:
+                cards.paint_picture(canvas, inside, letter_picture(letter), ink)
+            else:
+                canvas.centre(inside.translate((0, inside.height // 2)), letter, ink)
+
+    def _usable(self) -> list[int]:
+        return [0, *[1] * bool(self.hearts.unfinished()), 2, 3, 4]
+
+    def on_screen_resume(self) -> None:
+        if self._focus < 2 and self.hearts.game:
+            self._focus = int(bool(self.hearts.unfinished()))
+        elif self._focus not in self._usable():
+            self._focus = 0
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        action = self.query_one(Painting).canvas.action_at(event.screen_x, event.screen_y)
+        for index, entry in enumerate(self._entries()):
+            if entry.action == action and index in self._usable() and index != self._focus:
+                self._focus = index
+                self.repaint()
+
+    def action_move(self, step: int) -> None:
+        usable = self._usable()
+        self._focus = usable[(usable.index(self._focus) + step) % len(usable)]
+        self.repaint()
+
+    async def action_open(self) -> None:
+        await self.run_action(self._entries()[self._focus].action)
+
+    def action_new_game(self) -> None:
+        def answered(choice: str | None) -> None:
+            if choice == "New game":
+                self.hearts.new_game()
+
+        if self.hearts.unfinished():
+            text = "Your unfinished game will be put aside, and will not count in your statistics."
+            self.app.push_screen(Dialog("Start a new game?", text, ("New game", "Cancel")), answered)
+        else:
+            self.hearts.new_game()
+
+    def action_continue(self) -> None:
+        self.hearts.continue_game()
+
+    def action_settings(self) -> None:
+        self.hearts.open_settings()
+
+    def action_statistics(self) -> None:
+        self.app.push_screen(StatisticsScreen(self.hearts.home.statistics()))
+        self.hearts.show_notices()
+
+    def action_guide(self) -> None:
+        save = self.hearts.unfinished()
+        self.hearts.open_guide(save.rules if save else self.hearts.wishes.rules or self.hearts.settings.rules)
+
+    def action_leave(self, result: str = "") -> None:
+        """Escape does nothing here, so that one press too many does not quit."""

@@ -1,0 +1,175 @@
+"""Steps through a finished hand with every card shown, while the coach judges it in the background."""
+
+from typing import ClassVar
+
+from textual import work
+from textual.binding import BindingType
+from textual.geometry import Region
+
+from hearts_cli.game import words
+from hearts_cli.game.coach import Coach, Verdict, costliest
+from hearts_cli.game.hands import YOU, as_dealt, moves
+from hearts_cli.game.history import History
+from hearts_cli.tui.canvas import Canvas, Ink
+from hearts_cli.tui.cards import Frame
+from hearts_cli.tui.felt import Felt, HandCard, ShownTrick
+from hearts_cli.tui.layout import arrange
+from hearts_cli.tui.look import ACCENT, BAD, BLACK, CORAL, GOOD, TEXT
+from hearts_cli.tui.painted import NARROW, Key, PaintedScreen, bindings, paint_keys, paint_too_small
+from hearts_env import Table
+from hearts_env.cards import card_name, card_names
+
+
+class ReviewScreen(PaintedScreen):
+    """Step 0 is the deal and the pass, and step n is the table just after the nth card."""
+
+    BINDINGS: ClassVar[list[BindingType]] = bindings(
+        {
+            "right space enter": "step(1)",
+            "left": "step(-1)",
+            "down": "trick(1)",
+            "up": "trick(-1)",
+            "home": "go(0)",
+            "end": "go(52)",
+            "m": "mistake",
+            "n pagedown": "hand(1)",
+            "p pageup": "hand(-1)",
+            "r": "replay",
+        }
+    )
+
+    def __init__(self, history: History) -> None:
+        super().__init__()
+        self._history = history
+        self._judged: dict[int, list[Verdict]] = {}  # by hand, once complete
+        self._open(history.start)
+
+    def _open(self, index: int) -> None:
+        self.index, self.step = index, 0
+        self._hand = self._history.hands[index].table
+        before_each_card = [table for table, _ in moves(self._hand) if not table.passing]
+        self._tables = [as_dealt(self._hand), *before_each_card[1:], self._hand]
+        self.verdicts = self._judged.get(index, [])
+
+    @property
+    def judging(self) -> bool:
+        return self.index not in self._judged
+
+    def on_mount(self) -> None:
+        self._judge()
+
+    @work(exclusive=True)
+    async def _judge(self) -> None:
+        if self.judging:
+            verdicts = (await self.hearts.think(Coach)).judge(self._hand)
+            while verdict := await self.hearts.think(lambda: next(verdicts, None)):
+                self.verdicts.append(verdict)
+                self.repaint()
+            self._judged[self.index] = self.verdicts
+            self.repaint()
+
+    def paint(self, canvas: Canvas) -> None:
+        hand, table = self._hand, self._tables[self.step]
+        if not (layout := arrange(canvas.width, canvas.height, len(hand.deal[YOU]), revealed=True)):
+            return paint_too_small(canvas)
+        felt = Felt(canvas, self.look, layout)
+        verdict = next((verdict for verdict in self.verdicts if verdict.step == self.step), None)
+        last = table.plays[-1] if self.step else None
+        felt.revealed(table, [] if last else [card for cards in hand.passes for card in cards])
+        players = self._history.hands[self.index].players
+        felt.plates(table, players, last.seat if last else None, hand_scores=True)
+        if last:
+            felt.trick(ShownTrick(table.trick) if table.trick else ShownTrick(*table.tricks[-1]))
+            yours = (last.card,) * (last.seat == YOU)
+        else:
+            yours = hand.passes[YOU]
+            if yours:
+                felt.pass_tray(hand, yours, button=False)
+            else:
+                felt.trick(ShownTrick(()))
+        held = [HandCard(card) for card in sorted({*table.hands[YOU], *yours})]
+        for item in held:
+            if item.card in yours:
+                item.frame, item.raised = Frame.SELECTED, True
+        if verdict:
+            felt.annotate(held, verdict.advice, (verdict.advice.choice,))
+        felt.hand(held)
+        canvas.spots.clear()  # these cards cannot be picked
+        felt.message(*self._message(table, verdict))
+        self._paint_timeline(canvas)
+        return paint_keys(canvas, self.look, self._keys())
+
+    def _message(self, table: Table, verdict: Verdict | None) -> tuple[str, Ink]:
+        if self.step:
+            seat, card = table.plays[-1]
+            deed = f"{words.does(seat, 'lead' if self.step % 4 == 1 else 'play')} {card_name(card)}."
+        else:
+            deed = (
+                f"You pass {card_names(self._hand.passes[YOU])}." if table.passing else "No pass this hand."
+            )
+        if verdict:
+            ink = BAD if verdict.is_mistake else GOOD if verdict.card == verdict.advice.choice else TEXT
+            return f"{deed}\n{verdict.explanation()}", ink
+        if not self.step:
+            deed += " Step through the hand with the arrow keys."
+        elif not table.trick:
+            deed += f" {words.trick_taken(table.tricks[-1], table.rules)} {words.moon(table)}"
+        if table.game_over and self._history.over:
+            deed += f"\n{words.fair_deals(table)}"
+        return deed.strip(), TEXT
+
+    def _paint_timeline(self, canvas: Canvas) -> None:
+        """Paint the top bar: a stop for the pass and for each trick, with the costliest ones marked."""
+        look, roomy = self.look, canvas.width >= NARROW
+        mistakes = costliest(self.verdicts)
+        marked = {(verdict.step + 3) // 4: verdict.step for verdict in mistakes}
+        canvas.fill(Region(0, 0, canvas.width, 1), look.bar)
+        count = f" of {len(self._history.hands)}" * roomy
+        x = canvas.put(1, 0, f"Hand {self.index + 1}{count}", ACCENT) + 1
+        for trick in range(len(self._hand.tricks) + 1):
+            name = (str(trick) if roomy else "·") if trick else "P" if self._hand.pass_offset else "D"
+            text = f"{name}!".removeprefix("·") if trick in marked else name
+            ink = Ink(BLACK, CORAL, bold=True) if trick in marked else look.muted
+            end = canvas.put(x, 0, text.center(2 + roomy), look.lit if trick == (self.step + 3) // 4 else ink)
+            canvas.spot(Region(x, 0, end - x, 1), f"go({marked.get(trick, 4 * trick)})")
+            x = end
+        summary, ink = (
+            (words.counted(len(mistakes), "mistake"), BAD) if mistakes else ("No clear mistake", GOOD)
+        )
+        if self.judging:
+            summary, ink = "Judging…", look.muted
+        if x + len(summary) + 1 < canvas.width:
+            canvas.put(canvas.width - len(summary) - 1, 0, summary, ink)
+
+    def _keys(self) -> list[Key]:
+        keys = [Key("←", "Back", "step(-1)"), Key("→", "On", "step(1)"), Key("M", "Mistake", "mistake")]
+        keys.append(Key("R", "Replay", "replay"))
+        if len(self._history.hands) > 1:
+            keys += [Key("P", "Earlier", "hand(-1)"), Key("N", "Later", "hand(1)")]
+        return [*keys, Key("↑↓", "Trick", "trick(1)"), Key("Esc", "Close", "leave")]
+
+    def action_go(self, step: int) -> None:
+        self.step = min(max(step, 0), len(self._tables) - 1)
+        self.repaint()
+
+    def action_step(self, steps: int) -> None:
+        self.action_go(self.step + steps)
+
+    def action_trick(self, tricks: int) -> None:
+        self.action_go(4 * (self.step // 4 + 1 if tricks > 0 else (self.step - 1) // 4))
+
+    def action_mistake(self) -> None:
+        """Go round the marked decisions, from the costliest."""
+        if steps := [verdict.step for verdict in costliest(self.verdicts)]:
+            self.action_go(steps[(steps.index(self.step) + 1) % len(steps) if self.step in steps else 0])
+        else:
+            self.notify("The coach is still judging." if self.judging else words.NO_MISTAKE)
+
+    def action_hand(self, hands: int) -> None:
+        if 0 <= self.index + hands < len(self._history.hands):
+            self._open(self.index + hands)
+            self._judge()
+            self.repaint()
+
+    def action_replay(self) -> None:
+        self.hearts.open_table(lambda: self._history.replay(self.index))

@@ -1,0 +1,148 @@
+"""The settings. Every change is remembered at once."""
+
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.geometry import Region
+
+from hearts_cli.game.levels import is_policy_file, lasting_name
+from hearts_cli.game.settings import Settings
+from hearts_cli.tui import cards
+from hearts_cli.tui.canvas import Canvas
+from hearts_cli.tui.dialogs import Prompt
+from hearts_cli.tui.look import STRONG, TEXT
+from hearts_cli.tui.painted import NARROW, Key, PaintedScreen, bindings, key_rows, paint_keys, paint_tabs
+from hearts_cli.tui.setting_rows import POLICY_FILE, TARGET, Row, opponent_rows, rule_rows, table_rows
+from hearts_env import HeartsError, parse_card
+
+_PAGES = {"Opponents": opponent_rows, "Rules": rule_rows, "Table": table_rows}
+_PANEL_WIDTH, _VALUE_WIDTH = 46, 22
+_PREVIEW = [parse_card(name) for name in ("AC", "10D", "KH", "QS")]
+
+
+class SettingsScreen(PaintedScreen):
+    BINDINGS: ClassVar[list[BindingType]] = bindings(
+        {
+            "up": "move(-1)",
+            "down": "move(1)",
+            "left": "change(-1)",
+            "right": "change(1)",
+            "enter space": "open",
+            "tab pagedown": "turn(1)",
+            "shift+tab pageup": "turn(-1)",
+        }
+    )
+
+    _tab = _row = 0
+
+    @property
+    def rows(self) -> list[Row]:
+        return list(_PAGES.values())[self._tab](self.hearts.settings)
+
+    def paint(self, canvas: Canvas) -> None:
+        look, rows, page = self.look, self.rows, list(_PAGES)[self._tab]
+        paint_tabs(canvas, look, "Settings", list(_PAGES), self._tab)
+        free = canvas.height - 1 - key_rows(canvas.width)
+        pitch = 2 if free >= 2 * len(rows) + 8 else 1
+        height, width = pitch * (len(rows) - 1) + 3, min(canvas.width, _PANEL_WIDTH)
+        size = cards.LARGE if canvas.width >= 100 else cards.MEDIUM
+        beside = (4 * size.width + 2) * (page == "Table" and canvas.width >= NARROW + 4)
+        panel = Region(
+            (canvas.width - width - beside) // 2, 1 + max(free - height - 5, 0) // 2, width, height
+        )
+        inside = cards.paint_panel(canvas, look, panel)
+        for index, row in enumerate(rows):
+            self._paint_row(canvas, Region(inside.x, inside.y + pitch * index, inside.width, 1), index, row)
+
+        below = Region(1, panel.bottom + (free > 18), canvas.width - 2, 2 + (canvas.width < NARROW))
+        canvas.paragraph(below, rows[self._row].help, TEXT)
+        if page != "Table":
+            canvas.centre(below.translate((0, below.height)), "These apply from the next game.", look.muted)
+        elif beside:
+            self._paint_preview(
+                canvas, Region(panel.right + 2, panel.y + (height - 2 * size.height) // 2, *size)
+            )
+        else:
+            left = (canvas.width - 4 * size.width) // 2
+            self._paint_preview(canvas, Region(left, below.bottom, *size))
+        keys = [
+            Key("↑↓", "Choose", "move(1)"),
+            Key("←→", "Change", "open"),
+            Key("Tab", "Next page", "turn(1)"),
+        ]
+        paint_keys(canvas, look, [*keys, Key("Esc", "Done", "leave")])
+
+    def _paint_row(self, canvas: Canvas, line: Region, index: int, row: Row) -> None:
+        lit = self.look.lit if index == self._row else None
+        width = min(_VALUE_WIDTH, line.width - 19)
+        value = Region(line.right - width - 1, line.y, width, 1)
+        canvas.put(line.x, line.y, f" {row.label}".ljust(line.width), lit or TEXT)
+        canvas.centre(value.shrink((0, 1, 0, 1)), row.title, lit or STRONG)
+        canvas.spot(line, f"row({index})")
+        canvas.spot(value, f"row({index}, 0)")
+        for x, arrow, step in ((value.x, "◂", -1), (value.right - 1, "▸", 1)) if row.choices else ():
+            canvas.put(x, line.y, arrow, lit or self.look.muted)
+            canvas.spot(Region(x - 1, line.y, 3, 1), f"row({index}, {step})")
+
+    def _paint_preview(self, canvas: Canvas, first: Region) -> None:
+        cards.paint_backs(
+            canvas, self.look, Region(*first.offset, 4 * first.width, first.height), 13, first.width
+        )
+        for index, card in enumerate(_PREVIEW):
+            cards.paint_face(canvas, self.look, first.translate((index * first.width, first.height)), card)
+
+    def _adopt(self, settings: Settings) -> None:
+        self.hearts.remember(settings)
+        self.repaint()
+
+    def action_tab(self, tab: int) -> None:
+        self._tab, self._row = tab, 0
+        self.repaint()
+
+    def action_turn(self, step: int) -> None:
+        self.action_tab((self._tab + step) % len(_PAGES))
+
+    def action_move(self, step: int) -> None:
+        self.action_row((self._row + step) % len(self.rows))
+
+    def action_row(self, index: int, step: int | None = None) -> None:
+        """Go to a row and, with a `step`, change it; a step of 0 opens it."""
+        self._row = index
+        self.repaint()
+        if step:
+            self.action_change(step)
+        elif step == 0:
+            self.action_open()
+
+    def action_change(self, step: int) -> None:
+        row = self.rows[self._row]
+        if row.choices:
+            self._adopt(row.stepped(step))
+        else:
+            self.action_open()
+
+    def action_open(self) -> None:
+        row = self.rows[self._row]
+        label = row.label.strip()
+        if label == POLICY_FILE:
+            self.app.push_screen(
+                Prompt(label, "The path of a .onnx file:", row.value or "", self._accept_file)
+            )
+        elif label == TARGET:
+            question = "The total that ends the game, from 1 to 1,000:"
+            self.app.push_screen(Prompt(label, question, str(row.value), self._accept_target))
+        else:
+            self.action_change(1)
+
+    async def _accept_file(self, text: str) -> None:
+        from hearts_agents import load  # slow to import
+
+        path = text.strip("'\"")  # terminals quote a file that is dropped on them
+        if not is_policy_file(path):
+            raise HeartsError("the name must end in .onnx")
+        await self.hearts.think(lambda: load(path))
+        self._adopt(self.rows[self._row].apply(lasting_name(path)))
+
+    async def _accept_target(self, text: str) -> None:
+        digits = text.replace(",", "")
+        self._adopt(self.rows[self._row].apply(int(digits) if digits.isdecimal() else text))

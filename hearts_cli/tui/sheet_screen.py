@@ -1,0 +1,189 @@
+"""The end of a hand or a game: the point cards taken, any moon, the score sheet and the winners."""
+
+import dataclasses
+from typing import ClassVar
+
+from textual import events
+from textual.binding import BindingType
+from textual.geometry import Region
+
+from hearts_cli.game import words
+from hearts_cli.game.hands import YOU, place, point_cards
+from hearts_cli.game.history import History, PastHand
+from hearts_cli.game.play import Game, Replay, Sitting
+from hearts_cli.game.words import SEATS
+from hearts_cli.tui.canvas import Canvas, Ink, wrapped
+from hearts_cli.tui.cards import CHIP, SMALL, paint_chips, paint_face, paint_panel
+from hearts_cli.tui.look import ACCENT, BAD, GOOD, STRONG, TEXT
+from hearts_cli.tui.painted import (
+    NARROW,
+    Key,
+    PaintedScreen,
+    bindings,
+    key_rows,
+    paint_button,
+    paint_keys,
+    paint_tabs,
+)
+from hearts_env.cards import Card, card_names
+from hearts_env.kernels.layout import HEARTS
+
+_SHEET_WIDTH = 31
+_NAME_WIDTH = 7
+
+
+class SheetScreen(PaintedScreen):
+    """Its result is what the player wants next: "next", "new", "again", "undo" or nothing."""
+
+    BINDINGS: ClassVar[list[BindingType]] = bindings(
+        {
+            "enter space": "go_on",
+            "v": "review",
+            "r": "replay",
+            "u": "undo",
+            "up": "scroll_sheet(1)",
+            "down": "scroll_sheet(-1)",
+        }
+    )
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__()
+        self._sitting, self._table = sitting, sitting.table.copy()
+        self._is_game = isinstance(sitting, Game)
+        self._history = History([PastHand(self._table, ("", *sitting.opponents))], 0, False, trusted=True)
+        if isinstance(sitting, Game):
+            self._history = History.of(sitting, trusted=True)
+        self._scrolled = 0  # hands back from the newest
+
+    def paint(self, canvas: Canvas) -> None:
+        table, compact = self._table, canvas.width < NARROW
+        paint_tabs(
+            canvas, self.look, f"{'Hand' if self._is_game else 'Replay of hand'} {table.hand_number + 1}"
+        )
+        free = canvas.height - 1 - key_rows(canvas.width)
+        large = canvas.width >= 110 and free >= 30
+        width = min(canvas.width, 116 if large else 84)
+        head = 5 if compact else 3 + large
+        body = min(free - head - 2, 22 if large else 28 if compact else 15)
+        top = 1 + (free - head - body - 2) // 2 + (not compact and free > 20)
+        area = Region((canvas.width - width) // 2, top + head, width, body)
+
+        headline, detail = self._headlines()
+        canvas.centre(Region(0, top, canvas.width, 1), headline, ACCENT)
+        canvas.paragraph(Region(1, top + 1, canvas.width - 2, head - 1), detail, TEXT)
+        taken, sheet = (
+            area.split_horizontal(15 if body >= 22 else 6) if compact else area.split_vertical(-_SHEET_WIDTH)
+        )
+        self._paint_taken(canvas, taken)
+        self._paint_sheet(canvas, paint_panel(canvas, self.look, sheet))
+
+        keys = self._keys()
+        buttons = keys[:1] if canvas.width < 50 else keys[:3]
+        x = (canvas.width - 16 * len(buttons) + 2) // 2
+        for index, key in enumerate(buttons):
+            region = Region(x + 16 * index, area.bottom, 14, 1)
+            paint_button(canvas, self.look, region, key.label, key.action, lit=not index)
+        paint_keys(canvas, self.look, keys)
+
+    def _headlines(self) -> tuple[str, str]:
+        table, moon = self._table, words.moon(self._table)
+        took = f"You scored {words.counted(table.points[YOU], 'point')}."
+        if isinstance(self._sitting, Replay):
+            return moon or "The replay is over", words.replay_outcome(table, self._sitting.original)
+        if table.game_over:
+            detail = f"{moon} {words.final_place(table)}\n{words.fair_deals(table)}"
+            return f"★ {words.outcome(table)} ★", detail.strip()
+        return moon or f"Hand {table.hand_number + 1} is over", f"{took} {words.outcome(table)}".strip()
+
+    def _paint_taken(self, canvas: Canvas, area: Region) -> None:
+        """Show each seat's point cards: as cards, chips or names, by the room that there is."""
+        table, inside = self._table, paint_panel(canvas, self.look, area)
+        pitch = max(inside.height // 4, 1)
+        for seat, name in enumerate(SEATS):
+            y, points = inside.y + seat * pitch + (pitch == 3), table.points[seat]
+            middle, indent = y + (pitch >= SMALL.height), _NAME_WIDTH + 4 * (pitch == 1)
+            canvas.put(inside.x + 1, middle, name, ACCENT if seat == table.shooter else STRONG)
+            x, row = (inside.x + _NAME_WIDTH, y) if pitch == 1 else (inside.x + 1, middle + 1)
+            canvas.put(x, row, f"{points:+}", BAD if points > 0 else GOOD)
+            box = Region(inside.x + indent, y, inside.width - indent, min(pitch, SMALL.height))
+            if cards := point_cards(table.taken[seat], table.rules):
+                self._paint_cards(canvas, box, cards)
+            else:
+                canvas.put(box.x + (middle > y), middle, "no point cards", self.look.muted)
+
+    def _paint_cards(self, canvas: Canvas, box: Region, cards: list[Card]) -> None:
+        if box.height == SMALL.height:
+            on_panel = dataclasses.replace(self.look, felt=self.look.panel)
+            step = min(SMALL.width, (box.width - SMALL.width) // max(len(cards) - 1, 1))
+            for index, card in enumerate(cards):
+                region = Region(box.x + index * step, box.y, *SMALL)
+                paint_face(canvas, on_panel, region, card, overlapped=step < SMALL.width)
+        elif box.height >= CHIP.height and len(cards) * CHIP.width <= box.width:
+            paint_chips(canvas, self.look, box, cards)
+        else:
+            lines = wrapped(card_names(cards), box.width)
+            if len(lines) > box.height:
+                others = [card for card in cards if card // 13 != HEARTS]
+                lines = [f"{len(cards) - len(others)} hearts {card_names(others)}"]
+            for y, line in enumerate(lines, box.y):
+                canvas.put(box.x, y, line, TEXT)
+
+    def _paint_sheet(self, canvas: Canvas, inside: Region) -> None:
+        table, hands = self._table, [hand.table for hand in self._history.hands]
+        left = inside.x + (inside.width - 28) // 2
+
+        def row(y: int, label: str, cells: list[tuple[str, Ink]]) -> None:
+            canvas.put(left, y, label, self.look.muted)
+            for seat, (text, ink) in enumerate(cells):
+                canvas.put(left + 9 + 6 * seat - len(text), y, text, ink)
+
+        ruled = inside.height >= 7
+        room = max(inside.height - 2 - 2 * ruled, 1)
+        self._scrolled = max(min(self._scrolled, len(hands) - room), 0)
+        end = len(hands) - self._scrolled
+        row(inside.y, "▲" * (end > room), [(name, STRONG) for name in SEATS])
+        for y, hand in enumerate(hands[max(end - room, 0) : end], inside.y + 1 + ruled):
+            ink = STRONG if hand is hands[-1] else self.look.muted
+            cells = [
+                (f"★{points}", ACCENT) if seat == hand.shooter else (str(points), ink)
+                for seat, points in enumerate(hand.points)
+            ]
+            row(y, str(hand.hand_number + 1), cells)
+        for y in (inside.y + 1, inside.bottom - 2) * ruled:
+            canvas.put(left, y, "─" * 28, self.look.faint)
+        totals = [(str(table.scores[seat]), GOOD if place(table, seat) == 1 else STRONG) for seat in range(4)]
+        row(inside.bottom - 1, "▼" if self._scrolled else "Total", totals)
+
+    def _keys(self) -> list[Key]:
+        review = Key("V", "Review", "review")
+        if not self._is_game:
+            undo = Key("U", "Undo", "undo")
+            return [Key("Enter", "Try again", "go_on"), review, undo, Key("Esc", "Back", "leave")]
+        first = Key("Enter", "New game" if self._table.game_over else "Next hand", "go_on")
+        return [first, review, Key("R", "Replay", "replay"), Key("Esc", "Home", "leave")]
+
+    def action_go_on(self) -> None:
+        self.action_leave("again" if not self._is_game else "new" if self._table.game_over else "next")
+
+    def action_undo(self) -> None:
+        if not self._is_game:
+            self.action_leave("undo")
+
+    def action_review(self) -> None:
+        self.hearts.open_review(self._history)
+
+    def action_replay(self) -> None:
+        if self._is_game:
+            self.hearts.open_table(lambda: self._history.replay(-1))
+        else:
+            self.action_go_on()
+
+    def action_scroll_sheet(self, hands: int) -> None:
+        self._scrolled += hands
+        self.repaint()
+
+    def on_mouse_scroll_up(self, _: events.MouseScrollUp) -> None:
+        self.action_scroll_sheet(1)
+
+    def on_mouse_scroll_down(self, _: events.MouseScrollDown) -> None:
+        self.action_scroll_sheet(-1)
