@@ -1,5 +1,6 @@
 """Steps through a finished hand with every card shown, while the coach judges it in the background."""
 
+import itertools
 from typing import ClassVar
 
 from textual import work
@@ -50,6 +51,7 @@ class ReviewScreen(PaintedScreen):
         before_each_card = [table for table, _ in moves(self._hand) if not table.passing]
         self._tables = [as_dealt(self._hand), *before_each_card[1:], self._hand]
         self.verdicts = self._judged.get(index, [])
+        self._visits = itertools.count()  # to the marked decisions
 
     @property
     def judging(self) -> bool:
@@ -161,7 +163,7 @@ class ReviewScreen(PaintedScreen):
     def action_mistake(self) -> None:
         """Go round the marked decisions, from the costliest."""
         if steps := [verdict.step for verdict in costliest(self.verdicts)]:
-            self.action_go(steps[(steps.index(self.step) + 1) % len(steps) if self.step in steps else 0])
+            self.action_go(steps[next(self._visits) % len(steps)])
         else:
             self.notify("The coach is still judging." if self.judging else words.NO_MISTAKE)
 

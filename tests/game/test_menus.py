@@ -1,0 +1,97 @@
+import dataclasses
+import shutil
+
+from hearts_agents.loading import LEVELS, policy_path
+from hearts_cli.game import levels
+from hearts_cli.game.home import Home
+from hearts_cli.game.settings import Settings
+from hearts_cli.tui.look import BACKS, FELTS
+from hearts_cli.tui.setting_rows import rule_rows
+from hearts_env import Rules
+from sittings import SAMPLES, continuing, mid_trick, new_game, play_on, playing, put_in_save
+
+
+def test_the_settings_offer_every_level_rule_and_colour():
+    assert levels.LEVELS == LEVELS
+    assert (tuple(FELTS), tuple(BACKS)) == (Settings.choices("table_colour"), Settings.choices("card_back"))
+    assert len(set(FELTS.values())) == 10
+    settings = Settings()
+    for index in range(1, len(rule_rows(settings))):
+        settings = rule_rows(settings)[index].stepped(1)
+    assert all(getattr(settings.rules, field.name) != field.default for field in dataclasses.fields(Rules))
+
+
+async def test_settings_are_remembered_and_rules_wait_for_the_next_game():
+    async with continuing(new_game("standard")) as player:
+        await player.press("s", "right", "down", "left", "left", "tab", "down", "right")
+        await player.click("100")
+        await player.press("0", "enter")
+        await player.sees("from 1 to 1,000, not 0")
+        await player.press("backspace", "4", "2", "enter")
+        await player.reaches("SettingsScreen")
+        await player.click("Table")
+        await player.click("Green")
+        await player.press("escape")
+        assert player.style_at(0, 3).bgcolor.name == FELTS["forest"]
+        assert player.app.game.table.rules == Rules()
+    async with playing() as player:
+        assert player.app.settings.table_colour == "forest"
+        await player.press("n", "enter")
+        await player.reaches("TableScreen")
+        assert player.app.game.table.rules == Rules(deck="small", target=42)
+        assert player.app.game.opponents == ("easy", "hard", "hard")
+
+
+async def test_an_exported_file_is_checked_and_seated(tmp_path):
+    path = tmp_path / "[red]猫.onnx"
+    path.write_text("not a model")
+    async with playing() as player:
+        await player.press("s", "up", "enter")
+        player.app.screen.query_one("Input").value = f"'{path}' "
+        await player.press("enter")
+        await player.until(lambda: "ONNX" in player.text)
+        shutil.copy(policy_path("easy"), path)
+        await player.press("enter")
+        await player.reaches("SettingsScreen")
+        await player.press("escape", "n")
+        await player.reaches("TableScreen")
+        assert player.app.game.opponents == (str(path),) * 3
+        assert "[red]猫" in player.text
+        assert {strip.cell_length for strip in player.strips} == {80}
+        path.unlink()
+        await player.press("escape", "enter")
+        await player.sees("The game cannot start")
+        assert player.app.unfinished()
+
+
+async def test_the_guide_and_the_statistics_open_from_home(hearts_home):
+    put_in_save(new_game("omnibus"))
+    shutil.copy(SAMPLES / "game-statistics-v1.json", hearts_home / "statistics.json")
+    async with playing() as player:
+        await player.click("How to play")
+        await player.sees("J♦ takes 10 off")
+        await player.click("Strategy")
+        await player.sees("Guard your spades")
+        await player.press("right")
+        await player.sees("Are the deals fair?")
+        await player.press("escape")
+        await player.click("Statistics")
+        await player.sees("Hard, small deck")
+
+
+async def test_a_damaged_save_is_explained_on_the_home_screen(hearts_home):
+    put_in_save(new_game())
+    (hearts_home / "save.json").write_text("{")
+    async with playing() as player:
+        await player.sees("save-damaged-1.json")
+        await player.press("enter")
+        await player.sees("no saved game")
+
+
+async def test_a_second_window_says_that_it_does_not_save():
+    put_in_save(play_on(new_game(), mid_trick))
+    with Home():
+        async with playing() as player:
+            await player.sees("Another game of Hearts is open")
+            await player.press("enter", "n")
+            await player.sees("Not saved")

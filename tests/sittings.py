@@ -1,0 +1,125 @@
+"""Helpers for the tests of the terminal game."""
+
+import asyncio
+import contextlib
+import os
+import time
+from pathlib import Path
+
+from hearts_cli.game.home import Home
+from hearts_cli.game.opponents import Opponents
+from hearts_cli.game.play import Game
+from hearts_cli.game.saves import Save
+from hearts_cli.game.wishes import Wishes
+from hearts_cli.tui.app import HeartsApp
+from hearts_env import Rules
+
+SAMPLES = Path(__file__).parent / "samples"
+SHORT = {"preset": "small", "target": 15}
+PATIENCE = 240  # seconds; the first run compiles
+
+
+def new_game(rules=SHORT, bot="heuristic", seed=1):
+    return Game(Save.new(Rules.of(rules), (bot, bot, bot), seed))
+
+
+def play_on(sitting, until=lambda sitting: sitting.table.game_over, opponents=None):
+    """Pass low cards and play high ones, which loses quickly."""
+    opponents = opponents or Opponents(sitting.opponents)
+    while not until(sitting):
+        if sitting.table.hand_over:
+            sitting.next_hand()
+        elif sitting.choosing_pass:
+            sitting.choose(sitting.table.legal[:3])
+            sitting.pass_chosen()
+        elif sitting.your_turn:
+            sitting.play(sitting.table.legal[-1])
+        else:
+            sitting.advance(opponents.choose(sitting.table))
+    return sitting
+
+
+def hand_over(sitting):
+    return sitting.table.hand_over
+
+
+def mid_trick(sitting):
+    """The player must follow to a later trick, and has a choice and a card that is not allowed."""
+    table = sitting.table
+    has_choice = 1 < len(table.legal) < len(table.hands[0])
+    return sitting.your_turn and has_choice and len(table.trick) > 1 and len(table.plays) > 4
+
+
+def put_in_save(game):
+    folder = Path(os.environ["HEARTS_HOME"])
+    game.to_save().write(folder / "save.json")
+    return game
+
+
+class Player:
+    """Uses the full-screen game through Textual's pilot, and reads what is on the screen."""
+
+    def __init__(self, pilot):
+        self.pilot, self.app, self.press = pilot, pilot.app, pilot.press
+
+    @property
+    def screen_name(self):
+        return type(self.app.screen).__name__
+
+    @property
+    def strips(self):
+        return self.app.screen._compositor.render_strips()
+
+    @property
+    def text(self):
+        return "\n".join(strip.text for strip in self.strips)
+
+    async def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert self.app.is_running
+            assert time.monotonic() < deadline, self.text
+            await asyncio.sleep(0.002)
+
+    async def sees(self, text):
+        await self.until(lambda: text in self.text)
+
+    async def reaches(self, screen_name):
+        await self.until(lambda: self.screen_name == screen_name)
+        await self.pilot.pause()
+
+    async def resize(self, size):
+        await self.pilot.resize_terminal(*size)
+        await self.until(lambda: (self.strips[0].cell_length, len(self.strips)) == size)
+        await self.pilot.pause()
+
+    def find(self, text):
+        """Return where the text is lowest on the screen."""
+        lines = self.text.splitlines()
+        y = max(y for y, line in enumerate(lines) if text in line)
+        return lines[y].index(text), y
+
+    def style_at(self, x, y):
+        return next(iter(self.strips[y].crop(x, x + 1))).style
+
+    async def click(self, text):
+        await self.sees(text)
+        await self.pilot.click(offset=self.find(text))
+
+
+@contextlib.asynccontextmanager
+async def playing(wishes=None, size=(80, 24), **settings):
+    with Home() as home:
+        home.settings = home.settings.changed(**{"speed": "instant"} | settings)
+        async with HeartsApp(home, wishes or Wishes()).run_test(size=size) as pilot:
+            await pilot.pause()
+            yield Player(pilot)
+
+
+@contextlib.asynccontextmanager
+async def continuing(game, **options):
+    put_in_save(game)
+    async with playing(**options) as player:
+        await player.press("enter")
+        await player.reaches("SheetScreen" if game.table.hand_over else "TableScreen")
+        yield player
