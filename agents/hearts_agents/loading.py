@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from hearts_agents import shipped
 from hearts_agents.baselines import HeuristicBot, LowBot, RandomBot
 from hearts_agents.bots import Bot, BotError
 from hearts_agents.onnx_model import OnnxModel
@@ -21,9 +22,9 @@ LEVELS = ("easy", "normal", "hard", "expert")
 NEWEST = {"easy": "easy-v1", "normal": "normal-v1", "hard": "hard-v1", "expert": "expert-v1"}
 
 _POLICIES = ("easy-v1", "normal-v1", "hard-v1")
-_EXPERT_POLICIES = {"expert-v1": "hard-v1"}
+_EXPERT_BELIEFS = {"expert-v1": "beliefs-v1"}  # an expert's own file is an int8 copy of its policy
 _BASELINES = {bot.name: bot for bot in (RandomBot, LowBot, HeuristicBot)}
-NAMES = (*_BASELINES, "pimc", *NEWEST, *_POLICIES, *_EXPERT_POLICIES)
+NAMES = (*_BASELINES, "pimc", *NEWEST, *_POLICIES, *_EXPERT_BELIEFS)
 
 
 def load(
@@ -44,12 +45,12 @@ def load(
         raise BotError(f"only policies take a temperature, and {shown(spec)} is not one")
     if name == "pimc":
         return Pimc(seed, samples)
-    if name in _EXPERT_POLICIES:
-        return Expert(_shipped_model(_EXPERT_POLICIES[name]), name, seed, samples)
+    if name in _EXPERT_BELIEFS:
+        return Expert(name, shipped.model(name), shipped.beliefs(_EXPERT_BELIEFS[name]), seed, samples)
     if samples is not None:
         raise BotError(f"only expert and pimc take a number of samples, not {shown(spec)}")
     if name in _POLICIES:
-        return PolicyBot(_shipped_model(name), name, seed, temperature)
+        return PolicyBot(shipped.model(name), name, seed, temperature)
     if path is not None:
         return PolicyBot(OnnxModel.read(path), spec, seed, temperature)
     if name in _BASELINES:
@@ -66,17 +67,8 @@ def policy_path(spec: str) -> Path | None:
     """Return the ONNX file that `spec` names, if it names one."""
     name = NEWEST.get(spec.lower(), spec.lower())
     if name in _POLICIES:
-        return _shipped_path(name)
+        return shipped.path(name)
     return Path(spec).expanduser() if name.endswith(".onnx") else None
-
-
-def _shipped_path(name: str) -> Path:
-    return Path(__file__).with_name("weights") / f"{name}.onnx"
-
-
-@functools.cache
-def _shipped_model(name: str) -> OnnxModel:
-    return OnnxModel.read(_shipped_path(name))
 
 
 def _make_users_bot(spec: str, seed: int | None) -> Bot:

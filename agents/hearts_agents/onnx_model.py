@@ -22,7 +22,7 @@ _SLICE = 256  # positions a call; more would fall out of the CPU's cache
 class OnnxModel:
     def __init__(self, data: bytes, label: str) -> None:
         self._data, self._label = data, label
-        self._session = _open_session(data, label)
+        self._session = open_session(data, label)
         self.metadata: dict[str, str] = dict(self._session.get_modelmeta().custom_metadata_map)
         self._is_ours = VERSION_KEY in self.metadata
         self._batch_limit = _SLICE
@@ -101,7 +101,7 @@ def _ports(ports: list[Any]) -> str:
     return ", ".join(f"{shown(port.name)} ({port.type}, {shown(port.shape)})" for port in ports) or "nothing"
 
 
-def _open_session(data: bytes, label: str) -> Any:
+def open_session(data: bytes, label: str) -> Any:
     import onnxruntime  # slow to import, and the baselines do without it
 
     options = onnxruntime.SessionOptions()

@@ -37,9 +37,6 @@ def worth(finished: at.Rows, seat: int) -> at.Floats:
     return out[:, 0].reshape(finished.shape[:2])
 
 
-def weighted_mean(values: at.Floats | at.Ints, weights: at.Floats) -> tuple[at.Floats, at.Floats]:
-    """Return the means along the last axis and their standard errors."""
-    shares = weights.astype(np.float64) / weights.sum(dtype=np.float64)
-    means = values @ shares
-    variances = np.square(values - means[..., None]) @ np.square(shares)
-    return means, np.sqrt(variances / max(1 - shares @ shares, 0.1))
+def mean_and_error(values: at.Floats | at.Ints) -> tuple[at.Floats, at.Floats]:
+    """Return each card's mean over the worlds, and its standard error."""
+    return values.mean(axis=1), values.std(axis=1, ddof=1) / np.sqrt(values.shape[1])

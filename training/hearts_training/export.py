@@ -3,6 +3,7 @@
 import json
 import logging
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +42,7 @@ def export_run(run: Path, out: Path) -> int:
         "hands": str(checkpoint.tally.hands),
         "seconds": f"{checkpoint.tally.seconds:.0f}",
     }
-    data = _onnx_bytes(policy, metadata)
+    data = onnx_bytes(policy, encode, {ENCODING_KEY: ENCODINGS[policy.memory], **metadata})
     positions = check_agreement(policy, OnnxModel(data, str(out)), checkpoint.config)
     write_atomically(out, data)
     return positions
@@ -85,8 +86,8 @@ def check_agreement(policy: Policy, model: OnnxModel, config: Config) -> int:
     return positions
 
 
-def _onnx_bytes(policy: Policy, metadata: dict[str, str]) -> bytes:
-    example = encode(Views.of([Table(seed=seed).view() for seed in range(5)])._rows)
+def onnx_bytes(policy: Policy, encoder: Callable[[at.Rows], Encoded], metadata: dict[str, str]) -> bytes:
+    example = encoder(Views.of([Table(seed=seed, hand_number=3).view() for seed in range(5)])._rows)
     positions, cards = torch.export.Dim("positions"), torch.export.Dim("cards")
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
@@ -105,7 +106,5 @@ def _onnx_bytes(policy: Policy, metadata: dict[str, str]) -> bytes:
     graph = model.graph
     for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
         del part.metadata_props[:]  # stack traces, with the paths of the exporting machine
-    onnx.helper.set_model_props(
-        model, {VERSION_KEY: FORMAT_VERSION, ENCODING_KEY: ENCODINGS[policy.memory], **metadata}
-    )
+    onnx.helper.set_model_props(model, {VERSION_KEY: FORMAT_VERSION, **metadata})
     return bytes(model.SerializeToString())

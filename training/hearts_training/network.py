@@ -49,7 +49,7 @@ class Block(nn.Module):
 class Policy(nn.Module):
     """Reads each suit with shared weights, thinks about the whole table, and scores each legal card."""
 
-    def __init__(self, size: NetworkConfig) -> None:
+    def __init__(self, size: NetworkConfig, card_features: int = CARD_FEATURES, outputs: int = 1) -> None:
         super().__init__()
         self.memory = size.memory
         self.read_suit = nn.Linear(SUIT_FEATURES, size.suit_width)
@@ -57,9 +57,9 @@ class Policy(nn.Module):
         self.blocks = nn.Sequential(*(Block(size.width) for _ in range(size.depth)))
         self.plan_for_kind = nn.Linear(size.width, 3 * size.card_width)
         self.plan_for_suit = nn.Linear(size.suit_width, size.card_width, bias=False)
-        self.read_card = nn.Linear(CARD_FEATURES, size.card_width, bias=False)
+        self.read_card = nn.Linear(card_features, size.card_width, bias=False)
         self.weigh_card = nn.Linear(size.card_width, size.card_width)
-        self.score_card = nn.Linear(size.card_width, 1, bias=False)
+        self.score_card = nn.Linear(size.card_width, outputs, bias=False)
         self.score_card.weight.data *= 0.1
 
     def forward(self, tables: Tensor, suits: Tensor, cards: Tensor, owners: Tensor) -> Tensor:
@@ -74,7 +74,8 @@ class Policy(nn.Module):
         plans = self.plan_for_suit(suits) + torch.stack([minors, minors, hearts, spades], 1)
         cards = self.read_card(_numbers(cards, dtype)) + plans.flatten(0, 1).index_select(0, owners)
         cards = self.weigh_card(cards.relu_()).relu_()  # (C, card_width)
-        return Thoughts(self.score_card(cards).squeeze(1).float(), trunk)
+        scores = self.score_card(cards).float()
+        return Thoughts(scores.squeeze(1) if scores.shape[1] == 1 else scores, trunk)
 
 
 class Critic(nn.Module):

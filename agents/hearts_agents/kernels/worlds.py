@@ -29,11 +29,11 @@ def _hidden(view: Row) -> int:
 
 
 @helper
-def _rewind(table: Row) -> None:
-    """Take back every play, to just after the pass."""
+def rewind(view: Row, table: Row) -> None:
+    """Write the view with every play taken back, to just after the pass."""
+    copy_row(view, table)
     opener = play_at(table, 0)[0] if table[at.PLAY_COUNT] else table[at.TURN]
     for seat in range(4):
-        table[at.TOTAL + seat] -= table[at.POINTS + seat] * (table[at.PHASE] >= at.HAND_OVER)
         table[at.HAND + seat] |= table[at.PLAYED + seat]
     for field in range(at.PLAYED, at.HAND_FIELDS):
         table[field] = 0
@@ -43,14 +43,18 @@ def _rewind(table: Row) -> None:
 
 @kernel
 def possible_cards(view: Row, scratch: Row, possible: Ints) -> None:
+    write_possible(view, scratch, possible)
+
+
+@helper
+def write_possible(view: Row, scratch: Row, possible: Ints) -> None:
     """Write which hidden cards each seat may hold, given every restriction that its plays obeyed."""
     me, hidden = view[at.VIEWER], _hidden(view)
     for seat in range(4):
         possible[seat] = hidden * (seat != me)
     if view[at.PHASE] == at.PASSING:
         return
-    copy_row(view, scratch)
-    _rewind(scratch)
+    rewind(view, scratch)
     _pin(possible, receiver(view, me), view[at.PASSED + me])
     if not option(view, at.LEFT_OF_DEALER_OPENS):
         _pin(possible, scratch[at.TURN], 1 << lowest_club(view))
@@ -73,11 +77,11 @@ def _pin(possible: Ints, holder: int, cards: int) -> None:
 
 
 @kernel
-def sample_hands(view: Row, possible: Ints, seed: int, ways: Counts, hands: Rows) -> None:
-    """Write deals drawn uniformly from all that fit. During the pass they are the others' hands as dealt.
+def sample_hands(view: Row, odds: Counts, seed: int, ways: Counts, hands: Rows) -> None:
+    """Write deals of the right hand sizes, each as likely as the product of its `odds[seat, card]`.
 
-    `ways[n, a, b]`, zeroed by the caller, becomes the number of ways to place the `n` lowest hidden cards
-    with `a` at the first other seat and `b` at the second. Drawing by those counts never hits a dead end.
+    `ways[n, a, b]`, zeroed by the caller, sums the odds of the ways to place the `n` lowest hidden cards
+    with `a` at the first other seat and `b` at the second. Drawing by those sums never hits a dead end.
     """
     me, hidden = view[at.VIEWER], _hidden(view)
     first, second, third = me + 1 & 3, me + 2 & 3, me + 3 & 3
@@ -91,9 +95,9 @@ def sample_hands(view: Row, possible: Ints, seed: int, ways: Counts, hands: Rows
         rest &= rest - 1
         for a in range(size_a + 1):
             for b in range(size_b + 1):
-                ways[n + 1, a + 1, b] += ways[n, a, b] * holds(possible[first], card)
-                ways[n + 1, a, b + 1] += ways[n, a, b] * holds(possible[second], card)
-                ways[n + 1, a, b] += ways[n, a, b] * holds(possible[third], card)
+                ways[n + 1, a + 1, b] += ways[n, a, b] * odds[first, card]
+                ways[n + 1, a, b + 1] += ways[n, a, b] * odds[second, card]
+                ways[n + 1, a, b] += ways[n, a, b] * odds[third, card]
     for sample in range(len(hands)):
         a, b, rest = size_a, size_b, hidden
         for seat in range(4):
@@ -101,8 +105,8 @@ def sample_hands(view: Row, possible: Ints, seed: int, ways: Counts, hands: Rows
         for n in range(count(hidden) - 1, -1, -1):
             card = highest(rest)
             rest ^= 1 << card
-            to_first = ways[n, a - 1, b] if a and holds(possible[first], card) else 0.0
-            to_second = ways[n, a, b - 1] if b and holds(possible[second], card) else 0.0
+            to_first = ways[n, a - 1, b] * odds[first, card] if a else 0.0
+            to_second = ways[n, a, b - 1] * odds[second, card] if b else 0.0
             point = fraction(draw(seed, 64 * sample + n)) * ways[n + 1, a, b]
             holder = first if point < to_first else second if point < to_first + to_second else third
             hands[sample, holder] |= 1 << card
@@ -110,19 +114,19 @@ def sample_hands(view: Row, possible: Ints, seed: int, ways: Counts, hands: Rows
 
 
 @kernel
-def worlds_before_play(view: Row, hands: Rows, seed: int, worlds: Rows) -> None:
-    """Write the tables just after the pass from which the view's plays lead to `hands`."""
+def worlds_in_play(view: Row, hands: Rows, seed: int, worlds: Rows) -> None:
+    """Write the view's table with `hands` in it, and a guess at the passes that the viewer did not see."""
     me = view[at.VIEWER]
     for sample in range(len(worlds)):
         world = worlds[sample]
         copy_row(view, world)
         for seat in range(4):
             world[at.HAND + seat] = hands[sample, seat]
-        _rewind(world)
         for seat in range(4):
             if view[at.PASS_OFFSET] and seat != me and seat != giver(view, me):
-                key = draw(seed, 4 * sample + seat)
-                world[at.PASSED + seat] = _guess_pass(world[at.HAND + receiver(view, seat)], key)
+                taker = receiver(view, seat)
+                after_pass = world[at.HAND + taker] | world[at.PLAYED + taker]
+                world[at.PASSED + seat] = _guess_pass(after_pass, draw(seed, 4 * sample + seat))
 
 
 @helper

@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import numpy as np
+
+from hearts_agents import load, shipped
+from hearts_agents.beliefs import Beliefs
+from hearts_env import Tables
+from hearts_training.expert import make_expert
+
+
+def views_in_play():
+    tables, bot = Tables(200, seed=0), load("heuristic")
+    for _ in range(21):
+        tables.step(bot.act_batch(tables.views()))
+    return tables.views()
+
+
+def furthest_apart(first, second):
+    views = views_in_play()
+    return np.abs(load(first).probabilities_batch(views) - load(second).probabilities_batch(views)).max()
+
+
+def test_an_experts_files_can_be_made_from_a_policy(tmp_path):
+    policy = Path(__file__).parents[1] / "samples/policy-v1.onnx"
+    make_expert(policy, tmp_path, hands=1, seed=0)
+    assert 0 < furthest_apart(policy, tmp_path / "expert.onnx") < 0.1
+    odds = Beliefs(tmp_path / "beliefs.onnx").odds(views_in_play()[0]._row)
+    assert odds.min() > 0
+    assert odds[odds != 1].std() > 0.02
+
+
+def test_the_shipped_expert_rolls_out_with_hard():
+    assert furthest_apart("hard", shipped.path("expert-v1")) < 0.15
