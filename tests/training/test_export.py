@@ -1,0 +1,88 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+
+from hearts_agents import evaluate, load
+from hearts_agents.onnx_model import OnnxModel
+from hearts_env import HeartsError, Table
+from hearts_training import run
+from hearts_training.config_file import load_config
+from hearts_training.export import check_agreement, export_run, read_exported
+from hearts_training.network import Policy
+from hearts_training.run_folder import RunFolder
+from tiny_runs import train_tiny
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def test_an_export_plays_names_its_origin_and_seeds_new_runs(tmp_path):
+    checkpoint = train_tiny(tmp_path / "run", "rules.preset=omnibus", "network.memory=false")
+    path = tmp_path / "policy.onnx"
+    assert export_run(tmp_path / "run", path) > 2000
+    assert evaluate(path, "random", deals=4, rules="small").deals == 4
+
+    metadata = OnnxModel.read(path).metadata
+    assert metadata["hearts_encoding"] == "suits-v1-forgetful"
+    assert json.loads(metadata["rules"])["jack_of_diamonds"] is True
+    assert (metadata["hands"], metadata["commit"]) == ("256", checkpoint.tally.commit)
+    assert b"network.py" not in path.read_bytes()
+
+    later = train_tiny(tmp_path / "later", f"train.start_from={path}", "ppo.critic_warmup=1")
+    assert all(t.equal(checkpoint.tensors[f"policy/{name}"]) for name, t in later.part("policy/").items())
+
+
+def test_the_check_notices_another_policy():
+    exported = read_exported(SAMPLES / "policy-v1.onnx")
+    torch.manual_seed(0)
+    other = Policy(exported.config.network)
+    other.score_card.weight.data *= 100
+    with pytest.raises(HeartsError, match="does not choose as the checkpoint does"):
+        check_agreement(other, OnnxModel.read(SAMPLES / "policy-v1.onnx"), exported.config)
+
+
+def test_a_run_starts_from_a_shipped_policy(tmp_path):
+    later = train_tiny(tmp_path, "train.start_from=hard", "train.hands=32", "ppo.tables=16")
+    start = read_exported(Path(load.__code__.co_filename).with_name("weights") / "hard-v1.onnx")
+    moved = later.tensors["policy/read_table.weight"] - start.tensors["policy/read_table.weight"]
+    assert 0 < moved.abs().mean() < 0.01
+
+
+def test_export_refuses_what_is_no_run_and_what_is_no_onnx_name(tmp_path):
+    with pytest.raises(HeartsError, match="not a run folder"):
+        export_run(tmp_path, tmp_path / "policy.onnx")
+    with pytest.raises(HeartsError, match=r"must end in \.onnx"):
+        export_run(tmp_path, tmp_path / "config.toml")
+
+
+def test_version_1_run_folders_resume(tmp_path):
+    shutil.copytree(SAMPLES / "run-v1", tmp_path / "run")
+    stored = RunFolder(tmp_path / "run").read()
+    assert load_config(tmp_path / "run/config.toml") == stored.config
+    policy = Policy(stored.config.network)
+    policy.load_state_dict(stored.part("policy/"))
+    assert check_agreement(policy, OnnxModel.read(SAMPLES / "policy-v1.onnx"), stored.config) > 2000
+    more = stored.tally.hands + stored.config.ppo.tables
+    assert run.train(None, tmp_path / "run", [f"train.hands={more}"]).hands == more
+
+
+def test_version_1_policies_still_read_positions_the_same_way():
+    bot = load(SAMPLES / "policy-v1.onnx")
+    for case in json.loads((SAMPLES / "policy-v1-answers.json").read_text()):
+        table = Table(case["rules"], case["seed"], scores=case["scores"])
+        for card in case["actions"]:
+            table.play(card)
+        assert bot.probabilities(table.view())[list(table.legal)] == pytest.approx(case["answer"], abs=1e-4)
+
+
+@pytest.mark.parametrize("command", [["train", "quick"], ["export", "runs/quick"]])
+def test_without_the_extra_a_command_says_what_to_install(command):
+    program = "import sys; sys.modules['torch'] = None; from hearts_cli.main import main; main()"
+    result = subprocess.run([sys.executable, "-c", program, *command], capture_output=True, text=True)
+    assert result.returncode == 1
+    assert 'pip install ".[train]"' in result.stderr
+    assert "Traceback" not in result.stderr

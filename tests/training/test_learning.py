@@ -1,0 +1,129 @@
+import numpy as np
+import pytest
+import torch
+
+from hearts_agents import evaluate
+from hearts_agents.policy import PolicyBot
+from hearts_env import Rules
+from hearts_env.kernels import layout as at
+from hearts_env.rules import CHOICES, rules_of_row
+from hearts_training import ppo
+from hearts_training.checkpoint import Checkpoint, Tally
+from hearts_training.config import MixConfig, OpponentsConfig
+from hearts_training.config_file import find_config, load_config
+from hearts_training.deals import practice_tables
+from hearts_training.judging import TorchScorer
+from hearts_training.kernels import secrets
+from hearts_training.kernels.returns import trace_back
+from hearts_training.learner import Learner
+from hearts_training.opponents import LEARNER, Opponents
+from hearts_training.selfplay import play_hands
+from hearts_training.soap import Soap
+from hearts_training.team import Team
+from tiny_runs import TINY
+
+torch.set_num_threads(1)
+
+
+def tiny_learner(*overrides):
+    return Learner(Checkpoint(load_config(find_config("quick"), [*TINY, *overrides]), Tally(), {}), Team())
+
+
+def one_batch(learner, opponents=None):
+    config, rng = learner.config, np.random.default_rng(0)
+    rows = practice_tables(config.rules, config.mix, 32, rng)
+    lineup = Opponents(opponents or config.opponents, learner.agent).lineup(32, 0, rng)
+    return rows, lineup, play_hands(learner.agent, rows, lineup, config.ppo, rng)
+
+
+def test_the_first_minibatch_has_a_ratio_of_one():
+    learner = tiny_learner("train.precision=float32", "mix.other_rules=0.5", "mix.endgames=0.5")
+    learner.agent.policy.score_card.weight.data *= 1000  # a near-uniform policy would hide a mix-up of cards
+    *_, experience = one_batch(learner)
+    assert experience.log_probs.std() > 0.3
+    first, *_ = ppo.update(learner.agent, experience, learner.config.ppo, 0, np.random.default_rng(1), id)
+    assert first["approx_kl"] == pytest.approx(0, abs=1e-7)
+    assert first["clipfrac"] == 0
+
+
+def test_a_tiny_run_improves():
+    learner = tiny_learner("train.hands=2500", "ppo.minibatches=6", "network.card_width=32")
+    bot = PolicyBot(TorchScorer(learner.agent.policy, learner.agent.hardware), "learner", 0, temperature=1.0)
+    before = evaluate(bot, "random", deals=400)
+    while learner.progress < 1:
+        learner.iterate()
+    after = evaluate(bot, "random", deals=400)
+    assert abs(before.margin) < 1
+    assert after.margin - after.ci95 > 3
+
+
+def test_with_lambda_one_a_return_is_the_payoff_still_to_come():
+    rows, _, experience = one_batch(tiny_learner("ppo.gae_lambda=1"))
+    final = {row[at.SEED]: row[at.POINTS : at.POINTS + 4] for row in rows}
+    for row, returns in zip(experience.rows, experience.returns, strict=True):
+        to_come = np.roll(final[row[at.SEED]] - row[at.POINTS : at.POINTS + 4], -row[at.TURN])
+        assert returns == pytest.approx(to_come.mean() - to_come, abs=1e-4)
+
+
+def test_advantages_by_hand():
+    rows = np.zeros((2, at.ROW_SIZE), np.int64)
+    rows[:, at.TURN] = [0, 1]
+    values = np.array([[1, 0, 0, 0], [0, 0, 0, 2]], np.float32)  # seat 0 is worth 1, and then 2
+    advantages = np.empty_like(values)
+    trace_back(rows, np.zeros(2, np.int64), values, 0.5, np.array([[6, 0, 0, 0]], np.float32), advantages)
+    assert advantages.tolist() == [[(2 - 1) + 0.5 * (6 - 2), 0, 0, 0], [0, 0, 0, 6 - 2]]
+
+
+def test_only_the_learners_own_choices_are_learned_from():
+    opponents = OpponentsConfig(fixed=0.5, bots=["low"], pool=0.5)
+    rows, lineup, experience = one_batch(tiny_learner(), opponents)
+    assert ((lineup.seating == LEARNER).sum(axis=1) == 2).all()
+    assert set(lineup.seating.flat) == {LEARNER, 0, 1}
+    seating = dict(zip(rows[:, at.SEED], lineup.seating, strict=True))
+    assert {seating[row[at.SEED]][row[at.TURN]] for row in experience.rows} == {LEARNER}
+    assert (np.bitwise_count(experience.rows[:, at.LEGAL]) > 1).all()
+
+
+def test_the_pool_keeps_past_selves():
+    learner = tiny_learner("opponents.pool=0.5", "opponents.pool_size=2", "opponents.pool_every_hands=128")
+    seen = []
+    for _ in range(3):
+        learner.iterate()
+        seen.append(learner.agent.policy.score_card.weight.detach().clone())
+    past = learner.checkpoint().part("pool/")["1.score_card.weight"]
+    assert [past.equal(weights) for weights in seen] == [False, True, False]
+
+
+def test_the_mix_meets_every_option_and_live_late_games():
+    rows = practice_tables(Rules(), MixConfig(other_rules=0.5, endgames=0.5), 2000, np.random.default_rng(0))
+    met = [rules_of_row(row) for row in rows]
+    for name, values in CHOICES.items():
+        assert {getattr(rules, name) for rules in met} == set(values)
+    assert 0.45 < np.mean([rules == Rules() for rules in met]) < 0.6
+    highest = rows[:, at.TOTAL : at.TOTAL + 4].max(axis=1)
+    assert 0.45 < (highest > 0).mean() < 0.55
+    assert 95 < highest.max() < 100
+
+
+def test_the_critics_features_fill_their_array_exactly():
+    import numba
+
+    row = practice_tables(Rules(), MixConfig(), 1, np.random.default_rng(0))[0]
+    written = numba.njit(lambda row, out: secrets.write_suit(row, 0, out))(row, np.zeros(512, np.int8))
+    assert written == secrets.SUIT_SECRETS
+
+
+def test_soap_solves_a_badly_conditioned_problem_that_stalls_adam():
+    torch.manual_seed(0)
+    inputs = torch.randn(256, 12) * torch.logspace(0, -2.5, 12) @ torch.linalg.qr(torch.randn(12, 12)).Q
+    targets = inputs @ torch.randn(12, 4)
+    losses = {}
+    for name in ("soap", "adam"):
+        weights = torch.zeros(12, 4, requires_grad=True)
+        soap, adam = Soap([("weights", weights)], torch.float32), torch.optim.Adam([weights])
+        for step in range(200):
+            weights.grad, adam.param_groups[0]["lr"] = None, (rate := 0.1 * (1 - step / 200))
+            losses[name] = (inputs @ weights - targets).square().mean()
+            losses[name].backward()
+            soap.step(rate, 0) if name == "soap" else adam.step()
+    assert losses["soap"] < losses["adam"] / 10

@@ -1,0 +1,145 @@
+import signal
+import socket
+
+import pytest
+import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from hearts_env import HeartsError
+from hearts_training import run
+from hearts_training.config_file import load_config
+from hearts_training.run_folder import RunFolder
+from tiny_runs import same_tensors, start_hearts, tiny_arguments, train_tiny, wait_for_hands
+
+WITH_POOL = ["opponents.pool=0.3", "opponents.pool_every_hands=128", "opponents.pool_size=2"]
+LONGER = ["train.hands=1280", "train.checkpoint_seconds=0", *WITH_POOL]
+
+
+def test_a_run_folder_holds_its_config_logs_and_checkpoint(tmp_path):
+    checkpoint = train_tiny(tmp_path, "eval.times=2", "eval.deals=10")
+    assert checkpoint.tally.hands == 256
+    assert load_config(tmp_path / "config.toml") == checkpoint.config
+    logs = EventAccumulator(str(tmp_path)).Reload()
+    assert {
+        *("losses/policy_loss", "losses/value_loss", "losses/entropy", "losses/approx_kl"),
+        *("charts/SPS", "charts/hands_per_second", "charts/moon_rate", "margin/random", "margin/heuristic"),
+    } <= set(logs.Tags()["scalars"])
+    assert [event.step for event in logs.Scalars("margin/random")] == [128, 256]
+
+
+def test_the_seed_fixes_the_weights(tmp_path):
+    first = train_tiny(tmp_path / "first")
+    assert same_tensors(first, train_tiny(tmp_path / "again", "eval.times=2", "eval.deals=10"))
+    assert not same_tensors(first, train_tiny(tmp_path / "other", "train.seed=1"))
+
+
+def test_an_existing_run_is_not_overwritten(tmp_path):
+    first = train_tiny(tmp_path)
+    with pytest.raises(HeartsError, match="already holds a run; add --resume"):
+        train_tiny(tmp_path, "train.seed=1")
+    assert same_tensors(first, RunFolder(tmp_path).read())
+
+
+def test_two_trainers_cannot_share_a_folder(tmp_path):
+    with RunFolder(tmp_path).locked(), pytest.raises(HeartsError, match="another process is training"):
+        train_tiny(tmp_path)
+
+
+@pytest.mark.parametrize("override", ["eval.bots=[heuristc]", "train.start_from=nowhere"])
+def test_a_run_that_cannot_start_leaves_no_folder(tmp_path, override):
+    with pytest.raises(HeartsError, match=r"heuristic|not a run folder"):
+        train_tiny(tmp_path / "run", override)
+    assert not (tmp_path / "run").exists()
+
+
+def test_resuming_may_lengthen_a_run_but_not_reshape_it(tmp_path):
+    with pytest.raises(HeartsError, match="no run to resume"):
+        run.train(None, tmp_path)
+    train_tiny(tmp_path)
+    assert run.train(None, tmp_path).hands == 256
+    assert run.train(None, tmp_path, ["train.hands=384"]).hands == 384
+    with pytest.raises(HeartsError, match=r"cannot change its \[network\]"):
+        run.train(None, tmp_path, ["network.width=32"])
+
+
+def test_minutes_count_over_all_resumes(tmp_path):
+    spent = train_tiny(tmp_path).tally
+    assert run.train(None, tmp_path, [f"train.minutes={0.99 * spent.seconds / 60}"]).hands == spent.hands
+    assert run.train(None, tmp_path, [f"train.minutes={1.01 * spent.seconds / 60}"]).hands > spent.hands
+
+
+def test_a_damaged_checkpoint_is_explained_and_kept(tmp_path):
+    train_tiny(tmp_path)
+    path = RunFolder(tmp_path).checkpoint_path
+    path.write_bytes(damaged := path.read_bytes()[:-100])
+    with pytest.raises(HeartsError, match="is damaged"):
+        run.train(None, tmp_path)
+    assert path.read_bytes() == damaged
+
+
+def test_a_run_starts_from_an_earlier_one(tmp_path):
+    earlier = train_tiny(tmp_path / "earlier", "network.width=24")
+    later = train_tiny(
+        tmp_path / "later", f"train.start_from={tmp_path / 'earlier'}", "ppo.learning_rate=1e-12"
+    )
+    assert later.config.network.width == 24
+    for name in ("policy/read_table.weight", "critic/value.weight"):
+        assert torch.allclose(later.tensors[name], earlier.tensors[name])
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without CUDA")
+def test_cuda_without_a_gpu_is_explained(tmp_path):
+    with pytest.raises(HeartsError, match="finds no CUDA device"):
+        train_tiny(tmp_path, "train.device=cuda")
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+def test_a_cuda_run_resumes_on_the_cpu(tmp_path):
+    train_tiny(tmp_path, "train.device=cuda")
+    assert run.train(None, tmp_path, ["train.device=cpu", "train.hands=384"]).hands == 384
+
+
+def test_ctrl_c_and_kill_both_resume_to_the_weights_of_an_unbroken_run(tmp_path):
+    out = tmp_path / "broken"
+    process = start_hearts(*tiny_arguments(out, *LONGER))
+    wait_for_hands(process, out, 128)
+    process.send_signal(signal.SIGINT)
+    output = process.communicate()[0]
+    assert (process.returncode, "Traceback" in output) == (130, False)
+    stopped_at = RunFolder(out).read().tally.hands
+    assert f"Stopped and saved: {stopped_at:,} hands" in output
+
+    process = start_hearts("train", "quick", "--out", str(out), "--resume")
+    wait_for_hands(process, out, stopped_at + 128)
+    process.kill()
+    process.communicate()
+    assert RunFolder(out).read().tally.hands < 1280
+
+    run.train(None, out)
+    assert same_tensors(RunFolder(out).read(), train_tiny(tmp_path / "unbroken", *LONGER))
+
+
+def test_two_processes_killed_and_resumed_by_torchrun_match_an_unbroken_run(tmp_path, monkeypatch):
+    monkeypatch.setenv("GLOO_SOCKET_IFNAME", socket.if_indextoname(1))
+    out = tmp_path / "broken"
+    process = start_hearts(*tiny_arguments(out, *LONGER, "train.processes=2"))
+    wait_for_hands(process, out, 128)
+    process.kill()
+    process.communicate(timeout=60)  # returns only when the second process has let go of the pipe too
+    assert RunFolder(out).read().tally.hands < 1280
+
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    torchrun = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1"]
+    process = start_hearts(
+        "train", "quick", f"--out={out}", "--resume", launcher=[*torchrun, f"--master-port={port}"]
+    )
+    output = process.communicate()[0]
+    assert process.returncode == 0, output
+    assert output.count("Finished: 1,280 hands") == 1
+
+    unbroken = train_tiny(tmp_path / "unbroken", *LONGER, "train.processes=2")
+    assert same_tensors(RunFolder(out).read(), unbroken)
+    assert not same_tensors(
+        unbroken, train_tiny(tmp_path / "half", *LONGER, "train.hands=640", "ppo.tables=32")
+    )
