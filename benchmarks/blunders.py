@@ -1,0 +1,95 @@
+"""Counts plainly dominated plays, in positions from hands between bots of mixed skill.
+
+Every position has the points already split between two seats, so no moon can excuse a play, and totals of
+0, so no standing can. A flagged play is harmless when the seat takes the queen whatever it does, so each is
+also played out both ways on the real deal, to show what it cost.
+"""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+import hearts_agents
+from hearts_env import Table, Tables, View
+from hearts_env.cards import card_names
+
+JACK, QUEEN, KING, ACE = 22, 49, 50, 51
+
+
+def traps(view: View) -> Iterator[tuple[str, set[int]]]:
+    """Yield each kind of blunder that the position offers, with the cards that commit it."""
+    legal, trick = set(view.legal), [play.card for play in view.trick]
+    if not trick:
+        gone = {play.card for play in view.plays} | set(view.hand)
+        if {KING, ACE} <= gone:
+            yield "leads Q♠ when no higher spade is out", {QUEEN} & legal
+        return
+    best = max(card for card in trick if card // 13 == trick[0] // 13)
+    overtakes = {card for card in legal if card // 13 == best // 13 and card > best}
+    ducks, last = legal - overtakes, len(trick) == 3
+    jack_counts = view.rules.jack_of_diamonds
+    if QUEEN in legal and best > QUEEN:
+        yield "keeps Q♠ when it could drop under K♠ or A♠", legal - {QUEEN}
+    if QUEEN in overtakes and last:
+        yield "takes a trick with its own Q♠, playing last", {QUEEN}
+    if QUEEN in trick and ducks and last and not (jack_counts and JACK in {*trick, *legal}):
+        yield "takes Q♠ when it could duck, playing last", overtakes
+    if jack_counts and JACK in trick and last and not any(card // 13 >= 2 for card in trick):
+        yield "lets J♦ go when it could take it free, playing last", ducks
+
+
+def positions(rules: str, hands: int, seed: int) -> Iterator[tuple[Table, str, set[int]]]:
+    players = [hearts_agents.load(name, seed) for name in ("hard", "hard", "heuristic", "easy", "random")]
+    tables, rng = Tables(hands, rules, seed=seed), np.random.default_rng(seed)
+    seating = rng.integers(len(players), size=(hands, 4))
+    while len(live := tables.unfinished()):
+        views = tables.views(live)
+        for index in live[((tables.points[live] > 0).sum(axis=1) >= 2) & (views.masks().sum(axis=1) > 1)]:
+            table = tables.table(index)
+            for kind, cards in traps(table.view()):
+                if cards and set(table.legal) - cards:
+                    yield table, kind, cards
+        choices = np.array([player.act_batch(views) for player in players])
+        tables.step(choices[seating[live, views.seats], np.arange(len(live))], live)
+
+
+def score_after(table: Table, card: int, player: hearts_agents.Bot) -> int:
+    seat, table = table.turn, table.copy()
+    table.play(card)
+    while not table.hand_over:
+        table.play(player.act(table.view()))
+    return table.points[seat]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("bots", nargs="*", default=["hard", "expert"])
+    parser.add_argument("--hands", type=int, default=5000, help="under each of standard and omnibus")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--show", action="store_true", help="print each blunder that cost points")
+    options = parser.parse_args()
+
+    found = [
+        case for rules in ("standard", "omnibus") for case in positions(rules, options.hands, options.seed)
+    ]
+    referee = hearts_agents.load("hard")
+    print("| bot | blunder | chances | made | made and cost points |\n| --- | --- | --- | --- | --- |")
+    for name in options.bots:
+        bot, counts = hearts_agents.load(name, options.seed), defaultdict(lambda: np.zeros(3, int))
+        for table, kind, cards in found:
+            card, cost = bot.act(table.view()), 0
+            if card in cards:
+                sound = max(set(table.legal) - cards)
+                cost = score_after(table, card, referee) - score_after(table, sound, referee)
+            counts[kind] += (1, card in cards, cost > 0)
+            if cost > 0 and options.show:
+                trick, hand = card_names(play.card for play in table.trick), card_names(table.view().hand)
+                print(f"  {table.rules}: {card_names([card])} to [{trick}] from [{hand}] cost {cost}")
+        for kind, (chances, made, costly) in sorted(counts.items()):
+            print(f"| `{name}` | {kind} | {chances:,} | {made} | {costly} |")
+
+
+if __name__ == "__main__":
+    main()
