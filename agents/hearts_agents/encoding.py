@@ -50,7 +50,8 @@ def encode_clues(rows: at.Rows, *, padded: bool = False) -> Encoded:
 
 def unseen_cards(rows: at.Rows) -> at.Ints:
     deck = np.where(rows[:, at.OPTIONS] & at.SMALL_DECK, at.SMALL_CARDS, at.CLASSIC_CARDS)
-    return deck & ~(rows[np.arange(len(rows)), at.HAND + rows[:, at.TURN]] | rows[:, at.GONE])
+    own: at.Ints = rows[np.arange(len(rows)), at.HAND + rows[:, at.TURN]]
+    return np.asarray(deck & ~(own | rows[:, at.GONE]))
 
 
 def _blank(card_sets: at.Ints, card_features: int, padded: bool) -> Encoded:

@@ -1,14 +1,12 @@
 """Turns the name of a bot into the bot."""
 
-import functools
 import hashlib
 import importlib
 import importlib.util
+import operator
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from hearts_agents import shipped
 from hearts_agents.baselines import HeuristicBot, LowBot, RandomBot
@@ -76,8 +74,7 @@ def _make_users_bot(spec: str, seed: int | None) -> Bot:
         seed = whole_number("seed", seed, 0, MAX_SEED)
     source, _, attribute = spec.rpartition(":")
     try:
-        factory: Callable[[], Any] = functools.reduce(getattr, attribute.split("."), _import(source))
-        bot = factory()
+        bot = operator.attrgetter(attribute)(_import(source))()
         if seed is not None and hasattr(bot, "reset"):
             bot.reset(seed)
     except (Exception, SystemExit) as error:  # the user's code may raise anything

@@ -37,7 +37,7 @@ def sample_worlds(view: View, count: int, rng: np.random.Generator, beliefs: Bel
     if view.passing:
         worlds.worlds_before_pass(view._row, hands, tables)
     else:
-        worlds.worlds_in_play(view._row, hands, rng.integers(2**63), tables)
+        worlds.worlds_in_play(view._row, hands, int(rng.integers(2**63)), tables)
     return tables
 
 
@@ -45,5 +45,5 @@ def _draw_hands(view: at.Row, count: int, rng: np.random.Generator, beliefs: Bel
     possible, hands = np.empty(4, np.int64), np.empty((count, 4), np.int64)
     worlds.possible_cards(view, np.empty_like(view), possible)
     odds = (possible[:, None] >> np.arange(52) & 1) * (beliefs.odds(view) if beliefs else 1.0)
-    worlds.sample_hands(view, odds, rng.integers(2**63), np.zeros((40, 15, 15)), hands)
+    worlds.sample_hands(view, odds, int(rng.integers(2**63)), np.zeros((40, 15, 15)), hands)
     return hands

@@ -56,7 +56,7 @@ def _positions(players: list[Entrant], rng: np.random.Generator) -> at.Rows:
     while len(live := live[: skip_to_decisions(rows, live)]):
         before, slips = rows[live], np.empty(len(live), np.int64)
         kept.append(before[(before[:, at.PHASE] == at.PLAYING) & (rng.random(len(live)) < _KEPT_POSITIONS)])
-        batch.random_cards(before, rng.integers(2**63), slips)
+        batch.random_cards(before, int(rng.integers(2**63)), slips)
         batch.move(rows, live, np.where(rng.random(len(live)) < _RANDOM_CARDS, slips, lineup.act(rows, live)))
     return np.concatenate(kept)
 
@@ -69,6 +69,6 @@ def _loss(network: Policy, rows: at.Rows, hardware: Hardware) -> torch.Tensor:
     holders = (hands[position] >> card[:, None] & 1).argmax(axis=1)
     possible = encoded.cards[: len(card), clues.POSSIBLE : 3 * clues.SEAT_CLUES : clues.SEAT_CLUES] != 0
     with hardware.autocast():
-        logits = network(*map(hardware.tensor, encoded))[: len(card)]
+        logits = network(*hardware.tensors(encoded))[: len(card)]
     logits = logits.masked_fill(hardware.tensor(~possible), -1e9).T.contiguous()  # (3, hidden cards)
     return -logits.log_softmax(0).gather(0, hardware.tensor(holders)[None]).mean()  # type: ignore[no-any-return]

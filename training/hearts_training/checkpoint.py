@@ -24,9 +24,9 @@ MAX_CHECKPOINT_BYTES = 4 * 1024**3
 class Tally(BaseModel):
     """How far a run has come, over all of its resumes."""
 
-    iterations: int = Field(0, ge=0)
-    hands: int = Field(0, ge=0)
-    seconds: float = Field(0.0, ge=0, allow_inf_nan=False)
+    iterations: int = Field(default=0, ge=0)
+    hands: int = Field(default=0, ge=0)
+    seconds: float = Field(default=0.0, ge=0, allow_inf_nan=False)
     commit: str = "unknown"
 
 

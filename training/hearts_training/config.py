@@ -36,15 +36,15 @@ class Section(BaseModel):
 
 
 class TrainConfig(Section):
-    hands: Whole = Field(0, ge=0, le=10**12)
-    minutes: float = Field(0, ge=0, le=10**6)
-    seed: Whole = Field(0, ge=0, lt=2**63)
+    hands: Whole = Field(default=0, ge=0, le=10**12)
+    minutes: float = Field(default=0, ge=0, le=10**6)
+    seed: Whole = Field(default=0, ge=0, lt=2**63)
     start_from: str = ""
     device: Annotated[Literal["auto", "cpu", "cuda"], BeforeValidator(_folded)] = "auto"
     precision: Annotated[Literal["auto", "float32", "bfloat16"], BeforeValidator(_folded)] = "auto"
-    processes: Whole = Field(0, ge=0, le=256)
-    threads: Whole = Field(1, ge=1, le=256)
-    checkpoint_seconds: float = Field(30, ge=0)
+    processes: Whole = Field(default=0, ge=0, le=256)
+    threads: Whole = Field(default=1, ge=1, le=256)
+    checkpoint_seconds: float = Field(default=30, ge=0)
 
     @model_validator(mode="after")
     def _one_length(self) -> Self:
@@ -60,7 +60,7 @@ class MixConfig(Section):
 
 class NetworkConfig(Section):
     width: Width = 128
-    depth: Whole = Field(1, ge=0, le=16)
+    depth: Whole = Field(default=1, ge=0, le=16)
     suit_width: Width = 64
     card_width: Width = 64
     critic_width: Width = 128
@@ -68,27 +68,27 @@ class NetworkConfig(Section):
 
 
 class PpoConfig(Section):
-    tables: Whole = Field(512, ge=4, le=65_536)
-    minibatches: Whole = Field(12, ge=1, le=1024)
-    epochs: Whole = Field(1, ge=1, le=32)
-    learning_rate: float = Field(6e-3, gt=0, le=1)
-    decay_share: float = Field(0.7, gt=0, le=1)
-    weight_decay: float = Field(0.02, ge=0, le=1)
-    clip: float = Field(0.2, gt=0, le=1)
+    tables: Whole = Field(default=512, ge=4, le=65_536)
+    minibatches: Whole = Field(default=12, ge=1, le=1024)
+    epochs: Whole = Field(default=1, ge=1, le=32)
+    learning_rate: float = Field(default=6e-3, gt=0, le=1)
+    decay_share: float = Field(default=0.7, gt=0, le=1)
+    weight_decay: float = Field(default=0.02, ge=0, le=1)
+    clip: float = Field(default=0.2, gt=0, le=1)
     gae_lambda: Share = 0.88
-    entropy_start: float = Field(0.3, ge=0, le=100)
-    entropy_end: float = Field(0.08, ge=0, le=100)
-    value_weight: float = Field(0.1, gt=0, le=100)
+    entropy_start: float = Field(default=0.3, ge=0, le=100)
+    entropy_end: float = Field(default=0.08, ge=0, le=100)
+    value_weight: float = Field(default=0.1, gt=0, le=100)
     critic_warmup: Share = 0.05
-    low_card_bonus: float = Field(0.0, ge=0, le=100)
+    low_card_bonus: float = Field(default=0.0, ge=0, le=100)
 
 
 class OpponentsConfig(Section):
     pool: Share = 0.0
-    pool_size: Whole = Field(8, ge=1, le=64)
-    pool_every_hands: Whole = Field(100_000, ge=1)
+    pool_size: Whole = Field(default=8, ge=1, le=64)
+    pool_every_hands: Whole = Field(default=100_000, ge=1)
     fixed: Share = 0.0
-    bots: list[str] = Field([], max_length=16)
+    bots: list[str] = Field(default=[], max_length=16)
 
     @model_validator(mode="after")
     def _shares_fit(self) -> Self:
@@ -100,9 +100,9 @@ class OpponentsConfig(Section):
 
 
 class EvalConfig(Section):
-    bots: list[str] = Field(["random", "heuristic"], max_length=16)
-    deals: Whole = Field(500, ge=2, le=100_000)
-    times: Whole = Field(10, ge=0, le=10_000)
+    bots: list[str] = Field(default=["random", "heuristic"], max_length=16)
+    deals: Whole = Field(default=500, ge=2, le=100_000)
+    times: Whole = Field(default=10, ge=0, le=10_000)
 
 
 class Config(Section):

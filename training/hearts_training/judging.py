@@ -35,7 +35,7 @@ class Agent(nn.Module):
         encoded = encode(rows, memory=self.policy.memory, padded=True)
         secrets = np.zeros((len(encoded.suits), 4, SUIT_SECRETS), np.int8)
         encode_secrets(rows, secrets)
-        tables, suits, cards, owners = map(self.hardware.tensor, encoded)
+        tables, suits, cards, owners = self.hardware.tensors(encoded)
         with self.hardware.autocast():
             scores, trunk = self.policy.think(tables, suits, cards, owners)
             values = self.critic(trunk, self.hardware.tensor(secrets))
@@ -64,5 +64,5 @@ class TorchScorer:
     def scores(self, rows: Rows) -> Floats:
         encoded = encode(rows, memory=self._policy.memory, padded=True)
         with self._hardware.autocast():
-            scores: Floats = self._policy(*map(self._hardware.tensor, encoded)).cpu().numpy()
+            scores: Floats = self._policy(*self._hardware.tensors(encoded)).cpu().numpy()
         return scores[encoded.owners < 4 * len(rows)]

@@ -34,7 +34,7 @@ class Monitor:
         self._evaluations = self._evaluations_due()
         self._margins: dict[str, float] = {}
         # Purging hides what a killed run logged after its last checkpoint.
-        self._writer = SummaryWriter(folder.path, purge_step=learner.tally.hands + 1, flush_secs=10)  # type: ignore[no-untyped-call]
+        self._writer = SummaryWriter(folder.path, purge_step=learner.tally.hands + 1, flush_secs=10)
 
     def warm_up(self) -> None:
         if self._learner.config.eval.times:
@@ -51,7 +51,7 @@ class Monitor:
             self._evaluations, self._margins = due, self._measure(config.eval.deals)
             scalars |= {f"margin/{bot}": margin for bot, margin in self._margins.items()}
         for name, value in scalars.items():
-            self._writer.add_scalar(name, value, tally.hands)  # type: ignore[no-untyped-call]
+            self._writer.add_scalar(name, value, tally.hands)
         if time.monotonic() - self._saved_at >= config.train.checkpoint_seconds:
             self.save()
         self._report(self.status())
@@ -61,7 +61,7 @@ class Monitor:
         self._saved_at = time.monotonic()
 
     def close(self) -> None:
-        self._writer.close()  # type: ignore[no-untyped-call]
+        self._writer.close()
 
     def status(self) -> Status:
         tally, train = self._learner.tally, self._learner.config.train

@@ -66,7 +66,7 @@ def _decide(
 ) -> tuple[at.Ints, at.Ints, at.Floats, at.Floats]:
     log_probs, values = (part.cpu().numpy() for part in agent.judge(rows))
     cards, picks = np.empty((2, len(rows)), np.int64)
-    choose(rows, log_probs, 1.0, rng.integers(2**63), cards, picks)
+    choose(rows, log_probs, 1.0, int(rng.integers(2**63)), cards, picks)
     return cards, picks - first_cards(rows), log_probs[picks], values
 
 

@@ -76,7 +76,7 @@ def joined(team: Team, meeting_file: Path | None = None) -> Iterator[Team]:
     if meeting_file:
         if sys.platform in ("linux", "darwin"):
             os.environ["GLOO_SOCKET_IFNAME"] = "lo" if sys.platform == "linux" else "lo0"
-        store = dist.FileStore(str(meeting_file), team.size)
+        store = dist.FileStore(str(meeting_file), team.size)  # type: ignore[attr-defined]
         dist.init_process_group("gloo", store=store, rank=team.rank, world_size=team.size)
     else:
         dist.init_process_group("gloo")
