@@ -21,6 +21,11 @@ _PASTED_MARKS = {
 }
 
 
+def user_path(path: str | Path) -> Path:
+    """Expand `~`, and leave alone a `~name` that is no user, for which pathlib would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
         if path.exists() and not path.is_file():

@@ -16,7 +16,7 @@ import numpy as np
 from hearts_env.cards import Card, card_name
 from hearts_env.checks import one_of, shown, suggestion, whole_number
 from hearts_env.errors import FileError, HeartsError
-from hearts_env.files import atomic_writer
+from hearts_env.files import atomic_writer, user_path
 from hearts_env.kernels import layout as at
 from hearts_env.kernels import single
 from hearts_env.observation import OBSERVATION_SIZE
@@ -90,7 +90,7 @@ class HandRecord:
 
 def read(path: str | Path) -> Iterator[HandRecord]:
     """Yield a file's hands one by one, each replayed and checked. A fault raises `FileError`."""
-    path, found = Path(path).expanduser(), False
+    path, found = user_path(path), False
     for number, line in enumerate(_lines(path), 1):
         if line.isspace() and len(line) <= MAX_LINE_LENGTH:
             continue
@@ -107,7 +107,7 @@ def read(path: str | Path) -> Iterator[HandRecord]:
 
 def write(path: str | Path, records: Iterable[HandRecord]) -> None:
     """Check the hands and write them. The file appears whole, or not at all."""
-    with atomic_writer(Path(path).expanduser()) as file:
+    with atomic_writer(user_path(path)) as file:
         for record in _each(records):
             record.replay()
             file.write(to_line(record))

@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
@@ -12,7 +11,7 @@ import numpy as np
 
 from hearts_env.checks import one_of, shown, suggestion, whole_number
 from hearts_env.errors import RulesError
-from hearts_env.files import read_toml
+from hearts_env.files import read_toml, user_path
 from hearts_env.kernels import layout as at
 
 FORMAT_VERSION = 1
@@ -54,7 +53,7 @@ class Rules:
         if isinstance(rules, Mapping):
             return _from_mapping(rules)
         if isinstance(rules, Path) or (isinstance(rules, str) and not _PATH_MARKS.isdisjoint(rules)):
-            path = Path(os.path.expanduser(str(rules).strip()))  # noqa: PTH111 (Path's raises for a wrong ~name)
+            path = user_path(str(rules).strip())
             if not (options := read_toml(path)):
                 raise RulesError(f"{path} sets no rules; name a preset or an option in it")
             try:

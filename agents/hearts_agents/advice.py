@@ -16,7 +16,7 @@ class CardAdvice:
     card: int
     points: float  # the viewer's expected score for the hand
     error: float  # the standard error of `points`
-    loss: float  # how much worse than the choice, in points against the table's mean; may be below 0
+    loss: float  # points worse than the choice: against the table's mean, and late in a game for the win
     loss_error: float  # small beside `error`, since every card meets the same deals
     takes_trick: float  # the open trick, or the first one during the pass
     takes_queen: float

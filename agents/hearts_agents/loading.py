@@ -15,6 +15,7 @@ from hearts_agents.onnx_model import OnnxModel
 from hearts_agents.policy import PolicyBot
 from hearts_agents.search import Expert, Pimc
 from hearts_env.checks import MAX_SEED, shown, suggestion, whole_number
+from hearts_env.files import user_path
 
 LEVELS = ("easy", "normal", "hard", "expert")
 NEWEST = {"easy": "easy-v1", "normal": "normal-v1", "hard": "hard-v1", "expert": "expert-v1"}
@@ -66,7 +67,7 @@ def policy_path(spec: str) -> Path | None:
     name = NEWEST.get(spec.lower(), spec.lower())
     if name in _POLICIES:
         return shipped.path(name)
-    return Path(spec).expanduser() if name.endswith(".onnx") else None
+    return user_path(spec) if name.endswith(".onnx") else None
 
 
 def _make_users_bot(spec: str, seed: int | None) -> Bot:
@@ -86,7 +87,7 @@ def _make_users_bot(spec: str, seed: int | None) -> Bot:
 
 def _import(source: str) -> ModuleType:
     if source.lower().endswith(".py"):
-        return _import_file(Path(source).expanduser().resolve(strict=True))
+        return _import_file(user_path(source).resolve(strict=True))
     _allow_imports_from(Path.cwd())  # as `python -m` would; an installed command does not
     return importlib.import_module(source)
 

@@ -13,7 +13,7 @@ from hearts_agents.match import Match
 from hearts_agents.results import Outcomes
 from hearts_env import FileError, HeartsError
 from hearts_env.checks import shown
-from hearts_env.files import atomic_writer
+from hearts_env.files import atomic_writer, user_path
 from hearts_env.records import HandRecord, to_line
 
 Progress: TypeAlias = Callable[[int, int], None]
@@ -95,7 +95,7 @@ def play_all_pairs(
 
 
 def _record_path(record: str | Path) -> Path:
-    path = Path(record).expanduser()
+    path = user_path(record)
     if path.is_dir():  # this would otherwise show only when the finished file is moved into place
         raise FileError(f"cannot write {path}: it is a folder")
     return path

@@ -19,10 +19,11 @@ def export(
 ) -> None:
     """Write a run's policy as one ONNX file, which plays without torch."""
     require_train_extra("export")
+    from hearts_env.files import user_path
     from hearts_training.export import export_run
 
-    out = out or run_dir / "policy.onnx"
-    positions = export_run(run_dir, out)
+    out = user_path(out or run_dir / "policy.onnx")
+    positions = export_run(user_path(run_dir), out)
     say(f"Wrote {out}. It chooses as the checkpoint does in all {positions:,} test positions.")
     say(f"Measure it:       hearts eval {shlex.quote(str(out))} heuristic")
     say(f"Play against it:  hearts play --level {shlex.quote(str(out))}")

@@ -1,5 +1,6 @@
 """`hearts train`."""
 
+import os
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -31,12 +32,14 @@ def train(
 ) -> None:
     """Train a policy by self-play. Ctrl-C saves."""
     require_train_extra("train")
+    from hearts_env.files import user_path
     from hearts_training.config_file import find_config, load_config
 
-    path = None if resume else find_config(config)
+    follows = os.environ.get("RANK", "0") != "0" and "TORCHELASTIC_RUN_ID" in os.environ
+    path = None if resume or follows else find_config(config)
     if path:
         load_config(path, overrides or ())  # a typo should not wait for torch to load
-    out = out or Path("runs", Path(config.strip()).stem)
+    out = user_path(out) if out else Path("runs", Path(config.strip()).stem)
 
     from hearts_cli.training_progress import TrainingProgress, summary
     from hearts_training import run

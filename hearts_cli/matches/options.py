@@ -21,10 +21,11 @@ RecordOption = Annotated[Path | None, typer.Option(metavar="FILE.jsonl", help="W
 def output_path(option: str, path: Path | None, *suffixes: str) -> Path | None:
     """Make sure before a long run that its output can be written, without touching the file."""
     from hearts_env import FileError
+    from hearts_env.files import user_path
 
     if path is None:
         return None
-    path = path.expanduser()
+    path = user_path(path)
     if path.suffix.lower() not in suffixes:  # with the name left out, the option would take a bot's file
         raise FileError(f"{option} takes a file name that ends in {' or '.join(suffixes)}, not {path}")
     try:

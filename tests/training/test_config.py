@@ -31,11 +31,15 @@ def test_overrides_take_values_as_people_type_them():
     config = quick(
         "ppo.learning_rate = 3e-4",
         "Train.Device=CPU",
-        "rules.preset=omnibus",
         "rules.no_trick_bonus=True",
+        "rules.preset=omnibus",
+        "ppo.clip=.1",
+        "opponents.bots=low",
+        "opponents.fixed=1",
         "eval.bots=[low, random]",
     )
     assert config.ppo.learning_rate == 3e-4
+    assert (config.ppo.clip, config.opponents.bots) == (0.1, ["low"])
     assert config.train.device == "cpu"
     assert config.rules == Rules(jack_of_diamonds=True, no_trick_bonus=True)
     assert config.eval.bots == ["low", "random"]
@@ -53,7 +57,7 @@ def test_overrides_take_values_as_people_type_them():
         ("rules.jack_of_diamond=true", "did you mean 'jack_of_diamonds'?"),
         ("ppo.clip=nan", "ppo.clip cannot be nan"),
         ("ppo.tables=true", "ppo.tables cannot be True"),
-        ("network.width=100000", "less than or equal to 2048"),
+        ("network.width=100000", "less than or equal to 1024"),
         ("train.minutes=0", "exactly one of train.hands and train.minutes"),
         ("opponents.fixed=0.5", "opponents.bots and a share above 0"),
     ],
@@ -77,9 +81,10 @@ def test_a_newer_config_says_so(tmp_path):
         load_config(path)
 
 
-def test_an_unknown_config_suggests_a_shipped_one():
+@pytest.mark.parametrize("name", ["qiuck", "~quick.toml"])
+def test_an_unknown_config_suggests_a_shipped_one(name):
     with pytest.raises(HeartsError, match="did you mean 'quick'"):
-        find_config("qiuck")
+        find_config(name)
 
 
 def test_the_manual_lists_every_key_with_its_default():

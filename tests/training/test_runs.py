@@ -1,5 +1,7 @@
+import shutil
 import signal
 import socket
+import sys
 
 import pytest
 import torch
@@ -12,7 +14,7 @@ from hearts_training.run_folder import RunFolder
 from tiny_runs import same_tensors, start_hearts, tiny_arguments, train_tiny, wait_for_hands
 
 WITH_POOL = ["opponents.pool=0.3", "opponents.pool_every_hands=128", "opponents.pool_size=2"]
-LONGER = ["train.hands=1280", "train.checkpoint_seconds=0", *WITH_POOL]
+LONGER = ["train.hands=2560", "train.checkpoint_seconds=0", *WITH_POOL]
 
 
 def test_a_run_folder_holds_its_config_logs_and_checkpoint(tmp_path):
@@ -60,6 +62,32 @@ def test_resuming_may_lengthen_a_run_but_not_reshape_it(tmp_path):
     assert run.train(None, tmp_path, ["train.hands=384"]).hands == 384
     with pytest.raises(HeartsError, match=r"cannot change its \[network\]"):
         run.train(None, tmp_path, ["network.width=32"])
+
+
+def test_resuming_honours_and_keeps_edits_to_the_config_file(tmp_path):
+    train_tiny(tmp_path)
+    path = RunFolder(tmp_path).config_path
+    path.write_text(edited := path.read_text().replace("hands = 256", "hands = 320  # a little more"))
+    assert run.train(None, tmp_path).hands == 320
+    assert path.read_text() == edited
+
+
+def test_a_run_killed_before_its_first_checkpoint_resumes_from_its_config(tmp_path):
+    unbroken = train_tiny(tmp_path)
+    RunFolder(tmp_path).checkpoint_path.unlink()
+    run.train(None, tmp_path)
+    assert same_tensors(RunFolder(tmp_path).read(), unbroken)
+
+
+def test_a_process_that_dies_at_its_start_is_reported(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "executable", shutil.which("false"))
+    with pytest.raises(HeartsError, match="failed to start"):
+        train_tiny(tmp_path, "train.processes=2")
+
+
+def test_a_users_opponent_that_draws_at_random_keeps_a_run_reproducible(tmp_path):
+    opponent = ["opponents.fixed=1", "opponents.bots=arena_bots:UsesGlobalChance", "train.hands=64"]
+    assert same_tensors(train_tiny(tmp_path / "first", *opponent), train_tiny(tmp_path / "again", *opponent))
 
 
 def test_minutes_count_over_all_resumes(tmp_path):
@@ -113,7 +141,7 @@ def test_ctrl_c_and_kill_both_resume_to_the_weights_of_an_unbroken_run(tmp_path)
     wait_for_hands(process, out, stopped_at + 128)
     process.kill()
     process.communicate()
-    assert RunFolder(out).read().tally.hands < 1280
+    assert RunFolder(out).read().tally.hands < 2560
 
     run.train(None, out)
     assert same_tensors(RunFolder(out).read(), train_tiny(tmp_path / "unbroken", *LONGER))
@@ -126,7 +154,7 @@ def test_two_processes_killed_and_resumed_by_torchrun_match_an_unbroken_run(tmp_
     wait_for_hands(process, out, 128)
     process.kill()
     process.communicate(timeout=60)  # returns only when the second process has let go of the pipe too
-    assert RunFolder(out).read().tally.hands < 1280
+    assert RunFolder(out).read().tally.hands < 2560
 
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -136,10 +164,10 @@ def test_two_processes_killed_and_resumed_by_torchrun_match_an_unbroken_run(tmp_
     )
     output = process.communicate()[0]
     assert process.returncode == 0, output
-    assert output.count("Finished: 1,280 hands") == 1
+    assert output.count("Finished: 2,560 hands") == 1
 
     unbroken = train_tiny(tmp_path / "unbroken", *LONGER, "train.processes=2")
     assert same_tensors(RunFolder(out).read(), unbroken)
     assert not same_tensors(
-        unbroken, train_tiny(tmp_path / "half", *LONGER, "train.hands=640", "ppo.tables=32")
+        unbroken, train_tiny(tmp_path / "half", *LONGER, "train.hands=1280", "ppo.tables=32")
     )

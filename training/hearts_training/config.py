@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -27,8 +28,9 @@ def _whole(value: Any) -> Any:
 
 
 Whole = Annotated[int, BeforeValidator(_whole)]
+Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 Share = Annotated[float, Field(ge=0, le=1)]
-Width = Annotated[Whole, Field(ge=8, le=2048)]
+Width = Annotated[Whole, Field(ge=8, le=1024)]
 
 
 class Section(BaseModel):
@@ -39,7 +41,7 @@ class TrainConfig(Section):
     hands: Whole = Field(default=0, ge=0, le=10**12)
     minutes: float = Field(default=0, ge=0, le=10**6)
     seed: Whole = Field(default=0, ge=0, lt=2**63)
-    start_from: str = ""
+    start_from: Annotated[str, AfterValidator(str.strip)] = ""
     device: Annotated[Literal["auto", "cpu", "cuda"], BeforeValidator(_folded)] = "auto"
     precision: Annotated[Literal["auto", "float32", "bfloat16"], BeforeValidator(_folded)] = "auto"
     processes: Whole = Field(default=0, ge=0, le=256)
@@ -60,7 +62,7 @@ class MixConfig(Section):
 
 class NetworkConfig(Section):
     width: Width = 128
-    depth: Whole = Field(default=1, ge=0, le=16)
+    depth: Whole = Field(default=1, ge=0, le=8)
     suit_width: Width = 64
     card_width: Width = 64
     critic_width: Width = 128
@@ -85,10 +87,10 @@ class PpoConfig(Section):
 
 class OpponentsConfig(Section):
     pool: Share = 0.0
-    pool_size: Whole = Field(default=8, ge=1, le=64)
+    pool_size: Whole = Field(default=8, ge=1, le=32)
     pool_every_hands: Whole = Field(default=100_000, ge=1)
     fixed: Share = 0.0
-    bots: list[str] = Field(default=[], max_length=16)
+    bots: Names = Field(default=[], max_length=16)
 
     @model_validator(mode="after")
     def _shares_fit(self) -> Self:
@@ -100,7 +102,7 @@ class OpponentsConfig(Section):
 
 
 class EvalConfig(Section):
-    bots: list[str] = Field(default=["random", "heuristic"], max_length=16)
+    bots: Names = Field(default=["random", "heuristic"], max_length=16)
     deals: Whole = Field(default=500, ge=2, le=100_000)
     times: Whole = Field(default=10, ge=0, le=10_000)
 

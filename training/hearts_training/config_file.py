@@ -1,5 +1,6 @@
 """Finds, reads and overrides configs, and explains what is wrong with one."""
 
+import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,15 +10,16 @@ from pydantic import ValidationError
 
 from hearts_env import FileError, HeartsError
 from hearts_env.checks import shown, suggestion
-from hearts_env.files import read_toml
-from hearts_training.config import Config, Section
+from hearts_env.files import read_toml, user_path
+from hearts_training.config import FORMAT_VERSION, Config, Section
 
 _LENGTHS = ("hands", "minutes")
+_SETS_PRESET = re.compile(r"\s*rules(\.preset)?\s*=", re.IGNORECASE)
 
 
 def find_config(name: str) -> Path:
     """Return the file that `name` is the path of, or else the shipped config of that name."""
-    path = Path(name.strip()).expanduser()
+    path = user_path(name.strip())
     if path.is_file():
         return path
     checkout = Path(__file__).parents[2] / "configs"
@@ -41,7 +43,8 @@ def check_config(raw: Mapping[str, Any], overrides: Sequence[str], source: str) 
     """Validate a config after applying `section.key=value` overrides."""
     settings = {key: dict(value) if isinstance(value, dict) else value for key, value in raw.items()}
     settings.setdefault("train", {})
-    for override in overrides:
+    # A preset replaces all the rules, so it goes before the overrides of single options.
+    for override in sorted(overrides, key=lambda text: not _SETS_PRESET.match(text)):
         _apply(settings, override)
     try:
         return Config.model_validate(settings)
@@ -78,7 +81,7 @@ def _value(text: str) -> Any:
     except (ValueError, RecursionError):
         if text.startswith("[") and text.endswith("]"):
             return [item.strip() for item in text[1:-1].split(",")]
-        return text
+        return float(text) if re.fullmatch(r"\d*\.\d+|\d+\.", text) else text
 
 
 def _explain(problem: Mapping[str, Any]) -> str:
@@ -88,7 +91,7 @@ def _explain(problem: Mapping[str, Any]) -> str:
         return f"unknown key {shown(key)}; {_nearest_key(where)}"
     if problem["type"] == "value_error":
         return f"{key}: {problem['ctx']['error']}"
-    if key == "version":
+    if key == "version" and isinstance(given, int) and given > FORMAT_VERSION:
         return f"it has version {shown(given)}, which needs a newer release of hearts-env"
     if problem["type"] == "literal_error":
         choices = problem["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")

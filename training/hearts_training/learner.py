@@ -73,7 +73,8 @@ class Learner:
 
         rows = practice_tables(config.rules, config.mix, tables, rng)
         lineup = self._opponents.lineup(tables, tally.hands, rng)
-        experience = play_hands(self.agent, rows, lineup, settings, rng)
+        with lineup.seeded_globals(config.train.seed + tally.iterations * self.team.size + self.team.rank):
+            experience = play_hands(self.agent, rows, lineup, settings, rng)
         losses = ppo.update(
             self.agent, experience, settings, bonus, rng, lambda loss: self._descend(loss, rate)
         )

@@ -35,11 +35,7 @@ class Monitor:
         self._margins: dict[str, float] = {}
         # Purging hides what a killed run logged after its last checkpoint.
         self._writer = SummaryWriter(folder.path, purge_step=learner.tally.hands + 1, flush_secs=10)
-
-    def warm_up(self) -> None:
-        if self._learner.config.eval.times:
-            self._measure(2)
-        self._report(self.status())
+        report(self.status())
 
     def after_iteration(self, statistics: dict[str, float]) -> None:
         tally, config = self._learner.tally, self._learner.config
@@ -48,6 +44,7 @@ class Monitor:
         scalars = {**statistics, "charts/hands_per_second": speed}
         scalars["charts/SPS"] = speed * statistics["charts/decisions_per_hand"]
         if (due := self._evaluations_due()) > self._evaluations:
+            self.save()  # a measurement can take long, or fail in a user's bot
             self._evaluations, self._margins = due, self._measure(config.eval.deals)
             scalars |= {f"margin/{bot}": margin for bot, margin in self._margins.items()}
         for name, value in scalars.items():

@@ -39,20 +39,20 @@ def train(
             raise FileError(
                 f"{out} already holds a run; add --resume to go on with it, or choose another --out"
             )
-        learner = Learner(fresh or resumed_checkpoint(folder, overrides), torchrun_team() or Team())
-        settings, hardware = learner.config.train, learner.agent.hardware
-        folder.write(learner.checkpoint())
-        folder.write_config(learner.config)
-        how = f"{hardware}, {settings.processes} process{'es' * (settings.processes > 1)}"
+        learner = Learner(fresh or resumed_checkpoint(folder, overrides), team or Team())
+        processes = team.size if team else learner.config.train.processes
+        how = f"{learner.agent.hardware}, {processes} process{'es' * (processes > 1)}"
         announce(
             f"Training in {out} ({how})"
             if fresh
             else f"Resuming {out} at {learner.tally.hands:,} hands ({how})"
         )
-        learner.warm_up()  # the other processes then find the kernels compiled
+        learner.warm_up()  # a faulty opponent shows before anything is written, and kernels compile only once
+        folder.write_config(learner.config)
+        folder.write(learner.checkpoint())
         with (
+            led(processes) as learner.team,
             _stop_requests() as stop,
-            led(settings.processes) as learner.team,
             contextlib.closing(Monitor(learner, folder, report)) as monitor,
         ):
             learner.team.share(learner.checkpoint().to_bytes())
@@ -70,21 +70,17 @@ def follow(team: Team) -> None:
 def _learn(learner: Learner, stop: threading.Event, monitor: Monitor | None) -> None:
     prepare_process(learner.agent.hardware, learner.config.train.threads)
     learner.warm_up()
-    if monitor:
-        monitor.warm_up()
-    [stopping] = learner.team.total([stop.is_set()])
-    started = time.monotonic() - learner.tally.seconds
+    team = learner.team
+    [stopping] = team.total([stop.is_set()])
     while learner.progress < 1 and not stopping:
+        started = time.monotonic()
         statistics = learner.iterate()
         # All go by rank 0's clock, so that their schedules agree and they stop together.
-        clock = (time.monotonic() - started) * (learner.team.rank == 0)
-        learner.tally.seconds, stopping, *sums = learner.team.total(
-            [clock, stop.is_set(), *statistics.values()]
-        )
+        clock = (time.monotonic() - started) * (team.rank == 0)
+        seconds, stopping, *sums = team.total([clock, stop.is_set(), *statistics.values()])
+        learner.tally.seconds += seconds
         if monitor:
-            monitor.after_iteration(
-                {name: s / learner.team.size for name, s in zip(statistics, sums, strict=True)}
-            )
+            monitor.after_iteration({name: s / team.size for name, s in zip(statistics, sums, strict=True)})
 
 
 @contextlib.contextmanager

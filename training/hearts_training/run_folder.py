@@ -12,6 +12,7 @@ from hearts_env import FileError
 from hearts_env.files import write_atomically
 from hearts_training.checkpoint import Checkpoint
 from hearts_training.config import Config
+from hearts_training.config_file import load_config
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class RunFolder:
         write_atomically(self.checkpoint_path, checkpoint.to_bytes())
 
     def write_config(self, config: Config) -> None:
+        if self.config_path.exists() and load_config(self.config_path) == config:
+            return  # keeps a user's comments
         write_atomically(self.config_path, tomli_w.dumps(config.model_dump()))
 
     @contextlib.contextmanager

@@ -13,29 +13,44 @@ import torch.distributed as dist
 from hearts_agents import load
 from hearts_agents.loading import policy_path
 from hearts_env import HeartsError
+from hearts_env.checks import shown, suggestion
+from hearts_env.files import read_toml, user_path
 from hearts_training.checkpoint import Checkpoint, Tally
 from hearts_training.config import Config
-from hearts_training.config_file import check_config
+from hearts_training.config_file import check_config, load_config
 from hearts_training.export import read_exported
 from hearts_training.hardware import uses_cuda
 from hearts_training.run_folder import RunFolder
-from hearts_training.team import torchrun_team
 
 
 def first_checkpoint(config: Config) -> Checkpoint:
-    tally, source = Tally(commit=_code_commit()), config.train.start_from
-    if not source:
+    tally = Tally(commit=_code_commit())
+    if not config.train.start_from:
         return Checkpoint(_resolved(config), tally, {})
-    exported = policy_path(source)
-    earlier = read_exported(exported) if exported else RunFolder(Path(source).expanduser()).read()
+    earlier = _earlier_weights(config.train.start_from)
     config = config.model_copy(update={"network": earlier.config.network})
     tensors = {name: t for name, t in earlier.tensors.items() if not name.startswith("pool/")}
     return Checkpoint(_resolved(config), tally, tensors)
 
 
+def _earlier_weights(source: str) -> Checkpoint:
+    if exported := policy_path(source):
+        return read_exported(exported)
+    if not (path := user_path(source)).is_dir():
+        levels = suggestion(source, ("easy", "normal", "hard"))
+        raise HeartsError(
+            f"train.start_from {shown(source)} is not a run folder, .onnx file or level; {levels}"
+        )
+    return RunFolder(path).read()
+
+
 def resumed_checkpoint(folder: RunFolder, overrides: Sequence[str]) -> Checkpoint:
+    """Return the last checkpoint, under the folder's config file with any edits made to it."""
+    if not folder.checkpoint_path.exists():
+        return first_checkpoint(load_config(folder.config_path, overrides))
     last = folder.read()
-    config = check_config(last.config.model_dump(), overrides, f"the config of {folder.path}")
+    settings = read_toml(folder.config_path) if folder.config_path.exists() else last.config.model_dump()
+    config = check_config(settings, overrides, str(folder.config_path))
     if config.network != last.config.network:
         raise HeartsError("a resumed run cannot change its [network]")
     if last.part("pool/") and config.opponents.pool_size > last.config.opponents.pool_size:
@@ -49,8 +64,7 @@ def _resolved(config: Config) -> Config:
         load(bot)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     alone = uses_cuda(config.train) or not dist.is_available() or cores < 2 * config.train.threads
-    team = torchrun_team()
-    processes = team.size if team else config.train.processes or (1 if alone else 2)
+    processes = config.train.processes or (1 if alone else 2)
     return config.model_copy(update={"train": config.train.model_copy(update={"processes": processes})})
 
 

@@ -15,6 +15,8 @@ from torch import Tensor
 
 from hearts_env import HeartsError
 
+READY = b"ready\n"  # a worker's line to its leader, once its imports are done
+
 
 class TeamError(HeartsError):
     """Another process of the run has gone."""
@@ -95,21 +97,19 @@ def led(size: int) -> Iterator[Team]:
     elif size == 1:
         yield Team()
     else:
-        with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as workers:
+        with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
             meeting_file = Path(folder, "meeting")
-            for rank in range(1, size):
-                command = [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "hearts_training.worker",
-                    str(rank),
-                    str(size),
-                    str(meeting_file),
-                ]
-                # Its own session keeps Ctrl-C from it; it leaves when its input closes.
-                workers.enter_context(
-                    subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
-                )
+            workers = [
+                stack.enter_context(_start_worker(rank, size, meeting_file)) for rank in range(1, size)
+            ]
+            # Waiting in the meeting itself would be deaf to Ctrl-C, and to a worker's death.
+            if not all(worker.stdout and READY in worker.stdout for worker in workers):
+                raise TeamError("another process of this run failed to start; try --set train.processes=1")
             with joined(Team(0, size), meeting_file) as team:
                 yield team
+
+
+def _start_worker(rank: int, size: int, meeting_file: Path) -> "subprocess.Popen[bytes]":
+    """Its own session keeps Ctrl-C from it, and it leaves when its input closes."""
+    command = [sys.executable, "-P", "-m", "hearts_training.worker", str(rank), str(size), str(meeting_file)]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)

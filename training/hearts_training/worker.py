@@ -15,8 +15,10 @@ def main() -> None:
     threading.Thread(target=_leave_with_leader, daemon=True).start()
     from hearts_env import HeartsError
     from hearts_training.run import follow
-    from hearts_training.team import Team, TeamError, joined
+    from hearts_training.team import READY, Team, TeamError, joined
 
+    os.write(sys.stdout.fileno(), READY)
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # nobody reads the pipe from here on
     rank, size = int(sys.argv[1]), int(sys.argv[2])
     try:
         with joined(Team(rank, size, rank), Path(sys.argv[3])) as team:
