@@ -22,10 +22,11 @@ def review(
     from hearts_cli.game.history import latest_history, read_history
     from hearts_env import HeartsError
     from hearts_env.checks import whole_number
+    from hearts_env.files import user_path
 
     if file is None and seat:
         raise HeartsError("--seat is for record files; name one")
-    history = latest_history() if file is None else read_history(file.expanduser(), seat)
+    history = latest_history() if file is None else read_history(user_path(file), seat)
     if hand is not None:
         history = dataclasses.replace(history, start=whole_number("--hand", hand, 1, len(history.hands)) - 1)
     if has_screen() and not plain:

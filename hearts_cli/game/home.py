@@ -16,6 +16,7 @@ from hearts_cli.game.saves import Save
 from hearts_cli.game.settings import Settings
 from hearts_cli.game.statistics import Result, Statistics
 from hearts_env import FileError, HeartsError
+from hearts_env.files import user_path
 
 SAVE, SETTINGS, STATISTICS, GAMES = "save.json", "settings.json", "statistics.json", "games"
 _Stored = TypeVar("_Stored", bound=Document)
@@ -23,9 +24,7 @@ _Stored = TypeVar("_Stored", bound=Document)
 
 def home_folder() -> Path:
     chosen = os.environ.get("HEARTS_HOME", "").strip()
-    return (
-        Path(chosen).expanduser().absolute() if chosen else platformdirs.user_data_path("hearts-env", False)
-    )
+    return user_path(chosen).absolute() if chosen else platformdirs.user_data_path("hearts-env", False)
 
 
 def rebuild(save: Save, path: Path) -> Game:

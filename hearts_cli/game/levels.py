@@ -1,7 +1,9 @@
 """The names of opponents. Nothing here loads one, so the home screen does not wait for the bots."""
 
 from collections.abc import Sequence
-from pathlib import Path, PurePath
+from pathlib import PurePath
+
+from hearts_env.files import user_path
 
 LEVELS = ("easy", "normal", "hard", "expert")
 
@@ -20,9 +22,9 @@ def lasting_name(bot: str) -> str:
     bot = bot.strip()
     source, _, factory = bot.rpartition(":")
     if is_policy_file(bot):
-        return str(Path(bot).expanduser().absolute())
+        return str(user_path(bot).absolute())
     if source.lower().endswith(".py"):
-        return f"{Path(source).expanduser().absolute()}:{factory}"
+        return f"{user_path(source).absolute()}:{factory}"
     return bot if runs_code(bot) else bot.lower()
 
 

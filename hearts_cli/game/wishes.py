@@ -42,11 +42,13 @@ class Wishes:
         level_fits = self.level is None or set(save.opponents) == {self.level}
         return level_fits and self.rules in (None, save.rules) and self.seed in (None, save.seed)
 
-    def check_trust(self, save: Save) -> None:
-        """Refuse to go on with a game that would run code which the player has not just named."""
+    def resume(self, save: Save) -> None:
+        """Go on with a saved game, unless it would run code that the player has not just named."""
         for bot in save.opponents:
             if runs_code(bot) and bot != self.level:
                 raise HeartsError(
                     "the saved game is against a Python bot, whose code runs only when you name it. "
                     f"Start with `hearts play --level {shlex.quote(bot)}` to continue it"
                 )
+        if self.seed == save.seed:
+            self.seed = None

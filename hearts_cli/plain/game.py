@@ -71,8 +71,7 @@ def play(home: Home, wishes: Wishes) -> None:
     """Continue the saved game if it fits the command line, or else start one."""
     game = home.saved_game() if home.saved and wishes.fit(home.saved) else None
     if game:
-        wishes.check_trust(game.to_save())
-        wishes.seed = None
+        wishes.resume(game.to_save())
         tell("Continuing your saved game. Type new to start another.")
     while True:
         game = game or Game(wishes.new_save(home.settings))

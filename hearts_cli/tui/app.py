@@ -131,7 +131,7 @@ class HeartsApp(App[None]):
 
     def continue_game(self) -> None:
         def resume(save: Save) -> Game | None:
-            self.wishes.check_trust(save)
+            self.wishes.resume(save)
             return self.game or self.home.saved_game()
 
         if save := self.unfinished():

@@ -116,12 +116,22 @@ def paint_chips(
     per_row = max(box.width // CHIP.width, 1)
     for index, card in enumerate(cards):
         x, y = box.x + index % per_row * CHIP.width, box.y + index // per_row * (CHIP.height + 1)
-        paper = mix(GOLD, PAPER, 0.25) if card in marked else PAPER
-        ink = Ink(
-            look.suit_colour(card // 13), paper, bold=True, reverse=look.colourless and card not in marked
-        )
-        canvas.put(x, y, f"{RANK_NAMES[card % 13]:2}", ink)
-        canvas.put(x, y + 1, f"{SUIT_SYMBOLS[card // 13]:2}", ink)
+        _paint_chip(canvas, look, Region(x, y, *CHIP), card, marked=card in marked)
+
+
+def paint_slim_chips(canvas: Canvas, look: Look, box: Region, cards: Sequence[Card]) -> None:
+    """Paint one row of chips, each no wider than its rank and an edge."""
+    x = box.x
+    for card in cards:
+        width = len(RANK_NAMES[card % 13]) + 1
+        _paint_chip(canvas, look, Region(x, box.y, width, CHIP.height), card, marked=False)
+        x += width
+
+
+def _paint_chip(canvas: Canvas, look: Look, region: Region, card: Card, *, marked: bool) -> None:
+    paper = mix(GOLD, PAPER, 0.25) if marked else PAPER
+    ink = Ink(look.suit_colour(card // 13), paper, bold=True, reverse=look.colourless and not marked)
+    for y, text in enumerate((RANK_NAMES[card % 13], SUIT_SYMBOLS[card // 13]), region.y):
+        edge = canvas.put(region.x, y, text.ljust(region.width - 1), ink)
         if not look.outlined:
-            for row in (y, y + 1):
-                canvas.put(x + 2, row, "▌", Ink(paper))
+            canvas.put(edge, y, "▌", Ink(paper))

@@ -61,7 +61,7 @@ def arrange(width: int, height: int, hand_size: int, *, revealed: bool = False) 
     top = height - key_rows(width) - 1 - hand_rows - lines - 1  # the rows for the opponents and the trick
     padding = int(top >= 2 * trick_card.height + (14 if compact else 9))
     top -= 2 * padding
-    seating = _seat_in_tiers if width < 60 else _seat_around
+    seating = _seat_in_tiers if width < 60 or (compact and top <= 2 * trick_card.height) else _seat_around
     trick, plates, holdings = seating(Region(0, 1, width, top), trick_card, hand_size * revealed)
     spills = any(box.bottom > top + 1 for box in holdings.values())
     if width < _LEAST_WIDTH or trick.height < _LEAST_TRICK_ROWS or spills:

@@ -114,7 +114,7 @@ def paint_keys(canvas: Canvas, look: Look, keys: Sequence[Key]) -> None:
     x, y = 1, canvas.height - rows
     for key in keys:
         width = cell_len(f"{key.name} {key.label}")
-        if x + width > canvas.width and y < canvas.height - 1:
+        if x + width >= canvas.width and y < canvas.height - 1:
             x, y = 1, y + 1
         kept_free = cell_len(f"  {keys[-1].name} {keys[-1].label}") * (y == canvas.height - 1)
         if key is keys[-1] or x + width + kept_free <= canvas.width:

@@ -93,7 +93,7 @@ def opponent_rows(settings: Settings) -> list[Row]:
             POLICY_FILE,
             file,
             (),
-            bot_title(file) if file else "Choose…",
+            bot_title(file) if file else "None chosen",
             "Play against a .onnx file from `hearts export`. Once chosen, it is offered beside the levels.",
             lambda path: settings.changed(policy_file=path, opponents=[path] * 3),
         ),

@@ -137,11 +137,11 @@ class SettingsScreen(PaintedScreen):
     async def _accept_file(self, text: str) -> None:
         from hearts_agents import load  # slow to import
 
-        path = text.strip("'\"")  # terminals quote a file that is dropped on them
+        path = lasting_name(text.strip("'\""))  # terminals quote a file that is dropped on them
         if not is_policy_file(path):
             raise HeartsError("the name must end in .onnx")
         await self.hearts.think(lambda: load(path))
-        self._adopt(self.rows[self._row].apply(lasting_name(path)))
+        self._adopt(self.rows[self._row].apply(path))
 
     async def _accept_target(self, text: str) -> None:
         digits = text.replace(",", "")

@@ -13,7 +13,7 @@ from hearts_cli.game.history import History, PastHand
 from hearts_cli.game.play import Game, Replay, Sitting
 from hearts_cli.game.words import SEATS
 from hearts_cli.tui.canvas import Canvas, Ink, wrapped
-from hearts_cli.tui.cards import CHIP, SMALL, paint_chips, paint_face, paint_panel
+from hearts_cli.tui.cards import CHIP, SMALL, paint_chips, paint_face, paint_panel, paint_slim_chips
 from hearts_cli.tui.look import ACCENT, BAD, GOOD, STRONG, TEXT
 from hearts_cli.tui.painted import (
     NARROW,
@@ -120,6 +120,8 @@ class SheetScreen(PaintedScreen):
                 paint_face(canvas, on_panel, region, card, overlapped=step < SMALL.width)
         elif box.height >= CHIP.height and len(cards) * CHIP.width <= box.width:
             paint_chips(canvas, self.look, box, cards)
+        elif box.height >= CHIP.height and 2 * len(cards) < box.width:
+            paint_slim_chips(canvas, self.look, box, cards)
         else:
             lines = wrapped(card_names(cards), box.width)
             if len(lines) > box.height:

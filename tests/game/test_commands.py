@@ -120,6 +120,7 @@ def test_a_users_bot_plays_and_its_game_resumes_only_when_it_is_named(hearts, tm
     [
         ("--level", "hrad", "did you mean 'hard'"),
         ("--level", "absent.onnx", "cannot read"),
+        ("--level", "~nobody-at-all/x.onnx", "cannot read"),
         ("--level", "", "unknown bot"),
         ("--rules", "smal", "did you mean 'small'"),
         ("--seed", "-1", "seed must be"),

@@ -181,8 +181,8 @@ def test_no_file_makes_code_run(hearts_home, tmp_path):
     (hearts_home / "settings.json").write_text(json.dumps({"version": 1, "opponents": [bot] * 3}))
     assert latest_history().replay(0).opponents == ("hard", "easy", "hard")
     with pytest.raises(HeartsError, match="only when you name it"):
-        Wishes().check_trust(save)
-    Wishes(level=bot).check_trust(save)
+        Wishes().resume(save)
+    Wishes(level=bot).resume(save)
     with Home() as home:
         assert home.settings.opponents == ("normal",) * 3
         assert "only with --level" in home.take_notices()[0]

@@ -3,6 +3,7 @@ import threading
 
 import pytest
 from rich.color import Color
+from textual import events
 
 from hearts_agents import BotError
 from hearts_cli.game import words
@@ -55,6 +56,18 @@ async def test_a_dimmed_card_says_why_and_rings_only_with_sound_on(monkeypatch):
         await player.click(name)
         assert len(bells) == 1
         assert player.app.game.table.actions == game.table.actions
+
+
+async def test_keys_typed_in_a_burst_act_in_order():
+    game = new_game("standard")
+    by_rank = {card_name(card)[0].lower(): card for card in reversed(game.table.hands[0])}
+    keys, absent = list(by_rank)[:2], next(key for key in "23456789jqka" if key not in by_rank)
+    async with continuing(game) as player:
+        for key in (keys[0], "space", keys[1], "space", absent):
+            player.app.post_message(events.Key(key, None))
+        await player.sees(f"You hold no {absent.upper()}")
+        assert player.app.game.chosen == tuple(by_rank[key] for key in keys)
+        assert player.app.screen.cursor is None
 
 
 async def test_a_resize_in_mid_trick_keeps_everything_in_sight():
