@@ -25,18 +25,22 @@ def bytes_per_table(count: int) -> tuple[float, float]:
     return held / count, peak / count
 
 
-def size_row(count: int, repeats: int, seconds: float) -> list[str]:
+def size_workloads(count: int) -> list[Workload]:
     script = workloads.recorded_steps(count, hands=1)
-    nanoseconds = []
-    for workload in (
+    return [
         workloads.whole_hands(count),
         workloads.batched_steps(script, observe=False),
         workloads.batched_steps(script),
         workloads.steps_in_blocks(workloads.recorded_steps(BLOCK, hands=1), count // BLOCK),
-    ):
+    ]
+
+
+def nanoseconds(by_size: tuple[Workload, ...], repeats: int, seconds: float) -> list[float]:
+    """The sizes take turns, so that a machine whose speed drifts treats them alike."""
+    for workload in by_size:
         workload()
-        nanoseconds.append(1e9 / median(rate(workload, seconds) for _ in range(repeats)))
-    return [f"{count:,}", *map(rounded, nanoseconds), *map(rounded, bytes_per_table(count))]
+    rounds = [[rate(workload, seconds) for workload in by_size] for _ in range(repeats)]
+    return [1e9 / median(rates) for rates in zip(*rounds, strict=True)]
 
 
 def rate_on_threads(batches: list[Workload], seconds: float) -> float:
@@ -54,7 +58,12 @@ def thread_row(work: str, batches: list[Workload], repeats: int, seconds: float)
 
 def print_sizes(counts: tuple[int, ...], repeats: int, seconds: float) -> None:
     times = ["hand, ns", "step, ns", "step and observation, ns", f"the same in blocks of {BLOCK:,}, ns"]
-    rows = [size_row(count, repeats, seconds) for count in counts]
+    works = zip(*map(size_workloads, counts), strict=True)
+    columns = [nanoseconds(by_size, repeats, seconds) for by_size in works]
+    rows = [
+        [f"{count:,}", *map(rounded, (*figures, *bytes_per_table(count)))]
+        for count, *figures in zip(counts, *columns, strict=True)
+    ]
     print_table(["tables", *times, "held, bytes", "peak, bytes"], rows)
 
 
