@@ -54,9 +54,8 @@ def main() -> None:
 
     common = [f"train.minutes={options.seconds / 60}", f"train.precision={options.precision}"]
     common += ["train.device=cpu", "eval.times=0"]
-    print(
-        "| config | on | hands a second | GFLOPS | share of the matmul rate |\n| --- | --- | --- | --- | --- |"
-    )
+    print("| config | on | hands a second | GFLOPS | share of the matmul rate |")
+    print("| --- | --- | --- | --- | --- |")
     for config in options.configs:
         flops, dtype = flops_per_hand(config, common)
         peak = matmul_rate(dtype)
