@@ -2,7 +2,7 @@
 
 Every position has the points already split between two seats, so no moon can excuse a play, and totals of
 0, so no standing can. A flagged play is harmless when the seat takes the queen whatever it does, so each is
-also played out both ways on the real deal, to show what it cost.
+also played out on the real deal beside `hard`'s best other card, to show what it cost.
 """
 
 import argparse
@@ -75,20 +75,21 @@ def main() -> None:
         case for rules in ("standard", "omnibus") for case in positions(rules, options.hands, options.seed)
     ]
     referee = hearts_agents.load("hard")
-    print("| bot | blunder | chances | made | made and cost points |\n| --- | --- | --- | --- | --- |")
+    print("| bot | blunder | chances | made | cost points | saved points | net cost |")
+    print("| --- | --- | --- | --- | --- | --- | --- |")
     for name in options.bots:
-        bot, counts = hearts_agents.load(name, options.seed), defaultdict(lambda: np.zeros(3, int))
+        bot, counts = hearts_agents.load(name, options.seed), defaultdict(lambda: np.zeros(5, int))
         for table, kind, cards in found:
             card, cost = bot.act(table.view()), 0
             if card in cards:
-                sound = max(set(table.legal) - cards)
+                sound = max(set(table.legal) - cards, key=referee.probabilities(table.view()).item)
                 cost = score_after(table, card, referee) - score_after(table, sound, referee)
-            counts[kind] += (1, card in cards, cost > 0)
+            counts[kind] += (1, card in cards, cost > 0, cost < 0, cost)
             if cost > 0 and options.show:
                 trick, hand = card_names(play.card for play in table.trick), card_names(table.view().hand)
                 print(f"  {table.rules}: {card_names([card])} to [{trick}] from [{hand}] cost {cost}")
-        for kind, (chances, made, costly) in sorted(counts.items()):
-            print(f"| `{name}` | {kind} | {chances:,} | {made} | {costly} |")
+        for kind, figures in sorted(counts.items()):
+            print(f"| `{name}` | {kind} |", " | ".join(f"{figure:,}" for figure in figures), "|")
 
 
 if __name__ == "__main__":
