@@ -110,6 +110,13 @@ class Table(Position):
     __copy__ = copy
 
 
+def table_of_row(row: at.Row) -> Table:
+    """Return a table with its own copy of one row of a batch."""
+    table = object.__new__(Table)
+    table._row = row.copy()
+    return table
+
+
 def _four(name: str, values: Any) -> list[Any]:
     in_order = np.iterable(values) and not isinstance(values, str | Mapping | Set)
     if not in_order or len(four := list(islice(values, 5))) != 4:

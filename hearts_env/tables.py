@@ -12,7 +12,7 @@ from hearts_env.kernels import layout as at
 from hearts_env.legality import why_illegal
 from hearts_env.observation import STATE_SIZE, Observation, observe_rows
 from hearts_env.rules import Rules, RulesLike, blank_rows
-from hearts_env.table import MAX_HAND_NUMBER, Table
+from hearts_env.table import MAX_HAND_NUMBER, Table, table_of_row
 from hearts_env.view import Views, views_of_rows
 
 MAX_TABLES = 1_000_000
@@ -110,9 +110,7 @@ class Tables:
 
     def table(self, index: int) -> Table:
         """Return a copy of one table."""
-        table = object.__new__(Table)
-        table._row = self._rows[whole_number("the table's index", index, 0, len(self) - 1)].copy()
-        return table
+        return table_of_row(self._rows[whole_number("the table's index", index, 0, len(self) - 1)])
 
     def unfinished(self) -> at.Ints:
         """Return the indices of the tables whose episode goes on."""

@@ -12,11 +12,12 @@ import numpy as np
 
 from hearts_agents.bots import Bot, BotError, BuiltInBot
 from hearts_agents.loading import load
-from hearts_env import HeartsError, Table, View
+from hearts_env import HeartsError, View
 from hearts_env.cards import card_names, parse_card
 from hearts_env.checks import MAX_SEED, shown
 from hearts_env.kernels import layout as at
 from hearts_env.legality import why_illegal
+from hearts_env.table import table_of_row
 from hearts_env.view import views_of_rows
 
 BotLike: TypeAlias = str | Path | Bot | Callable[[], Bot]
@@ -167,12 +168,6 @@ def ask(bot: Bot, name: str, view: View, row: at.Row) -> int:
     if reason := why_illegal(view, card):
         raise _failure(name, f"chose the illegal card {card_names([card])} ({reason})", row, view.seat)
     return card
-
-
-def table_of_row(row: at.Row) -> Table:
-    table = Table.__new__(Table)
-    table._row = row
-    return table
 
 
 def _raised(error: BaseException) -> str:

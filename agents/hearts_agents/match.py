@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from hearts_agents.bots import BotError
-from hearts_agents.lineup import FEW_TABLES, Entrant, Lineup, table_of_row
+from hearts_agents.lineup import FEW_TABLES, Entrant, Lineup
 from hearts_agents.results import Outcomes, Result, summarise
 from hearts_env import HeartsError, Rules
 from hearts_env.checks import MAX_SEED, shown, whole_number
@@ -15,6 +15,7 @@ from hearts_env.kernels import batch
 from hearts_env.kernels import layout as at
 from hearts_env.records import HandRecord
 from hearts_env.rules import RulesLike, blank_rows
+from hearts_env.table import table_of_row
 from hearts_env.tables import spread_seed
 
 MAX_DEALS, MAX_GAMES = 10_000_000, 1_000_000

@@ -27,7 +27,7 @@ def sample_hands(view: View, count: int, seed: int | None = None, *, weighted: b
     views, count = Views.of([view]), whole_number("count", count, 1, MAX_SAMPLES)
     rng = np.random.default_rng(seed_word(seed) & MAX_SEED)
     [row] = rows_to_act(views) if weighted else views._rows
-    hands = _draw_hands(row, count, rng, shipped.beliefs() if weighted else None)
+    hands = _draw_hands(row, count, rng, shipped.beliefs("beliefs-v1") if weighted else None)
     return np.asarray(hands[:, :, None] >> np.arange(52) & 1, np.bool_)
 
 

@@ -17,5 +17,5 @@ def model(name: str) -> OnnxModel:
 
 
 @functools.cache
-def beliefs(name: str = "beliefs-v1") -> Beliefs:
+def beliefs(name: str) -> Beliefs:
     return Beliefs(path(name))
