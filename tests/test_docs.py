@@ -1,27 +1,62 @@
 import doctest
 import importlib
 import re
+import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-WITH_EXAMPLES = [
-    f"hearts_agents.{path.stem}"
-    for path in sorted((ROOT / "agents/hearts_agents").glob("*.py"))
+PACKAGES = ["hearts_env", "agents/hearts_agents", "training/hearts_training", "hearts_cli"]
+MODULES_WITH_EXAMPLES = [
+    ".".join(path.relative_to((ROOT / package).parent).with_suffix("").parts).removesuffix(".__init__")
+    for package in PACKAGES
+    for path in sorted((ROOT / package).rglob("*.py"))
     if ">>>" in path.read_text(encoding="utf-8")
 ]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/bots.md"])
-def test_the_examples_run(page):
-    failed, attempted = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
+def blocks(page):
+    """Return the page's fenced blocks as (language, text)."""
+    return re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def scripts(page):
+    return [text for language, text in blocks(page) if language == "python" and ">>>" not in text]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if ">>>" in str(blocks(page))], ids=lambda p: p.name)
+def test_a_pages_sessions_give_what_they_show(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert (failed, attempted > 0) == (0, True)
 
 
-@pytest.mark.parametrize("module", WITH_EXAMPLES)
-def test_the_bots_docstrings_run(module):
+@pytest.mark.parametrize("page", list(filter(scripts, PAGES)), ids=lambda page: page.name)
+def test_a_pages_scripts_run_in_order(page, tmp_path):
+    """A block that opens with a file's name is saved as that file, and `hearts eval` lines are run too."""
+
+    def python(*arguments):
+        done = subprocess.run([sys.executable, *arguments], cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+
+    program = []
+    for language, text in blocks(page):
+        if named := re.match(r"# (\S+\.(?:py|toml))\n", text):
+            (tmp_path / named[1]).write_text(text, encoding="utf-8")
+        elif text in scripts(page):
+            program.append(text)
+        elif not language and re.fullmatch(r"hearts eval .*\n", text):
+            python("-m", "hearts_cli", *shlex.split(text)[1:])
+    (tmp_path / "page.py").write_text("\n".join(program), encoding="utf-8")
+    python("page.py")
+
+
+@pytest.mark.parametrize("module", MODULES_WITH_EXAMPLES)
+def test_docstrings_give_what_they_show(module):
     failed, attempted = doctest.testmod(importlib.import_module(module))
     assert (failed, attempted > 0) == (0, True)
 

@@ -31,8 +31,8 @@ def tiny_arguments(out, *overrides):
     return ["train", "quick", "--out", str(out), *(f"--set={setting}" for setting in (*TINY, *overrides))]
 
 
-def start_hearts(*arguments, launcher=()):
-    command = [sys.executable, *launcher, "-m", "hearts_cli", *arguments]
+def start_hearts(*arguments, program=("-m", "hearts_cli")):
+    command = [sys.executable, *program, *arguments]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 
 

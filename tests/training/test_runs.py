@@ -2,6 +2,7 @@ import shutil
 import signal
 import socket
 import sys
+from pathlib import Path
 
 import pytest
 import torch
@@ -9,6 +10,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from hearts_env import HeartsError
 from hearts_training import run
+from hearts_training.checkpoint import Checkpoint
 from hearts_training.config_file import load_config
 from hearts_training.run_folder import RunFolder
 from tiny_runs import same_tensors, start_hearts, tiny_arguments, train_tiny, wait_for_hands
@@ -159,12 +161,13 @@ def test_two_processes_killed_and_resumed_by_torchrun_match_an_unbroken_run(tmp_
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     torchrun = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1"]
-    process = start_hearts(
-        "train", "quick", f"--out={out}", "--resume", launcher=[*torchrun, f"--master-port={port}"]
-    )
+    monkeypatch.setenv("RANKS_FOLDER", str(tmp_path))
+    program = [*torchrun, f"--master-port={port}", Path(__file__).parents[1] / "save_each_rank.py"]
+    process = start_hearts("train", "quick", f"--out={out}", "--resume", program=program)
     output = process.communicate()[0]
     assert process.returncode == 0, output
     assert output.count("Finished: 2,560 hands") == 1
+    assert same_tensors(Checkpoint.read(tmp_path / "0"), Checkpoint.read(tmp_path / "1"))
 
     unbroken = train_tiny(tmp_path / "unbroken", *LONGER, "train.processes=2")
     assert same_tensors(RunFolder(out).read(), unbroken)

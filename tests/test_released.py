@@ -1,0 +1,41 @@
+"""What a release has fixed, as literals, so that no change elsewhere can move it."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import gymnasium
+import pytest
+from gymnasium.envs.registration import EnvSpec
+
+import hearts_agents
+import hearts_env
+
+WEIGHTS = {
+    "beliefs-v1": "6e3d822b54b1c4dbf325f2071a32f8d083e3fa156f45f762c31940f949e0d9d9",
+    "easy-v1": "c261eb4ead3e9923023fc80bdeb4d726ca7237a003ba261bec49a4a0632a047a",
+    "expert-v1": "1d481cc71d6ab9947b8350894829bd4ba00352a82c1c5337359848c8207ed1cf",
+    "hard-v1": "af8f88185346c326507f72ba84172397bba2c1f7b8abb43780b5b069a70d236d",
+    "normal-v1": "e8a1954d54fc71506218093666623311c79f525bee01285aea090e58bccc2525",
+}
+
+
+def test_every_shipped_file_has_its_released_weights():
+    files = Path(hearts_agents.__file__).with_name("weights").iterdir()
+    assert {path.stem: hashlib.sha256(path.read_bytes()).hexdigest() for path in files} == WEIGHTS
+
+
+def test_the_observation_keeps_its_width():
+    assert hearts_env.OBSERVATION_SIZE == 556
+    assert hearts_env.OBSERVATION_LAYOUT["options"] == slice(541, 555)
+    assert hearts_env.Table(seed=0).view().observe()["observation"].shape == (556,)
+
+
+@pytest.mark.parametrize("make", [gymnasium.make, gymnasium.make_vec])
+def test_a_stored_gymnasium_spec_still_makes_the_environment(make):
+    stored = json.loads(gymnasium.spec("Hearts-v0").to_json()) | {
+        "entry_point": "hearts_agents.gym_env:HeartsGymEnv",
+        "vector_entry_point": "hearts_agents.vector_env:HeartsVectorEnv",
+    }
+    observation, _ = make(EnvSpec.from_json(json.dumps(stored))).reset(seed=0)
+    assert observation["observation"].shape[-1] == 556
