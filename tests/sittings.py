@@ -6,10 +6,10 @@ import os
 import time
 from pathlib import Path
 
+from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.home import Home
 from hearts_cli.game.opponents import Opponents
 from hearts_cli.game.play import Game
-from hearts_cli.game.saves import Save
 from hearts_cli.game.wishes import Wishes
 from hearts_cli.tui.app import HeartsApp
 from hearts_env import Rules

@@ -35,7 +35,7 @@ def review(
         run_review(history, replay=replay)
         return
 
-    from hearts_cli.game.coach import Coach
+    from hearts_cli.coach.search import Coach
     from hearts_cli.plain import dialogue, reports
 
     if replay:

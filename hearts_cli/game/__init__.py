@@ -1,1 +1,1 @@
-"""The game behind `hearts play`, with no user interface: play, saves, settings, statistics and the coach."""
+"""The game behind `hearts play`, with no user interface: sessions, the turn loop and what is stored."""

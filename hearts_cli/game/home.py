@@ -10,11 +10,11 @@ from typing import Self, TypeVar
 import filelock
 import platformdirs
 
-from hearts_cli.game.documents import Document, NewerFileError
+from hearts_cli.game.formats.documents import Document, NewerFileError
+from hearts_cli.game.formats.saves import Save
+from hearts_cli.game.formats.settings import Settings
+from hearts_cli.game.formats.statistics import Result, Statistics
 from hearts_cli.game.play import Game
-from hearts_cli.game.saves import Save
-from hearts_cli.game.settings import Settings
-from hearts_cli.game.statistics import Result, Statistics
 from hearts_env import FileError, HeartsError
 from hearts_env.files import user_path
 
@@ -99,7 +99,8 @@ class Home:
     def _file(self, game: Game) -> Path:
         """Move the save to the past games. It is counted first, so that a kill at any point loses nothing."""
         if game.table.game_over:
-            self._write(self.statistics().including(Result.of(game)), STATISTICS)
+            result = Result.of(game.to_save(), game.finished_hands)
+            self._write(self.statistics().including(result), STATISTICS)
         path = self.folder / GAMES / f"{game.id}.json"
         path.parent.mkdir(exist_ok=True)
         (self.folder / SAVE).replace(path)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.hands import PASS_SIZE, YOU, as_dealt, moves
-from hearts_cli.game.saves import Save
 from hearts_env import HeartsError, IllegalMoveError, Table
 from hearts_env.cards import Card, card_name, card_names
 from hearts_env.legality import why_illegal

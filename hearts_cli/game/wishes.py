@@ -3,9 +3,9 @@
 import shlex
 from dataclasses import dataclass
 
+from hearts_cli.game.formats.saves import Save
+from hearts_cli.game.formats.settings import Settings
 from hearts_cli.game.levels import LEVELS, lasting_name, runs_code
-from hearts_cli.game.saves import Save
-from hearts_cli.game.settings import Settings
 from hearts_env import HeartsError, Rules
 from hearts_env.checks import MAX_SEED, whole_number
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from hearts_cli.game.formats.statistics import PLACE_NAMES
 from hearts_cli.game.hands import YOU, place, point_cards
-from hearts_cli.game.statistics import PLACE_NAMES
 from hearts_env import PRESETS, Rules, Table
 from hearts_env.cards import card_names
 from hearts_env.position import Position, Trick

@@ -3,8 +3,9 @@
 import functools
 from collections.abc import Callable
 
-from hearts_cli.game import guide, words
-from hearts_cli.game.coach import Coach
+from hearts_cli.coach import guide
+from hearts_cli.coach.search import Coach
+from hearts_cli.game import words
 from hearts_cli.game.hands import PASS_SIZE
 from hearts_cli.game.opponents import Opponents
 from hearts_cli.game.play import Replay, Sitting

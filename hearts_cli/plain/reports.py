@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from hearts_cli.coach.search import Coach, Hint, costliest
 from hearts_cli.game import words
-from hearts_cli.game.coach import Coach, Hint, costliest
 from hearts_cli.game.hands import YOU, as_dealt, point_cards
 from hearts_cli.game.history import History
 from hearts_cli.game.levels import bot_title

@@ -18,18 +18,18 @@ from textual.filter import LineFilter
 from textual.theme import Theme
 
 from hearts_cli.game import words
+from hearts_cli.game.formats.saves import Save
+from hearts_cli.game.formats.settings import Settings
 from hearts_cli.game.home import Home
 from hearts_cli.game.play import Game, Sitting
-from hearts_cli.game.saves import Save
-from hearts_cli.game.settings import Settings
 from hearts_cli.game.wishes import Wishes
 from hearts_cli.tui import warm_up
 from hearts_cli.tui.dialogs import Dialog
-from hearts_cli.tui.home_screen import HomeScreen
-from hearts_cli.tui.look import BACKS, CORAL, FELTS, GOLD, WHITE, AsciiFilter, Look
-from hearts_cli.tui.pages import GuideScreen
-from hearts_cli.tui.painted import NARROW
-from hearts_cli.tui.settings_screen import SettingsScreen
+from hearts_cli.tui.drawing.bars import NARROW
+from hearts_cli.tui.drawing.look import BACKS, CORAL, FELTS, GOLD, WHITE, AsciiFilter, Look
+from hearts_cli.tui.screens.home import HomeScreen
+from hearts_cli.tui.screens.pages import GuideScreen
+from hearts_cli.tui.screens.settings import SettingsScreen
 from hearts_env import HeartsError, Rules
 
 if TYPE_CHECKING:
@@ -148,7 +148,7 @@ class HeartsApp(App[None]):
         try:
             await self.think(warm_up.engine)
             from hearts_cli.game.opponents import Opponents
-            from hearts_cli.tui.table_screen import TableScreen
+            from hearts_cli.tui.screens.table import TableScreen
 
             if sitting := make():
                 opponents = await self.think(lambda: Opponents(sitting.opponents))
@@ -170,7 +170,7 @@ class HeartsApp(App[None]):
             self.new_game()
 
     def open_review(self, history: "History", then: Callable[[str | None], None] | None = None) -> None:
-        from hearts_cli.tui.review_screen import ReviewScreen
+        from hearts_cli.tui.screens.review import ReviewScreen
 
         self.push_screen(ReviewScreen(history), then)
 

@@ -9,7 +9,7 @@ from hearts_env import Table
 @functools.cache
 def engine() -> None:
     """Make every call that the UI thread will make."""
-    importlib.import_module("hearts_cli.tui.table_screen")
+    importlib.import_module("hearts_cli.tui.screens.table")
     table = Table("small", seed=0, dealer=0)
     while not table.hand_over:
         view = table.view()

@@ -3,7 +3,7 @@ import dataclasses
 import pytest
 
 from hearts_agents import Advice, CardAdvice
-from hearts_cli.game.coach import Coach, Verdict, costliest
+from hearts_cli.coach.search import Coach, Verdict, costliest
 from hearts_env import Table, parse_card
 from sittings import hand_over, new_game, play_on
 

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.history import latest_history
-from hearts_cli.game.saves import Save
 from hearts_cli.main import main
 from hearts_env import records
 from hearts_env.cards import card_names

@@ -3,10 +3,10 @@ import shutil
 
 from hearts_agents.loading import LEVELS, policy_path
 from hearts_cli.game import levels
+from hearts_cli.game.formats.settings import Settings
 from hearts_cli.game.home import Home
-from hearts_cli.game.settings import Settings
-from hearts_cli.tui.look import BACKS, FELTS
-from hearts_cli.tui.setting_rows import rule_rows
+from hearts_cli.tui.drawing.look import BACKS, FELTS
+from hearts_cli.tui.screens.setting_rows import rule_rows
 from hearts_env import Rules
 from sittings import SAMPLES, continuing, mid_trick, new_game, play_on, playing, put_in_save
 

@@ -10,9 +10,9 @@ import time
 
 import pytest
 
+from hearts_cli.game.formats.saves import Save
+from hearts_cli.game.formats.settings import Settings
 from hearts_cli.game.play import Game
-from hearts_cli.game.saves import Save
-from hearts_cli.game.settings import Settings
 from hearts_env import card_name
 from sittings import PATIENCE, new_game, play_on
 

@@ -4,11 +4,11 @@ import shutil
 
 import pytest
 
+from hearts_cli.game.formats.saves import Save
+from hearts_cli.game.formats.statistics import Result, Statistics
 from hearts_cli.game.history import latest_history, read_history
 from hearts_cli.game.home import Home
 from hearts_cli.game.play import Game
-from hearts_cli.game.saves import Save
-from hearts_cli.game.statistics import Result, Statistics
 from hearts_cli.game.wishes import Wishes
 from hearts_env import HeartsError, Rules
 from sittings import SAMPLES, hand_over, mid_trick, new_game, play_on, put_in_save

@@ -1,7 +1,8 @@
 import pytest
 
 from hearts_agents import BotError
-from hearts_cli.game import guide, words
+from hearts_cli.coach import guide
+from hearts_cli.game import words
 from hearts_cli.game.hands import as_dealt, seen_from
 from hearts_cli.game.opponents import Opponents
 from hearts_cli.game.play import Game, Replay

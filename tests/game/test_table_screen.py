@@ -7,13 +7,13 @@ from textual import events
 
 from hearts_agents import BotError
 from hearts_cli.game import words
+from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.history import History
 from hearts_cli.game.home import Home
 from hearts_cli.game.opponents import Opponents
-from hearts_cli.game.saves import Save
 from hearts_cli.tui.app import ReviewApp
-from hearts_cli.tui.layout import arrange
-from hearts_cli.tui.look import BLUE, PAPER
+from hearts_cli.tui.drawing.layout import arrange
+from hearts_cli.tui.drawing.look import BLUE, PAPER
 from hearts_env import card_name
 from sittings import Player, continuing, hand_over, mid_trick, new_game, play_on, playing, put_in_save
 
@@ -179,7 +179,7 @@ async def test_no_color_leaves_no_colour_and_marks_cards_by_shape(monkeypatch):
 
 
 async def test_a_hand_is_reviewed_and_replayed_without_touching_the_game(hearts_home, monkeypatch):
-    monkeypatch.setattr("hearts_cli.game.coach.is_clear", lambda cost: True)
+    monkeypatch.setattr("hearts_cli.coach.search.is_clear", lambda cost: True)
     game = play_on(new_game(), hand_over)
     async with continuing(game) as player:
         await player.press("v")

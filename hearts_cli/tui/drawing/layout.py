@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from textual.geometry import Region, Size
 
-from hearts_cli.tui.cards import CHIP, LARGE, MEDIUM, SMALL
-from hearts_cli.tui.painted import NARROW, key_rows
+from hearts_cli.tui.drawing.bars import NARROW, key_rows
+from hearts_cli.tui.drawing.cards import CHIP, LARGE, MEDIUM, SMALL
 
 _LEAST_WIDTH, _LEAST_TRICK_ROWS = 36, 7
 _LEAST_STEP = 3  # the columns of a covered card that show its rank and suit

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator
 
-from hearts_cli.game.documents import BotName, Document, StoredRules
+from hearts_cli.game.formats.documents import BotName, Document, StoredRules
 from hearts_cli.game.levels import runs_code
 from hearts_env import PRESETS, Rules
 from hearts_env.checks import one_of

@@ -12,19 +12,11 @@ from hearts_cli.game.hands import YOU, place, point_cards
 from hearts_cli.game.history import History, PastHand
 from hearts_cli.game.play import Game, Replay, Sitting
 from hearts_cli.game.words import SEATS
-from hearts_cli.tui.canvas import Canvas, Ink, wrapped
-from hearts_cli.tui.cards import CHIP, SMALL, paint_chips, paint_face, paint_panel, paint_slim_chips
-from hearts_cli.tui.look import ACCENT, BAD, GOOD, STRONG, TEXT
-from hearts_cli.tui.painted import (
-    NARROW,
-    Key,
-    PaintedScreen,
-    bindings,
-    key_rows,
-    paint_button,
-    paint_keys,
-    paint_tabs,
-)
+from hearts_cli.tui.drawing.bars import NARROW, Key, key_rows, paint_button, paint_keys, paint_tabs
+from hearts_cli.tui.drawing.canvas import Canvas, Ink, wrapped
+from hearts_cli.tui.drawing.cards import CHIP, SMALL, paint_chips, paint_face, paint_panel, paint_slim_chips
+from hearts_cli.tui.drawing.look import ACCENT, BAD, GOOD, STRONG, TEXT
+from hearts_cli.tui.painted import PaintedScreen, bindings
 from hearts_env.cards import Card, card_names
 from hearts_env.kernels.layout import HEARTS
 

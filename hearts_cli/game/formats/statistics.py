@@ -2,16 +2,17 @@
 
 import itertools
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from hearts_cli.game.documents import BotName, Document, Model
+from hearts_cli.game.formats.documents import BotName, Document, Model
+from hearts_cli.game.formats.saves import GameId, Save
 from hearts_cli.game.hands import YOU, place
 from hearts_cli.game.levels import level_order, level_title
-from hearts_cli.game.play import Game
-from hearts_cli.game.saves import GameId
+from hearts_env import Table
 
 PLACE_NAMES = ("1st", "2nd", "3rd", "4th")
 NO_GAMES = "No finished games yet."
@@ -29,15 +30,15 @@ class Result(Model):
     moons_conceded: _Count
 
     @staticmethod
-    def of(game: Game) -> "Result":
-        shooters = [hand.shooter for hand in game.finished_hands if hand.shooter is not None]
-        save = game.to_save()
+    def of(save: Save, hands: Sequence[Table]) -> "Result":
+        """Sum up a finished game from its save and all its hands."""
+        shooters = [hand.shooter for hand in hands if hand.shooter is not None]
         return Result(
             id=save.id,
             opponents=save.opponents,
             deck=save.rules.deck,
-            place=place(game.table, YOU),
-            total=game.table.scores[YOU],
+            place=place(hands[-1], YOU),
+            total=hands[-1].scores[YOU],
             hands=len(save.hands),
             moons_shot=shooters.count(YOU),
             moons_conceded=len(shooters) - shooters.count(YOU),

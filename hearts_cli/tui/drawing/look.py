@@ -7,7 +7,7 @@ from rich.segment import Segment
 from textual.color import Color
 from textual.filter import LineFilter
 
-from hearts_cli.tui.canvas import Ink
+from hearts_cli.tui.drawing.canvas import Ink
 
 WHITE, BLACK, PAPER = "#f4f1e8", "#1c1c22", "#fdfbf4"
 GOLD, BLUE, MINT, CORAL = "#ffd25e", "#3d9bff", "#6ff0a0", "#ffb3a3"

@@ -7,17 +7,17 @@ from rich.cells import cell_len
 from textual.geometry import Offset, Region
 
 from hearts_agents import Advice
+from hearts_cli.coach.search import is_clear
 from hearts_cli.game import words
-from hearts_cli.game.coach import is_clear
 from hearts_cli.game.hands import PASS_SIZE, YOU
 from hearts_cli.game.levels import bot_title
 from hearts_cli.game.words import SEATS
-from hearts_cli.tui import cards
-from hearts_cli.tui.canvas import Canvas, Ink, clipped, wrapped
-from hearts_cli.tui.cards import CHIP, Frame
-from hearts_cli.tui.layout import Layout
-from hearts_cli.tui.look import ACCENT, BAD, GOOD, STRONG, TEXT, Look
-from hearts_cli.tui.painted import NARROW, paint_button
+from hearts_cli.tui.drawing import cards
+from hearts_cli.tui.drawing.bars import NARROW, paint_button
+from hearts_cli.tui.drawing.canvas import Canvas, Ink, clipped, wrapped
+from hearts_cli.tui.drawing.cards import CHIP, Frame
+from hearts_cli.tui.drawing.layout import Layout
+from hearts_cli.tui.drawing.look import ACCENT, BAD, GOOD, STRONG, TEXT, Look
 from hearts_env import Table
 from hearts_env.cards import Card, card_name
 from hearts_env.position import Play, Trick

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from hearts_cli.game.documents import BotName, Document, StoredRules
+from hearts_cli.game.formats.documents import BotName, Document, StoredRules
 from hearts_env import Rules
 from hearts_env.checks import MAX_SEED
 

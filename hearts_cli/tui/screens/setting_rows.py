@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from hearts_cli.game import words
+from hearts_cli.game.formats.settings import CUSTOM, Settings
 from hearts_cli.game.levels import LEVELS, bot_title, level_title
-from hearts_cli.game.settings import CUSTOM, Settings
 from hearts_env import PRESETS
 from hearts_env.rules import CHOICES
 

@@ -10,9 +10,9 @@ from hearts_cli.game import words
 from hearts_cli.game.opponents import Opponents
 from hearts_cli.game.play import Game, Replay, Sitting
 from hearts_cli.tui.dialogs import Dialog
-from hearts_cli.tui.felt import ShownTrick
+from hearts_cli.tui.drawing.felt import ShownTrick
 from hearts_cli.tui.painted import PaintedScreen
-from hearts_cli.tui.sheet_screen import SheetScreen
+from hearts_cli.tui.screens.sheet import SheetScreen
 from hearts_env import HeartsError
 
 BEATS = {"slow": 0.9, "normal": 0.45, "fast": 0.18, "instant": 0.0}  # seconds that a bot takes over a card

@@ -12,12 +12,14 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
+from hearts_cli.coach import guide
 from hearts_cli.console import printable
-from hearts_cli.game import guide, words
-from hearts_cli.game.statistics import NO_GAMES, PLACE_NAMES, Statistics, Summary
-from hearts_cli.tui.canvas import Canvas
-from hearts_cli.tui.look import GOLD, MINT
-from hearts_cli.tui.painted import Key, PaintedScreen, Painting, paint_keys, paint_tabs
+from hearts_cli.game import words
+from hearts_cli.game.formats.statistics import NO_GAMES, PLACE_NAMES, Statistics, Summary
+from hearts_cli.tui.drawing.bars import Key, paint_keys, paint_tabs
+from hearts_cli.tui.drawing.canvas import Canvas
+from hearts_cli.tui.drawing.look import GOLD, MINT
+from hearts_cli.tui.painted import PaintedScreen, Painting
 from hearts_env import Rules
 
 KEYS = {

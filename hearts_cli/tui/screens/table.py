@@ -6,14 +6,14 @@ from typing import ClassVar
 from textual import work
 from textual.binding import BindingType
 
+from hearts_cli.coach.search import Coach
 from hearts_cli.game import words
-from hearts_cli.game.coach import Coach
 from hearts_cli.game.hands import PASS_SIZE
 from hearts_cli.game.play import Game, Replay
-from hearts_cli.tui.canvas import Ink
-from hearts_cli.tui.look import BAD
+from hearts_cli.tui.drawing.canvas import Ink
+from hearts_cli.tui.drawing.look import BAD
 from hearts_cli.tui.painted import bindings
-from hearts_cli.tui.table_display import TableDisplay
+from hearts_cli.tui.screens.table_display import TableDisplay
 from hearts_env import IllegalMoveError
 from hearts_env.cards import RANK_NAMES, Card
 

@@ -5,14 +5,15 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.geometry import Region
 
+from hearts_cli.game.formats.settings import Settings
 from hearts_cli.game.levels import is_policy_file, lasting_name
-from hearts_cli.game.settings import Settings
-from hearts_cli.tui import cards
-from hearts_cli.tui.canvas import Canvas
 from hearts_cli.tui.dialogs import Prompt
-from hearts_cli.tui.look import STRONG, TEXT
-from hearts_cli.tui.painted import NARROW, Key, PaintedScreen, bindings, key_rows, paint_keys, paint_tabs
-from hearts_cli.tui.setting_rows import POLICY_FILE, TARGET, Row, opponent_rows, rule_rows, table_rows
+from hearts_cli.tui.drawing import cards
+from hearts_cli.tui.drawing.bars import NARROW, Key, key_rows, paint_keys, paint_tabs
+from hearts_cli.tui.drawing.canvas import Canvas
+from hearts_cli.tui.drawing.look import STRONG, TEXT
+from hearts_cli.tui.painted import PaintedScreen, bindings
+from hearts_cli.tui.screens.setting_rows import POLICY_FILE, TARGET, Row, opponent_rows, rule_rows, table_rows
 from hearts_env import HeartsError, parse_card
 
 _PAGES = {"Opponents": opponent_rows, "Rules": rule_rows, "Table": table_rows}

@@ -9,13 +9,14 @@ from textual.geometry import Region
 
 from hearts_cli.game import words
 from hearts_cli.game.levels import level_title
-from hearts_cli.tui import cards
-from hearts_cli.tui.canvas import Canvas, Ink, clipped
 from hearts_cli.tui.dialogs import Dialog
-from hearts_cli.tui.look import BLACK, RED, STRONG
-from hearts_cli.tui.pages import StatisticsScreen
-from hearts_cli.tui.painted import Key, PaintedScreen, Painting, bindings, key_rows, paint_keys
-from hearts_cli.tui.pictures import letter_picture
+from hearts_cli.tui.drawing import cards
+from hearts_cli.tui.drawing.bars import Key, key_rows, paint_keys
+from hearts_cli.tui.drawing.canvas import Canvas, Ink, clipped
+from hearts_cli.tui.drawing.look import BLACK, RED, STRONG
+from hearts_cli.tui.drawing.pictures import letter_picture
+from hearts_cli.tui.painted import PaintedScreen, Painting, bindings
+from hearts_cli.tui.screens.pages import StatisticsScreen
 
 _ARCH = (2, 1, 0, 0, 1, 2)
 

@@ -1,17 +1,17 @@
 """What the table shows at each moment."""
 
+from hearts_cli.coach.search import Hint
 from hearts_cli.game import words
-from hearts_cli.game.coach import Hint
 from hearts_cli.game.hands import PASS_SIZE, YOU
 from hearts_cli.game.play import Game, Replay
 from hearts_cli.game.words import SEATS
-from hearts_cli.tui.canvas import Canvas, Ink
-from hearts_cli.tui.cards import Frame
-from hearts_cli.tui.felt import Felt, HandCard, ShownTrick
-from hearts_cli.tui.flow import FlowScreen
-from hearts_cli.tui.layout import arrange
-from hearts_cli.tui.look import ACCENT, BAD, GOOD, TEXT
-from hearts_cli.tui.painted import Key, paint_keys, paint_too_small
+from hearts_cli.tui.drawing.bars import Key, paint_keys, paint_too_small
+from hearts_cli.tui.drawing.canvas import Canvas, Ink
+from hearts_cli.tui.drawing.cards import Frame
+from hearts_cli.tui.drawing.felt import Felt, HandCard, ShownTrick
+from hearts_cli.tui.drawing.layout import arrange
+from hearts_cli.tui.drawing.look import ACCENT, BAD, GOOD, TEXT
+from hearts_cli.tui.screens.flow import FlowScreen
 from hearts_env.cards import Card, card_name
 
 

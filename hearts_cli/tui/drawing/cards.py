@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from textual.geometry import Region, Size
 
-from hearts_cli.tui.canvas import Canvas, Ink
-from hearts_cli.tui.look import BLACK, BLUE, GOLD, MINT, PAPER, WHITE, Look, mix
-from hearts_cli.tui.pictures import card_picture
+from hearts_cli.tui.drawing.canvas import Canvas, Ink
+from hearts_cli.tui.drawing.look import BLACK, BLUE, GOLD, MINT, PAPER, WHITE, Look, mix
+from hearts_cli.tui.drawing.pictures import card_picture
 from hearts_env.cards import RANK_NAMES, SUIT_SYMBOLS, Card
 
 SMALL, MEDIUM, LARGE = Size(6, 5), Size(7, 5), Size(9, 7)

@@ -7,16 +7,17 @@ from textual import work
 from textual.binding import BindingType
 from textual.geometry import Region
 
+from hearts_cli.coach.search import Coach, Verdict, costliest
 from hearts_cli.game import words
-from hearts_cli.game.coach import Coach, Verdict, costliest
 from hearts_cli.game.hands import YOU, as_dealt, moves
 from hearts_cli.game.history import History
-from hearts_cli.tui.canvas import Canvas, Ink
-from hearts_cli.tui.cards import Frame
-from hearts_cli.tui.felt import Felt, HandCard, ShownTrick
-from hearts_cli.tui.layout import arrange
-from hearts_cli.tui.look import ACCENT, BAD, BLACK, CORAL, GOOD, TEXT
-from hearts_cli.tui.painted import NARROW, Key, PaintedScreen, bindings, paint_keys, paint_too_small
+from hearts_cli.tui.drawing.bars import NARROW, Key, paint_keys, paint_too_small
+from hearts_cli.tui.drawing.canvas import Canvas, Ink
+from hearts_cli.tui.drawing.cards import Frame
+from hearts_cli.tui.drawing.felt import Felt, HandCard, ShownTrick
+from hearts_cli.tui.drawing.layout import arrange
+from hearts_cli.tui.drawing.look import ACCENT, BAD, BLACK, CORAL, GOOD, TEXT
+from hearts_cli.tui.painted import PaintedScreen, bindings
 from hearts_env import Table
 from hearts_env.cards import card_name, card_names
 

@@ -1,0 +1,1 @@
+"""What teaches the player: hints, verdicts on past decisions, and the guide."""

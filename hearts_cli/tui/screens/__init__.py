@@ -1,0 +1,1 @@
+"""The screens. They know the application only as a `BaseApp`."""
