@@ -20,19 +20,19 @@ def play(
     plain: PlainOption = False,
 ) -> None:
     """Play against the bots. The options go before your settings, for this run only."""
-    from hearts_cli.game.home import Home
-    from hearts_cli.game.wishes import Wishes
+    from hearts_cli.game.launch_options import LaunchOptions
+    from hearts_cli.game.store import SaveStore
 
-    wishes = Wishes.checked(level, rules, seed)
-    with Home() as home:
+    options = LaunchOptions.checked(level, rules, seed)
+    with SaveStore() as store:
         if plain or not has_screen():
             from hearts_cli.plain import game
 
-            game.play(home, wishes)
+            game.play(store, options)
         else:
             from hearts_cli.tui.launch import run_game
 
-            run_game(home, wishes)
+            run_game(store, options)
 
 
 def has_screen() -> bool:

@@ -6,7 +6,7 @@ from hearts_cli.console import say
 def stats() -> None:
     """Show your results at each level."""
     from hearts_cli.game.formats.statistics import NO_GAMES, PLACE_NAMES, Statistics
-    from hearts_cli.game.home import STATISTICS, home_folder
+    from hearts_cli.game.store import STATISTICS, home_folder
 
     path = home_folder() / STATISTICS
     blocks = []

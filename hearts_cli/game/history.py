@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.hands import YOU, seen_from
-from hearts_cli.game.home import GAMES, SAVE, home_folder, rebuild
 from hearts_cli.game.opponents import built_in_only
-from hearts_cli.game.play import Game, Replay
+from hearts_cli.game.session import Game, Replay
+from hearts_cli.game.store import GAMES, SAVE, home_folder, rebuild
 from hearts_env import FileError, HeartsError, Table, records
 
 MOST_RECORDS = 1000

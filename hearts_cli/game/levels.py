@@ -17,7 +17,7 @@ def runs_code(bot: str) -> bool:
     return ":" in bot and not is_policy_file(bot)
 
 
-def lasting_name(bot: str) -> str:
+def canonical_name(bot: str) -> str:
     """Spell a bot so that it means the same from any working folder."""
     bot = bot.strip()
     source, _, factory = bot.rpartition(":")

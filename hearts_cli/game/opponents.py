@@ -28,19 +28,19 @@ class Opponents:
         self._names = dict(enumerate(names, 1))
         self._bots = {seat: load(name) for seat, name in self._names.items()}
         self._expected: dict[int, tuple[int, int]] = {}  # a seat's next hand number and decision
-        self._thinking = threading.Lock()  # an abandoned thought may still be running
+        self._lock = threading.Lock()  # an abandoned call may still be running
 
     def choose(self, table: Table) -> Card:
         """Return the card of the bot whose turn it is. This may be slow, and any thread may call it."""
-        with self._thinking:
+        with self._lock:
             bot = self._bots[table.turn]
             if isinstance(bot, BuiltInBot):
                 bot.reset(_bot_seed(table, len(table.actions)))
             else:
-                self._remind(table)
+                self._catch_up(table)
             return self._ask(table)
 
-    def _remind(self, table: Table) -> None:
+    def _catch_up(self, table: Table) -> None:
         """Bring a user's bot, which may keep memory, up to date. Each hand is an episode to it."""
         seat = table.turn
         earlier = [before for before, _ in moves(table) if before.turn == seat]

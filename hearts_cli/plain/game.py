@@ -2,10 +2,10 @@
 
 from hearts_cli.game import words
 from hearts_cli.game.history import History
-from hearts_cli.game.home import Home
+from hearts_cli.game.launch_options import LaunchOptions
 from hearts_cli.game.levels import level_title
-from hearts_cli.game.play import Game
-from hearts_cli.game.wishes import Wishes
+from hearts_cli.game.session import Game
+from hearts_cli.game.store import SaveStore
 from hearts_cli.plain import reports
 from hearts_cli.plain.dialogue import Dialogue, replay
 from hearts_cli.plain.lines import tell
@@ -17,9 +17,9 @@ class _NewGame(Exception):
 
 
 class _GameDialogue(Dialogue):
-    def __init__(self, game: Game, home: Home) -> None:
-        super().__init__(game, hand_scores=home.settings.hand_scores)
-        self._game, self._home = game, home
+    def __init__(self, game: Game, store: SaveStore) -> None:
+        super().__init__(game, hand_scores=store.settings.hand_scores)
+        self._game, self._store = game, store
         self.commands = {
             "score": (self._score, "the score sheet"),
             "review": (self._review, "the last hand with all cards shown, and your costliest decisions"),
@@ -29,9 +29,9 @@ class _GameDialogue(Dialogue):
 
     def play_game(self) -> None:
         game, table = self._game, self._game.table
-        self._home.keep(game)
-        if self._home.put_aside:
-            tell(f"Your unfinished game is kept as {self._home.put_aside}.")
+        self._store.autosave(game)
+        if self._store.put_aside:
+            tell(f"Your unfinished game is kept as {self._store.put_aside}.")
         while not table.game_over:
             if table.hand_over:
                 game.next_hand()
@@ -44,7 +44,7 @@ class _GameDialogue(Dialogue):
         self.tell_notices()
 
     def tell_notices(self) -> None:
-        for notice in self._home.take_notices():
+        for notice in self._store.take_notices():
             tell(notice)
 
     def _score(self) -> None:
@@ -67,24 +67,24 @@ class _GameDialogue(Dialogue):
         raise _NewGame
 
 
-def play(home: Home, wishes: Wishes) -> None:
+def play(store: SaveStore, options: LaunchOptions) -> None:
     """Continue the saved game if it fits the command line, or else start one."""
-    game = home.saved_game() if home.saved and wishes.fit(home.saved) else None
+    game = store.saved_game() if store.saved and options.matches(store.saved) else None
     if game:
-        wishes.resume(game.to_save())
+        options.resume(game.to_save())
         tell("Continuing your saved game. Type new to start another.")
     while True:
-        game = game or Game(wishes.new_save(home.settings))
+        game = game or Game(options.new_save(store.settings))
         rules = words.rules_title(game.table.rules)
         tell(f"Hearts against {level_title(game.opponents)}. {rules} rules. Type help for the commands.")
         try:
-            _GameDialogue(game, home).play_game()
+            _GameDialogue(game, store).play_game()
         except _NewGame:
             game = None
             continue
         except (EOFError, KeyboardInterrupt):
             goodbye = (
-                "This game is not saved." if home.unsaved else "Your game is saved. Play again to go on."
+                "This game is not saved." if store.unsaved else "Your game is saved. Play again to go on."
             )
-            tell("", *home.take_notices(), goodbye)
+            tell("", *store.take_notices(), goodbye)
         return

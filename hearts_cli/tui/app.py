@@ -20,9 +20,9 @@ from textual.theme import Theme
 from hearts_cli.game import words
 from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.formats.settings import Settings
-from hearts_cli.game.home import Home
-from hearts_cli.game.play import Game, Sitting
-from hearts_cli.game.wishes import Wishes
+from hearts_cli.game.launch_options import LaunchOptions
+from hearts_cli.game.session import Game, Session
+from hearts_cli.game.store import SaveStore
 from hearts_cli.tui import warm_up
 from hearts_cli.tui.dialogs import Dialog
 from hearts_cli.tui.drawing.bars import NARROW
@@ -47,24 +47,24 @@ class HeartsApp(App[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (NARROW, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
-    def __init__(self, home: Home, wishes: Wishes) -> None:
+    def __init__(self, store: SaveStore, options: LaunchOptions) -> None:
         # With its ANSI colours on, Textual answers NO_COLOR with no colour at all, and not with greys.
         super().__init__(ansi_color="NO_COLOR" in os.environ)
-        self.home, self.wishes = home, wishes
+        self.store, self.launch_options = store, options
         self.game: Game | None = None  # the one played last, which may be ahead of the save
-        self._threads = ThreadPoolExecutor(thread_name_prefix="think")
-        self._thoughts: set[Future[object]] = set()
+        self._threads = ThreadPoolExecutor(thread_name_prefix="job")
+        self._jobs: set[Future[object]] = set()
         self._opening = False
         self._ascii_filter = AsciiFilter()
-        self.look = self._dress()
+        self.look = self._apply_look()
 
     @property
     def settings(self) -> Settings:
-        return self.home.settings
+        return self.store.settings
 
     @property
-    def is_thinking(self) -> bool:
-        return bool(self._thoughts)
+    def has_running_jobs(self) -> bool:
+        return bool(self._jobs)
 
     def on_ready(self) -> None:
         self._warm_up()
@@ -76,24 +76,24 @@ class HeartsApp(App[None]):
     def begin(self) -> None:
         self.push_screen(HomeScreen())
 
-    async def think(self, job: Callable[[], _Result]) -> _Result:
+    async def run_in_thread(self, job: Callable[[], _Result]) -> _Result:
         """Run something slow off the UI thread."""
         future = self._threads.submit(job)
-        self._thoughts.add(future)  # type: ignore[arg-type]
-        future.add_done_callback(self._thoughts.discard)
+        self._jobs.add(future)  # type: ignore[arg-type]
+        future.add_done_callback(self._jobs.discard)
         return await asyncio.wrap_future(future)
 
     @work(group="warm-up", exit_on_error=False)  # a fault will show again, where it can be explained
     async def _warm_up(self) -> None:
         for step in (warm_up.engine, warm_up.bots):
-            await self.think(step)
+            await self.run_in_thread(step)
 
-    def remember(self, settings: Settings) -> None:
-        self.home.remember(settings)
-        self.look = self._dress()
+    def save_settings(self, settings: Settings) -> None:
+        self.store.save_settings(settings)
+        self.look = self._apply_look()
         self.show_notices()
 
-    def _dress(self) -> Look:
+    def _apply_look(self) -> Look:
         settings = self.settings
         unicode = (getattr(sys.__stderr__, "encoding", None) or "utf").lower().startswith("utf")
         look = Look(
@@ -117,28 +117,28 @@ class HeartsApp(App[None]):
             self.bell()
 
     def show_notices(self) -> None:
-        if notices := self.home.take_notices():
+        if notices := self.store.take_notices():
             self.push_screen(Dialog("About your saves", "\n\n".join(notices)))
 
     def unfinished(self) -> Save | None:
         """Return the game that Continue would open."""
         if self.game:
             return None if self.game.table.game_over else self.game.to_save()
-        return self.home.saved
+        return self.store.saved
 
     def new_game(self) -> None:
-        self.open_table(lambda: Game(self.wishes.new_save(self.settings)))
+        self.open_table(lambda: Game(self.launch_options.new_save(self.settings)))
 
     def continue_game(self) -> None:
         def resume(save: Save) -> Game | None:
-            self.wishes.resume(save)
-            return self.game or self.home.saved_game()
+            self.launch_options.resume(save)
+            return self.game or self.store.saved_game()
 
         if save := self.unfinished():
             self.open_table(lambda: resume(save))
 
     @work(group="open")
-    async def open_table(self, make: Callable[[], Sitting | None]) -> None:
+    async def open_table(self, make: Callable[[], Session | None]) -> None:
         """Seat the bots and show the table. Nothing is saved over until that has worked."""
         if self._opening:
             return
@@ -146,17 +146,17 @@ class HeartsApp(App[None]):
         waiting = "Getting the table ready. The very first start takes about half a minute."
         timer = self.set_timer(_PATIENCE, lambda: self.notify(waiting, timeout=120))
         try:
-            await self.think(warm_up.engine)
+            await self.run_in_thread(warm_up.engine)
             from hearts_cli.game.opponents import Opponents
             from hearts_cli.tui.screens.table import TableScreen
 
-            if sitting := make():
-                opponents = await self.think(lambda: Opponents(sitting.opponents))
+            if session := make():
+                opponents = await self.run_in_thread(lambda: Opponents(session.opponents))
                 if self.screen is origin:  # or else the player has gone elsewhere meanwhile
-                    if isinstance(sitting, Game):
-                        self.game = sitting
-                        self.home.keep(sitting)
-                    self.push_screen(TableScreen(sitting, opponents), self._after_table)
+                    if isinstance(session, Game):
+                        self.game = session
+                        self.store.autosave(session)
+                    self.push_screen(TableScreen(session, opponents), self._after_table)
         except HeartsError as error:
             self.push_screen(Dialog("The game cannot start", words.sentence(error)))
         finally:
@@ -184,8 +184,8 @@ class HeartsApp(App[None]):
 class ReviewApp(HeartsApp):
     """Opens on a review, and ends with it."""
 
-    def __init__(self, home: Home, history: "History", *, replay: bool = False) -> None:
-        super().__init__(home, Wishes())
+    def __init__(self, store: SaveStore, history: "History", *, replay: bool = False) -> None:
+        super().__init__(store, LaunchOptions())
         self._history, self._replay = history, replay
 
     def begin(self) -> None:

@@ -4,26 +4,26 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from hearts_cli.game.home import Home
-from hearts_cli.game.wishes import Wishes
+from hearts_cli.game.launch_options import LaunchOptions
+from hearts_cli.game.store import SaveStore
 from hearts_cli.tui.app import HeartsApp, ReviewApp
 
 if TYPE_CHECKING:
     from hearts_cli.game.history import History
 
 
-def run_game(home: Home, wishes: Wishes) -> None:
-    _run(HeartsApp(home, wishes))
+def run_game(store: SaveStore, options: LaunchOptions) -> None:
+    _run(HeartsApp(store, options))
 
 
 def run_review(history: "History", *, replay: bool) -> None:
-    with Home(read_only=True) as home:
-        _run(ReviewApp(home, history, replay=replay))
+    with SaveStore(read_only=True) as store:
+        _run(ReviewApp(store, history, replay=replay))
 
 
 def _run(app: HeartsApp) -> None:
     app.run()
-    if app.is_thinking:
+    if app.has_running_jobs:
         # Python would wait for the thread, which may be compiling or stuck in a user's bot. All is saved.
         sys.stdout.flush()
         sys.stderr.flush()

@@ -5,7 +5,7 @@ import pytest
 from hearts_agents import Advice, CardAdvice
 from hearts_cli.coach.search import Coach, Verdict, costliest
 from hearts_env import Table, parse_card
-from sittings import hand_over, new_game, play_on
+from sessions import hand_over, new_game, play_on
 
 KING, FOUR = parse_card("KS"), parse_card("4S")
 

@@ -10,7 +10,7 @@ from hearts_cli.game.history import latest_history
 from hearts_cli.main import main
 from hearts_env import records
 from hearts_env.cards import card_names
-from sittings import SAMPLES, hand_over, mid_trick, new_game, play_on, put_in_save
+from sessions import SAMPLES, hand_over, mid_trick, new_game, play_on, put_in_save
 
 
 class Reader(io.StringIO):

@@ -4,11 +4,11 @@ import shutil
 from hearts_agents.loading import LEVELS, policy_path
 from hearts_cli.game import levels
 from hearts_cli.game.formats.settings import Settings
-from hearts_cli.game.home import Home
+from hearts_cli.game.store import SaveStore
 from hearts_cli.tui.drawing.look import BACKS, FELTS
 from hearts_cli.tui.screens.setting_rows import rule_rows
 from hearts_env import Rules
-from sittings import SAMPLES, continuing, mid_trick, new_game, play_on, playing, put_in_save
+from sessions import SAMPLES, continuing, mid_trick, new_game, play_on, playing, put_in_save
 
 
 def test_the_settings_offer_every_level_rule_and_colour():
@@ -90,7 +90,7 @@ async def test_a_damaged_save_is_explained_on_the_home_screen(hearts_home):
 
 async def test_a_second_window_says_that_it_does_not_save():
     put_in_save(play_on(new_game(), mid_trick))
-    with Home():
+    with SaveStore():
         async with playing() as player:
             await player.sees("Another game of Hearts is open")
             await player.press("enter", "n")

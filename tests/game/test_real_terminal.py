@@ -12,9 +12,9 @@ import pytest
 
 from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.formats.settings import Settings
-from hearts_cli.game.play import Game
+from hearts_cli.game.session import Game
 from hearts_env import card_name
-from sittings import PATIENCE, new_game, play_on
+from sessions import PATIENCE, new_game, play_on
 
 termios = pytest.importorskip("termios")
 

@@ -7,11 +7,11 @@ import pytest
 from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.formats.statistics import Result, Statistics
 from hearts_cli.game.history import latest_history, read_history
-from hearts_cli.game.home import Home
-from hearts_cli.game.play import Game
-from hearts_cli.game.wishes import Wishes
+from hearts_cli.game.launch_options import LaunchOptions
+from hearts_cli.game.session import Game
+from hearts_cli.game.store import SaveStore
 from hearts_env import HeartsError, Rules
-from sittings import SAMPLES, hand_over, mid_trick, new_game, play_on, put_in_save
+from sessions import SAMPLES, hand_over, mid_trick, new_game, play_on, put_in_save
 
 SAMPLE_SCORES = (11, 0, 1, 14)
 
@@ -34,12 +34,12 @@ def test_every_move_is_saved(hearts_home):
             assert (twin.table.view(0), twin.table.hands) == (game.table.view(0), game.table.hands)
         return game.table.game_over
 
-    with Home() as home:
-        home.keep(game := new_game())
+    with SaveStore() as store:
+        store.autosave(game := new_game())
         game.choose(game.table.legal[2:0:-1])
         assert Game(Save.read(hearts_home / "save.json")).chosen == game.chosen
         play_on(game, stop)
-        assert [result.total for result in home.statistics().results] == [game.table.scores[0]]
+        assert [result.total for result in store.statistics().results] == [game.table.scores[0]]
     assert set(contents(hearts_home)) == {"statistics.json", f"{game.id}.json"}
     assert latest_history().hands[-1].table.scores == game.table.scores
 
@@ -48,13 +48,13 @@ def test_the_samples_of_version_1_load(hearts_home):
     hearts_home.mkdir()
     for name in ("save", "settings", "statistics"):
         shutil.copy(SAMPLES / f"game-{name}-v1.json", hearts_home / f"{name}.json")
-    with Home() as home:
-        game = home.saved_game()
+    with SaveStore() as store:
+        game = store.saved_game()
         assert (game.table.hand_number, game.table.scores, len(game.chosen)) == (1, SAMPLE_SCORES, 2)
-        assert home.settings.rules == Rules(jack_of_diamonds=True, target=50)
-        assert home.settings.opponents == ("easy", "normal", "hard")
-        assert [summary.level for summary in home.statistics().by_level()] == ["Easy", "Hard, small deck"]
-        assert not home.take_notices()
+        assert store.settings.rules == Rules(jack_of_diamonds=True, target=50)
+        assert store.settings.opponents == ("easy", "normal", "hard")
+        assert [summary.level for summary in store.statistics().by_level()] == ["Easy", "Hard, small deck"]
+        assert not store.take_notices()
 
 
 def edited(**fields):
@@ -83,9 +83,9 @@ def test_a_bad_save_is_kept_aside_and_explained(hearts_home, damage, kind, cause
         put_in_save(new_game())
         text = damage((hearts_home / "save.json").read_text())
         (hearts_home / "save.json").write_text(text)
-        with Home() as home:
-            home.keep(new_game())
-            [notice] = home.take_notices()
+        with SaveStore() as store:
+            store.autosave(new_game())
+            [notice] = store.take_notices()
         assert cause in notice
         assert f"save-{kind}-{number}.json" in notice
         assert (hearts_home / f"save-{kind}-{number}.json").read_text() == text
@@ -95,9 +95,9 @@ def test_a_bad_save_that_cannot_be_moved_is_not_overwritten(hearts_home, monkeyp
     hearts_home.mkdir()
     (hearts_home / "save.json").write_text("precious")
     monkeypatch.setattr("pathlib.Path.rename", fail_with(errno.EPERM))
-    with Home() as home:
-        home.keep(new_game())
-        assert home.unsaved
+    with SaveStore() as store:
+        store.autosave(new_game())
+        assert store.unsaved
     assert (hearts_home / "save.json").read_text() == "precious"
 
 
@@ -109,18 +109,18 @@ def test_a_save_that_went_through_an_editor_loads(tmp_path, encoding):
 
 
 def test_a_full_disk_is_reported_once_and_the_game_is_saved_when_there_is_room(hearts_home, monkeypatch):
-    with Home() as home:
-        home.keep(game := new_game())
+    with SaveStore() as store:
+        store.autosave(game := new_game())
         before = contents(hearts_home)
         with monkeypatch.context() as patch:
             patch.setattr("os.fsync", fail_with(errno.ENOSPC))
             play_on(game, hand_over)
-        [notice] = home.take_notices()
+        [notice] = store.take_notices()
         assert "ENOSPC" in notice
-        assert home.unsaved
+        assert store.unsaved
         assert contents(hearts_home) == before
         game.next_hand()
-        assert not home.unsaved
+        assert not store.unsaved
     assert Save.read(hearts_home / "save.json") == game.to_save()
 
 
@@ -128,30 +128,30 @@ def test_a_read_only_folder_still_gives_its_save(hearts_home, monkeypatch):
     saved = put_in_save(play_on(new_game(), mid_trick))
     before = contents(hearts_home)
     monkeypatch.setattr("filelock.FileLock.acquire", fail_with(errno.EROFS))
-    with Home() as home:
-        home.keep(game := home.saved_game())
+    with SaveStore() as store:
+        store.autosave(game := store.saved_game())
         assert game.table.actions == saved.table.actions
         play_on(game)
-        [notice] = home.take_notices()
+        [notice] = store.take_notices()
     assert "EROFS" in notice
     assert contents(hearts_home) == before
 
 
 def test_a_home_that_is_a_file_is_reported(hearts_home):
     hearts_home.write_text("mine")
-    with Home() as home:
-        home.keep(new_game())
-        assert "Cannot save" in home.take_notices()[0]
+    with SaveStore() as store:
+        store.autosave(new_game())
+        assert "Cannot save" in store.take_notices()[0]
     assert hearts_home.read_text() == "mine"
 
 
 def test_a_second_game_writes_nothing(hearts_home):
-    with Home() as first, Home() as second:
-        first.keep(new_game())
+    with SaveStore() as first, SaveStore() as second:
+        first.autosave(new_game())
         before = contents(hearts_home)
-        second.keep(game := new_game(seed=2))
+        second.autosave(game := new_game(seed=2))
         play_on(game)
-        second.remember(second.settings.changed(sound=True))
+        second.save_settings(second.settings.changed(sound=True))
         [notice] = second.take_notices()
         assert "Another game" in notice
         assert contents(hearts_home) == before
@@ -159,19 +159,19 @@ def test_a_second_game_writes_nothing(hearts_home):
 
 def test_a_new_game_puts_the_unfinished_one_aside():
     old = put_in_save(play_on(new_game(), mid_trick))
-    with Home() as home:
-        home.keep(new_game())
-        assert Save.read(home.put_aside) == old.to_save()
-        assert not home.statistics().results
+    with SaveStore() as store:
+        store.autosave(new_game())
+        assert Save.read(store.put_aside) == old.to_save()
+        assert not store.statistics().results
 
 
 def test_a_game_that_was_killed_while_being_filed_counts_once():
     game = play_on(new_game())
     for _ in range(2):
         put_in_save(game)
-        with Home() as home:
-            home.keep(new_game())
-            assert [result.id for result in home.statistics().results] == [game.id]
+        with SaveStore() as store:
+            store.autosave(new_game())
+            assert [result.id for result in store.statistics().results] == [game.id]
 
 
 def test_no_file_makes_code_run(hearts_home, tmp_path):
@@ -181,11 +181,11 @@ def test_no_file_makes_code_run(hearts_home, tmp_path):
     (hearts_home / "settings.json").write_text(json.dumps({"version": 1, "opponents": [bot] * 3}))
     assert latest_history().replay(0).opponents == ("hard", "easy", "hard")
     with pytest.raises(HeartsError, match="only when you name it"):
-        Wishes().resume(save)
-    Wishes(level=bot).resume(save)
-    with Home() as home:
-        assert home.settings.opponents == ("normal",) * 3
-        assert "only with --level" in home.take_notices()[0]
+        LaunchOptions().resume(save)
+    LaunchOptions(level=bot).resume(save)
+    with SaveStore() as store:
+        assert store.settings.opponents == ("normal",) * 3
+        assert "only with --level" in store.take_notices()[0]
 
 
 def test_statistics_sum_up_by_level():

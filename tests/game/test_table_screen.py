@@ -9,13 +9,13 @@ from hearts_agents import BotError
 from hearts_cli.game import words
 from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.history import History
-from hearts_cli.game.home import Home
 from hearts_cli.game.opponents import Opponents
+from hearts_cli.game.store import SaveStore
 from hearts_cli.tui.app import ReviewApp
 from hearts_cli.tui.drawing.layout import arrange
 from hearts_cli.tui.drawing.look import BLUE, PAPER
 from hearts_env import card_name
-from sittings import Player, continuing, hand_over, mid_trick, new_game, play_on, playing, put_in_save
+from sessions import Player, continuing, hand_over, mid_trick, new_game, play_on, playing, put_in_save
 
 
 def forbidden(game):
@@ -52,7 +52,7 @@ async def test_a_dimmed_card_says_why_and_rings_only_with_sound_on(monkeypatch):
         await player.click(name)
         assert "You must follow" in player.text
         assert not bells
-        player.app.remember(player.app.settings.changed(sound=True))
+        player.app.save_settings(player.app.settings.changed(sound=True))
         await player.click(name)
         assert len(bells) == 1
         assert player.app.game.table.actions == game.table.actions
@@ -140,7 +140,7 @@ async def test_the_screen_answers_while_a_bot_thinks(monkeypatch):
         await player.press("s")
         await player.sees("Opponents")
         release.set()
-        await player.until(lambda: not player.app.is_thinking)
+        await player.until(lambda: not player.app.has_running_jobs)
         assert player.app.game.table.actions == game.table.actions  # the bots wait for the player
         await player.press("escape")
         await player.sees("Your")
@@ -191,7 +191,7 @@ async def test_a_hand_is_reviewed_and_replayed_without_touching_the_game(hearts_
         assert f"{card_name(game.table.plays[4].card)}." in player.text
         await player.press("r")
         await player.sees("Replay of hand 1")
-        replay = player.app.screen.sitting
+        replay = player.app.screen.session
         await player.press(*["right", "space"] * 3, "enter")
         await player.until(lambda: replay.your_turn and not replay.table.passing)
         await player.press("u")
@@ -202,14 +202,14 @@ async def test_a_hand_is_reviewed_and_replayed_without_touching_the_game(hearts_
         await player.sees(words.replay_outcome(replay.table, game.table))
         await player.press("escape")
         await player.reaches("ReviewScreen")
-        assert not player.app.home.statistics().results
+        assert not player.app.store.statistics().results
     assert Save.read(hearts_home / "save.json") == game.to_save()
 
 
 async def test_the_review_command_moves_between_hands_and_writes_nothing(hearts_home):
     history = History.of(play_on(new_game()))
-    with Home(read_only=True) as home:
-        async with ReviewApp(home, history).run_test() as pilot:
+    with SaveStore(read_only=True) as store:
+        async with ReviewApp(store, history).run_test() as pilot:
             player = Player(pilot)
             await player.press("end")
             await player.sees("The seed was 1")

@@ -3,9 +3,9 @@
 import pytest
 
 from hearts_cli.game import words
-from hearts_cli.game.wishes import Wishes
+from hearts_cli.game.launch_options import LaunchOptions
 from hearts_env import Rules, card_name
-from sittings import playing
+from sessions import playing
 
 CUSTOM = Rules(
     passing="left",
@@ -68,7 +68,7 @@ class Mouse(Keyboard):
     ids=["standard", "small", "custom"],
 )
 async def test_a_whole_game(device, rules, size, one_click):
-    async with playing(Wishes("heuristic", rules, 987654), size, one_click=one_click) as player:
+    async with playing(LaunchOptions("heuristic", rules, 987654), size, one_click=one_click) as player:
         hands = device(player)
         await hands.go_on("New game")
         await player.reaches("TableScreen")
@@ -92,7 +92,7 @@ async def test_a_whole_game(device, rules, size, one_click):
         assert words.outcome(game.table) in player.text
         assert "987654" in player.text
         assert player.text.split("Total")[1].split()[:4] == list(map(str, game.table.scores))
-        assert [result.total for result in player.app.home.statistics().results] == [game.table.scores[0]]
+        assert [result.total for result in player.app.store.statistics().results] == [game.table.scores[0]]
         await hands.go_on("New game")
         await player.until(lambda: player.app.game is not game)
         assert player.app.game.table.seed != game.table.seed

@@ -75,7 +75,7 @@ class Statistics(Document):
     results: tuple[Result, ...] = ()
 
     def including(self, result: Result) -> "Statistics":
-        """Add a result, unless a game that was cut short while being filed has added it already."""
+        """Add a result, unless a game that was cut short while being archived has added it already."""
         if any(known.id == result.id for known in self.results):
             return self
         return Statistics(results=(*self.results, result))

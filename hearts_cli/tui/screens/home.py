@@ -46,12 +46,12 @@ class HomeScreen(PaintedScreen):
 
     def on_mount(self) -> None:
         save = self.hearts.unfinished()
-        self._focus = int(save is not None and self.hearts.wishes.fit(save))
+        self._focus = int(save is not None and self.hearts.launch_options.matches(save))
 
     def _entries(self) -> list[Entry]:
         hearts, save = self.hearts, self.hearts.unfinished()
-        level = level_title(hearts.wishes.opponents(hearts.settings))
-        rules = words.rules_title(hearts.wishes.rules or hearts.settings.rules)
+        level = level_title(hearts.launch_options.opponents(hearts.settings))
+        rules = words.rules_title(hearts.launch_options.rules or hearts.settings.rules)
         progress = f"Hand {len(save.hands)} · {level_title(save.opponents)}" if save else "no saved game"
         return [
             Entry("New game", f"{level} · {rules}", "new_game"),
@@ -152,12 +152,14 @@ class HomeScreen(PaintedScreen):
         self.hearts.open_settings()
 
     def action_statistics(self) -> None:
-        self.app.push_screen(StatisticsScreen(self.hearts.home.statistics()))
+        self.app.push_screen(StatisticsScreen(self.hearts.store.statistics()))
         self.hearts.show_notices()
 
     def action_guide(self) -> None:
         save = self.hearts.unfinished()
-        self.hearts.open_guide(save.rules if save else self.hearts.wishes.rules or self.hearts.settings.rules)
+        self.hearts.open_guide(
+            save.rules if save else self.hearts.launch_options.rules or self.hearts.settings.rules
+        )
 
     def action_leave(self, result: str = "") -> None:
         """Escape does nothing here, so that one press too many does not quit."""

@@ -64,8 +64,8 @@ class ReviewScreen(PaintedScreen):
     @work(exclusive=True)
     async def _judge(self) -> None:
         if self.judging:
-            verdicts = (await self.hearts.think(Coach)).judge(self._hand)
-            while verdict := await self.hearts.think(lambda: next(verdicts, None)):
+            verdicts = (await self.hearts.run_in_thread(Coach)).judge(self._hand)
+            while verdict := await self.hearts.run_in_thread(lambda: next(verdicts, None)):
                 self.verdicts.append(verdict)
                 self.repaint()
             self._judged[self.index] = self.verdicts

@@ -6,7 +6,7 @@ from textual.binding import BindingType
 from textual.geometry import Region
 
 from hearts_cli.game.formats.settings import Settings
-from hearts_cli.game.levels import is_policy_file, lasting_name
+from hearts_cli.game.levels import canonical_name, is_policy_file
 from hearts_cli.tui.dialogs import Prompt
 from hearts_cli.tui.drawing import cards
 from hearts_cli.tui.drawing.bars import NARROW, Key, key_rows, paint_keys, paint_tabs
@@ -93,7 +93,7 @@ class SettingsScreen(PaintedScreen):
             cards.paint_face(canvas, self.look, first.translate((index * first.width, first.height)), card)
 
     def _adopt(self, settings: Settings) -> None:
-        self.hearts.remember(settings)
+        self.hearts.save_settings(settings)
         self.repaint()
 
     def action_tab(self, tab: int) -> None:
@@ -138,10 +138,10 @@ class SettingsScreen(PaintedScreen):
     async def _accept_file(self, text: str) -> None:
         from hearts_agents import load  # slow to import
 
-        path = lasting_name(text.strip("'\""))  # terminals quote a file that is dropped on them
+        path = canonical_name(text.strip("'\""))  # terminals quote a file that is dropped on them
         if not is_policy_file(path):
             raise HeartsError("the name must end in .onnx")
-        await self.hearts.think(lambda: load(path))
+        await self.hearts.run_in_thread(lambda: load(path))
         self._adopt(self.rows[self._row].apply(path))
 
     async def _accept_target(self, text: str) -> None:

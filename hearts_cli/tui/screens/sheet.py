@@ -10,7 +10,7 @@ from textual.geometry import Region
 from hearts_cli.game import words
 from hearts_cli.game.hands import YOU, place, point_cards
 from hearts_cli.game.history import History, PastHand
-from hearts_cli.game.play import Game, Replay, Sitting
+from hearts_cli.game.session import Game, Replay, Session
 from hearts_cli.game.words import SEATS
 from hearts_cli.tui.drawing.bars import NARROW, Key, key_rows, paint_button, paint_keys, paint_tabs
 from hearts_cli.tui.drawing.canvas import Canvas, Ink, wrapped
@@ -38,13 +38,13 @@ class SheetScreen(PaintedScreen):
         }
     )
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._sitting, self._table = sitting, sitting.table.copy()
-        self._is_game = isinstance(sitting, Game)
-        self._history = History([PastHand(self._table, ("", *sitting.opponents))], 0, False, trusted=True)
-        if isinstance(sitting, Game):
-            self._history = History.of(sitting, trusted=True)
+        self._session, self._table = session, session.table.copy()
+        self._is_game = isinstance(session, Game)
+        self._history = History([PastHand(self._table, ("", *session.opponents))], 0, False, trusted=True)
+        if isinstance(session, Game):
+            self._history = History.of(session, trusted=True)
         self._scrolled = 0  # hands back from the newest
 
     def paint(self, canvas: Canvas) -> None:
@@ -80,8 +80,8 @@ class SheetScreen(PaintedScreen):
     def _headlines(self) -> tuple[str, str]:
         table, moon = self._table, words.moon(self._table)
         took = f"You scored {words.counted(table.points[YOU], 'point')}."
-        if isinstance(self._sitting, Replay):
-            return moon or "The replay is over", words.replay_outcome(table, self._sitting.original)
+        if isinstance(self._session, Replay):
+            return moon or "The replay is over", words.replay_outcome(table, self._session.original)
         if table.game_over:
             detail = f"{moon} {words.final_place(table)}\n{words.fair_deals(table)}"
             return f"★ {words.outcome(table)} ★", detail.strip()

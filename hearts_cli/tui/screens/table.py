@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from hearts_cli.coach.search import Coach
 from hearts_cli.game import words
 from hearts_cli.game.hands import PASS_SIZE
-from hearts_cli.game.play import Game, Replay
+from hearts_cli.game.session import Game, Replay
 from hearts_cli.tui.drawing.canvas import Ink
 from hearts_cli.tui.drawing.look import BAD
 from hearts_cli.tui.painted import bindings
@@ -46,13 +46,13 @@ class TableScreen(TableDisplay):
     def _point_at(self, card: Card | None) -> None:
         self.cursor, self._remark = card, None
         self.look_back(False)
-        if card is not None and self.sitting.your_turn and (reason := self.sitting.refusal(card)):
+        if card is not None and self.session.your_turn and (reason := self.session.refusal(card)):
             self._say(reason)
 
     def action_rank(self, rank: int) -> None:
         """Go round the cards of a rank: the playable ones, if there are any."""
         cards = [card for card in self.held if card % 13 == rank]
-        if cards := [card for card in cards if not self.sitting.refusal(card)] or cards:
+        if cards := [card for card in cards if not self.session.refusal(card)] or cards:
             self._point_at(cards[(cards.index(self.cursor) + 1) % len(cards) if self.cursor in cards else 0])
         else:
             self._point_at(None)  # or the Enter that follows would play another card
@@ -61,7 +61,7 @@ class TableScreen(TableDisplay):
     def action_move(self, step: int) -> None:
         if self.cursor is not None:
             self._point_at(self.held[(self.held.index(self.cursor) + step) % len(self.held)])
-        elif cards := self.sitting.table.legal if self.sitting.your_turn else self.held:
+        elif cards := self.session.table.legal if self.session.your_turn else self.held:
             self._point_at(cards[0 if step > 0 else -1])
 
     def action_touch(self) -> None:
@@ -73,45 +73,45 @@ class TableScreen(TableDisplay):
             self.action_pick(self.cursor)
 
     def action_confirm(self) -> None:
-        if len(self.sitting.chosen) == PASS_SIZE:
+        if len(self.session.chosen) == PASS_SIZE:
             self.action_pass()
         else:
             self.action_touch()
 
     def action_put_back(self) -> None:
-        if self.cursor in self.sitting.chosen:
+        if self.cursor in self.session.chosen:
             self.action_touch()
-        elif not self.sitting.choosing_pass:
+        elif not self.session.choosing_pass:
             self._point_at(None)
 
     def action_pick(self, card: Card) -> None:
-        sitting, confirmed = self.sitting, card == self.cursor or self.hearts.settings.one_click
+        session, confirmed = self.session, card == self.cursor or self.hearts.settings.one_click
         if card not in self.held:
             return None
         self._point_at(card)
-        if sitting.choosing_pass:
-            if len(sitting.chosen) == PASS_SIZE and card not in sitting.chosen:
+        if session.choosing_pass:
+            if len(session.chosen) == PASS_SIZE and card not in session.chosen:
                 return self._say("you have chosen three cards; put one back first")
-            kept = [other for other in sitting.chosen if other != card]
-            sitting.choose(kept if card in sitting.chosen else [*kept, card])
+            kept = [other for other in session.chosen if other != card]
+            session.choose(kept if card in session.chosen else [*kept, card])
             self.hearts.show_notices()
-        elif sitting.your_turn and sitting.refusal(card):
+        elif session.your_turn and session.refusal(card):
             self.hearts.chime()
-        elif sitting.your_turn and confirmed:
-            sitting.play(card)
-            self.carry_on(played=True)
+        elif session.your_turn and confirmed:
+            session.play(card)
+            self.resume_play(played=True)
         return None
 
     def action_pass(self) -> None:
-        if self.sitting.choosing_pass:
-            self._try(self.sitting.pass_chosen)
+        if self.session.choosing_pass:
+            self._try(self.session.pass_chosen)
 
     def action_finish(self) -> None:
-        self._try(self.sitting.finish_hand)
+        self._try(self.session.finish_hand)
 
     def action_undo(self) -> None:
-        if isinstance(self.sitting, Replay):
-            self._try(self.sitting.undo)
+        if isinstance(self.session, Replay):
+            self._try(self.session.undo)
         else:
             self._say("cards can be taken back only in a replay, which is offered after each hand")
 
@@ -122,10 +122,10 @@ class TableScreen(TableDisplay):
             self._say(error)
         else:
             self.cursor = None
-            self.carry_on()
+            self.resume_play()
 
     def action_last_trick(self) -> None:
-        if self.sitting.table.tricks:
+        if self.session.table.tricks:
             self.look_back(not self.looking_back)
         else:
             self._say("no trick has been taken yet")
@@ -134,23 +134,23 @@ class TableScreen(TableDisplay):
         if self.hint:
             self.hint = None
             self.repaint()
-        elif self.sitting.your_turn:
+        elif self.session.your_turn:
             self._say("Expert is thinking", self.look.muted)
             self._fetch_hint()
 
     @work(exclusive=True, group="hint")
     async def _fetch_hint(self) -> None:
-        table = self.sitting.table.copy()
-        self.hint = await self.hearts.think(lambda: Coach().hint(table))
+        table = self.session.table.copy()
+        self.hint = await self.hearts.run_in_thread(lambda: Coach().hint(table))
         self._remark = None
         self.repaint()
 
     def action_settings(self) -> None:
-        if isinstance(self.sitting, Game):
+        if isinstance(self.session, Game):
             self.hearts.open_settings()
 
     def action_guide(self) -> None:
-        self.hearts.open_guide(self.sitting.table.rules)
+        self.hearts.open_guide(self.session.table.rules)
 
     def action_leave(self, result: str = "") -> None:
         if self.looking_back:

@@ -5,10 +5,10 @@ from hearts_cli.coach import guide
 from hearts_cli.game import words
 from hearts_cli.game.hands import as_dealt, seen_from
 from hearts_cli.game.opponents import Opponents
-from hearts_cli.game.play import Game, Replay
+from hearts_cli.game.session import Game, Replay
 from hearts_env import IllegalMoveError, Rules, Table
 from hearts_env.rules import CHOICES
-from sittings import hand_over, mid_trick, new_game, play_on
+from sessions import hand_over, mid_trick, new_game, play_on
 
 FORGETFUL = """
 import random

@@ -14,7 +14,7 @@ from hearts_cli.game.formats.documents import Document, NewerFileError
 from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.formats.settings import Settings
 from hearts_cli.game.formats.statistics import Result, Statistics
-from hearts_cli.game.play import Game
+from hearts_cli.game.session import Game
 from hearts_env import FileError, HeartsError
 from hearts_env.files import user_path
 
@@ -34,7 +34,7 @@ def rebuild(save: Save, path: Path) -> Game:
         raise FileError(f"{path} is damaged: {error}") from None
 
 
-class Home:
+class SaveStore:
     """Only the first game that opens the folder writes to it. Use it in a `with` block."""
 
     def __init__(self, *, read_only: bool = False) -> None:
@@ -67,7 +67,7 @@ class Home:
     def statistics(self) -> Statistics:
         return self._load(Statistics, STATISTICS) or Statistics()
 
-    def remember(self, settings: Settings) -> None:
+    def save_settings(self, settings: Settings) -> None:
         self.settings = settings
         self._attempt(lambda: self._write(settings, SETTINGS))
 
@@ -81,22 +81,22 @@ class Home:
                 self._set_aside(SAVE, error)
         return None
 
-    def keep(self, game: Game) -> None:
-        """Save the game, now and after each change. A finished one is counted and filed."""
-        game.keeper = self.keep
-        self.unsaved = not self._attempt(lambda: self._store(game))
+    def autosave(self, game: Game) -> None:
+        """Save the game, now and after each change. A finished one is counted and archived."""
+        game.on_change = self.autosave
+        self.unsaved = not self._attempt(lambda: self._save(game))
 
-    def _store(self, game: Game) -> None:
+    def _save(self, game: Game) -> None:
         if self.saved and self.saved.id != game.id and (previous := self.saved_game()):
-            filed = self._file(previous)
-            self.put_aside = None if previous.table.game_over else filed
+            archived = self._archive(previous)
+            self.put_aside = None if previous.table.game_over else archived
         save = game.to_save()
         self._write(save, SAVE)
         self.saved = save
         if game.table.game_over:
-            self._file(game)
+            self._archive(game)
 
-    def _file(self, game: Game) -> Path:
+    def _archive(self, game: Game) -> Path:
         """Move the save to the past games. It is counted first, so that a kill at any point loses nothing."""
         if game.table.game_over:
             result = Result.of(game.to_save(), game.finished_hands)

@@ -7,10 +7,10 @@ import time
 from pathlib import Path
 
 from hearts_cli.game.formats.saves import Save
-from hearts_cli.game.home import Home
+from hearts_cli.game.launch_options import LaunchOptions
 from hearts_cli.game.opponents import Opponents
-from hearts_cli.game.play import Game
-from hearts_cli.game.wishes import Wishes
+from hearts_cli.game.session import Game
+from hearts_cli.game.store import SaveStore
 from hearts_cli.tui.app import HeartsApp
 from hearts_env import Rules
 
@@ -23,31 +23,31 @@ def new_game(rules=SHORT, bot="heuristic", seed=1):
     return Game(Save.new(Rules.of(rules), (bot, bot, bot), seed))
 
 
-def play_on(sitting, until=lambda sitting: sitting.table.game_over, opponents=None):
+def play_on(session, until=lambda session: session.table.game_over, opponents=None):
     """Pass low cards and play high ones, which loses quickly."""
-    opponents = opponents or Opponents(sitting.opponents)
-    while not until(sitting):
-        if sitting.table.hand_over:
-            sitting.next_hand()
-        elif sitting.choosing_pass:
-            sitting.choose(sitting.table.legal[:3])
-            sitting.pass_chosen()
-        elif sitting.your_turn:
-            sitting.play(sitting.table.legal[-1])
+    opponents = opponents or Opponents(session.opponents)
+    while not until(session):
+        if session.table.hand_over:
+            session.next_hand()
+        elif session.choosing_pass:
+            session.choose(session.table.legal[:3])
+            session.pass_chosen()
+        elif session.your_turn:
+            session.play(session.table.legal[-1])
         else:
-            sitting.advance(opponents.choose(sitting.table))
-    return sitting
+            session.advance(opponents.choose(session.table))
+    return session
 
 
-def hand_over(sitting):
-    return sitting.table.hand_over
+def hand_over(session):
+    return session.table.hand_over
 
 
-def mid_trick(sitting):
+def mid_trick(session):
     """The player must follow to a later trick, and has a choice and a card that is not allowed."""
-    table = sitting.table
+    table = session.table
     has_choice = 1 < len(table.legal) < len(table.hands[0])
-    return sitting.your_turn and has_choice and len(table.trick) > 1 and len(table.plays) > 4
+    return session.your_turn and has_choice and len(table.trick) > 1 and len(table.plays) > 4
 
 
 def put_in_save(game):
@@ -108,10 +108,10 @@ class Player:
 
 
 @contextlib.asynccontextmanager
-async def playing(wishes=None, size=(80, 24), **settings):
-    with Home() as home:
-        home.settings = home.settings.changed(**{"speed": "instant"} | settings)
-        async with HeartsApp(home, wishes or Wishes()).run_test(size=size) as pilot:
+async def playing(launch_options=None, size=(80, 24), **settings):
+    with SaveStore() as store:
+        store.settings = store.settings.changed(**{"speed": "instant"} | settings)
+        async with HeartsApp(store, launch_options or LaunchOptions()).run_test(size=size) as pilot:
             await pilot.pause()
             yield Player(pilot)
 

@@ -5,29 +5,29 @@ from dataclasses import dataclass
 
 from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.formats.settings import Settings
-from hearts_cli.game.levels import LEVELS, lasting_name, runs_code
+from hearts_cli.game.levels import LEVELS, canonical_name, runs_code
 from hearts_env import HeartsError, Rules
 from hearts_env.checks import MAX_SEED, whole_number
 
 
 @dataclass
-class Wishes:
+class LaunchOptions:
     level: str | None = None
     rules: Rules | None = None
     seed: int | None = None
 
     @staticmethod
-    def checked(level: str | None, rules: str | None, seed: int | None) -> "Wishes":
-        wishes = Wishes(
-            None if level is None else lasting_name(level),
+    def checked(level: str | None, rules: str | None, seed: int | None) -> "LaunchOptions":
+        options = LaunchOptions(
+            None if level is None else canonical_name(level),
             None if rules is None else Rules.of(rules),
             None if seed is None else whole_number("seed", seed, 0, MAX_SEED),
         )
-        if wishes.level is not None and wishes.level not in LEVELS:
+        if options.level is not None and options.level not in LEVELS:
             import hearts_agents  # slow, and the levels need no check
 
-            hearts_agents.load(wishes.level)
-        return wishes
+            hearts_agents.load(options.level)
+        return options
 
     def opponents(self, settings: Settings) -> tuple[str, str, str]:
         return (self.level, self.level, self.level) if self.level else settings.opponents
@@ -37,7 +37,7 @@ class Wishes:
         seed, self.seed = self.seed, None
         return Save.new(self.rules or settings.rules, self.opponents(settings), seed)
 
-    def fit(self, save: Save) -> bool:
+    def matches(self, save: Save) -> bool:
         """Say whether the saved game is one that was asked for."""
         level_fits = self.level is None or set(save.opponents) == {self.level}
         return level_fits and self.rules in (None, save.rules) and self.seed in (None, save.seed)

@@ -10,7 +10,7 @@ from hearts_env.legality import why_illegal
 from hearts_env.table import card_list
 
 
-class Sitting:
+class Session:
     """What a game and a replay share. A refused move raises `IllegalMoveError` and changes nothing."""
 
     def __init__(self, table: Table, opponents: Sequence[str]) -> None:
@@ -81,13 +81,13 @@ class Sitting:
         """Called after every move."""
 
 
-class Game(Sitting):
-    """Rebuilt from a save, whose every move is checked. It hands itself to `keeper` after each change."""
+class Game(Session):
+    """Rebuilt from a save, whose every move is checked. It hands itself to `on_change` after each change."""
 
     def __init__(self, save: Save) -> None:
         super().__init__(Table(save.rules, save.seed), save.opponents)
         self.id = save.id
-        self.keeper: Callable[[Game], None] | None = None
+        self.on_change: Callable[[Game], None] | None = None
         self._first_save = save
         self._earlier: list[Table] = []
         self._earlier_moves: list[str] = []
@@ -121,11 +121,11 @@ class Game(Sitting):
         return self._first_save.model_copy(update={"hands": hands, "chosen": chosen})
 
     def _changed(self) -> None:
-        if self.keeper:
-            self.keeper(self)
+        if self.on_change:
+            self.on_change(self)
 
 
-class Replay(Sitting):
+class Replay(Session):
     """A finished hand, dealt again. It is never saved or counted."""
 
     def __init__(self, original: Table, opponents: Sequence[str]) -> None:
