@@ -1,32 +1,24 @@
-"""The application: what the screens share, and the ways from one to another.
+"""The application: the ways from one screen to another.
 
 The table and the review bring the bots with them, which are slow to import. They are loaded in the
 background, so that the home screen does not wait for them.
 """
 
-import asyncio
-import os
-import sys
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import work
-from textual.app import App
 from textual.binding import Binding, BindingType
-from textual.filter import LineFilter
-from textual.theme import Theme
 
 from hearts_cli.game import words
 from hearts_cli.game.formats.saves import Save
-from hearts_cli.game.formats.settings import Settings
 from hearts_cli.game.launch_options import LaunchOptions
 from hearts_cli.game.session import Game, Session
 from hearts_cli.game.store import SaveStore
 from hearts_cli.tui import warm_up
+from hearts_cli.tui.base_app import BaseApp
 from hearts_cli.tui.dialogs import Dialog
 from hearts_cli.tui.drawing.bars import NARROW
-from hearts_cli.tui.drawing.look import BACKS, CORAL, FELTS, GOLD, WHITE, AsciiFilter, Look
 from hearts_cli.tui.screens.home import HomeScreen
 from hearts_cli.tui.screens.pages import GuideScreen
 from hearts_cli.tui.screens.settings import SettingsScreen
@@ -35,11 +27,10 @@ from hearts_env import HeartsError, Rules
 if TYPE_CHECKING:
     from hearts_cli.game.history import History
 
-_Result = TypeVar("_Result")
 _PATIENCE = 1.5  # seconds, after which a wait is explained
 
 
-class HeartsApp(App[None]):
+class HeartsApp(BaseApp):
     TITLE = "Hearts"
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
@@ -48,23 +39,9 @@ class HeartsApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
     def __init__(self, store: SaveStore, options: LaunchOptions) -> None:
-        # With its ANSI colours on, Textual answers NO_COLOR with no colour at all, and not with greys.
-        super().__init__(ansi_color="NO_COLOR" in os.environ)
-        self.store, self.launch_options = store, options
+        super().__init__(store, options)
         self.game: Game | None = None  # the one played last, which may be ahead of the save
-        self._threads = ThreadPoolExecutor(thread_name_prefix="job")
-        self._jobs: set[Future[object]] = set()
         self._opening = False
-        self._ascii_filter = AsciiFilter()
-        self.look = self._apply_look()
-
-    @property
-    def settings(self) -> Settings:
-        return self.store.settings
-
-    @property
-    def has_running_jobs(self) -> bool:
-        return bool(self._jobs)
 
     def on_ready(self) -> None:
         self._warm_up()
@@ -76,52 +53,16 @@ class HeartsApp(App[None]):
     def begin(self) -> None:
         self.push_screen(HomeScreen())
 
-    async def run_in_thread(self, job: Callable[[], _Result]) -> _Result:
-        """Run something slow off the UI thread."""
-        future = self._threads.submit(job)
-        self._jobs.add(future)  # type: ignore[arg-type]
-        future.add_done_callback(self._jobs.discard)
-        return await asyncio.wrap_future(future)
-
     @work(group="warm-up", exit_on_error=False)  # a fault will show again, where it can be explained
     async def _warm_up(self) -> None:
         for step in (warm_up.engine, warm_up.bots):
             await self.run_in_thread(step)
 
-    def save_settings(self, settings: Settings) -> None:
-        self.store.save_settings(settings)
-        self.look = self._apply_look()
-        self.show_notices()
-
-    def _apply_look(self) -> Look:
-        settings = self.settings
-        unicode = (getattr(sys.__stderr__, "encoding", None) or "utf").lower().startswith("utf")
-        look = Look(
-            FELTS[settings.table_colour],
-            *BACKS[settings.card_back],
-            four_colour=settings.card_style == "four_colour",
-            ascii=settings.card_style == "ascii" or not unicode,
-            colourless=self.no_color,
-        )
-        name = f"hearts-{settings.table_colour}"
-        colours = {"background": look.felt, "surface": look.panel, "panel": look.bar, "error": CORAL}
-        self.register_theme(Theme(name, primary=GOLD, foreground=WHITE, **colours))  # type: ignore[arg-type]
-        self.theme = name
-        return look
-
-    def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *[self._ascii_filter] * self.look.ascii]
-
-    def chime(self) -> None:
-        if self.settings.sound:
-            self.bell()
-
-    def show_notices(self) -> None:
-        if notices := self.store.take_notices():
-            self.push_screen(Dialog("About your saves", "\n\n".join(notices)))
+    @property
+    def has_played(self) -> bool:
+        return self.game is not None
 
     def unfinished(self) -> Save | None:
-        """Return the game that Continue would open."""
         if self.game:
             return None if self.game.table.game_over else self.game.to_save()
         return self.store.saved
@@ -137,9 +78,11 @@ class HeartsApp(App[None]):
         if save := self.unfinished():
             self.open_table(lambda: resume(save))
 
+    def open_table(self, make: Callable[[], Session | None]) -> None:
+        self._open_table(make)
+
     @work(group="open")
-    async def open_table(self, make: Callable[[], Session | None]) -> None:
-        """Seat the bots and show the table. Nothing is saved over until that has worked."""
+    async def _open_table(self, make: Callable[[], Session | None]) -> None:
         if self._opening:
             return
         self._opening, origin = True, self.screen

@@ -12,7 +12,7 @@ from textual.widgets import Button, Input, Static
 
 from hearts_cli.console import printable
 from hearts_cli.game import words
-from hearts_cli.tui.painted import bindings
+from hearts_cli.tui.keys import bindings
 from hearts_env import HeartsError
 
 

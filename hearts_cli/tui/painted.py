@@ -1,32 +1,19 @@
 """Screens that paint themselves on a canvas."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar, cast
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
 
+from hearts_cli.tui.base_app import BaseApp
 from hearts_cli.tui.drawing.canvas import Canvas
 from hearts_cli.tui.drawing.look import Look
-
-if TYPE_CHECKING:
-    from hearts_cli.tui.app import HeartsApp
-
-
-def bindings(actions: dict[str, str]) -> list[BindingType]:
-    """Bind keys to actions. A letter works in either case."""
-    return [
-        Binding(",".join([*keys.split(), *(key.upper() for key in keys.split() if _is_letter(key))]), action)
-        for keys, action in actions.items()
-    ]
-
-
-def _is_letter(key: str) -> bool:
-    return len(key) == 1 and key.isalpha()
+from hearts_cli.tui.keys import bindings
 
 
 class Painting(Widget):
@@ -41,7 +28,7 @@ class Painting(Widget):
     @property
     def canvas(self) -> Canvas:
         if self._canvas is None or self._canvas.region.size != self.size:
-            self._canvas = Canvas(*self.size, cast("HeartsApp", self.app).look.felt)
+            self._canvas = Canvas(*self.size, cast(BaseApp, self.app).look.felt)
             self._paint(self._canvas)
             self._strips = self._canvas.strips()
         return self._canvas
@@ -66,8 +53,8 @@ class PaintedScreen(Screen[str]):
     BINDINGS: ClassVar[list[BindingType]] = bindings({"escape": "leave"})
 
     @property
-    def hearts(self) -> "HeartsApp":
-        return cast("HeartsApp", self.app)
+    def hearts(self) -> BaseApp:
+        return cast(BaseApp, self.app)
 
     @property
     def look(self) -> Look:

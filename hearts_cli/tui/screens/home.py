@@ -15,7 +15,8 @@ from hearts_cli.tui.drawing.bars import Key, key_rows, paint_keys
 from hearts_cli.tui.drawing.canvas import Canvas, Ink, clipped
 from hearts_cli.tui.drawing.look import BLACK, RED, STRONG
 from hearts_cli.tui.drawing.pictures import letter_picture
-from hearts_cli.tui.painted import PaintedScreen, Painting, bindings
+from hearts_cli.tui.keys import bindings
+from hearts_cli.tui.painted import PaintedScreen, Painting
 from hearts_cli.tui.screens.pages import StatisticsScreen
 
 _ARCH = (2, 1, 0, 0, 1, 2)
@@ -114,7 +115,7 @@ class HomeScreen(PaintedScreen):
         return [0, *[1] * bool(self.hearts.unfinished()), 2, 3, 4]
 
     def on_screen_resume(self) -> None:
-        if self._focus < 2 and self.hearts.game:
+        if self._focus < 2 and self.hearts.has_played:
             self._focus = int(bool(self.hearts.unfinished()))
         elif self._focus not in self._usable():
             self._focus = 0

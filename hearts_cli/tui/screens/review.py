@@ -17,7 +17,8 @@ from hearts_cli.tui.drawing.cards import Frame
 from hearts_cli.tui.drawing.felt import Felt, HandCard, ShownTrick
 from hearts_cli.tui.drawing.layout import arrange
 from hearts_cli.tui.drawing.look import ACCENT, BAD, BLACK, CORAL, GOOD, TEXT
-from hearts_cli.tui.painted import PaintedScreen, bindings
+from hearts_cli.tui.keys import bindings
+from hearts_cli.tui.painted import PaintedScreen
 from hearts_env import Table
 from hearts_env.cards import card_name, card_names
 

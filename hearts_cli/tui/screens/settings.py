@@ -12,7 +12,8 @@ from hearts_cli.tui.drawing import cards
 from hearts_cli.tui.drawing.bars import NARROW, Key, key_rows, paint_keys, paint_tabs
 from hearts_cli.tui.drawing.canvas import Canvas
 from hearts_cli.tui.drawing.look import STRONG, TEXT
-from hearts_cli.tui.painted import PaintedScreen, bindings
+from hearts_cli.tui.keys import bindings
+from hearts_cli.tui.painted import PaintedScreen
 from hearts_cli.tui.screens.setting_rows import POLICY_FILE, TARGET, Row, opponent_rows, rule_rows, table_rows
 from hearts_env import HeartsError, parse_card
 

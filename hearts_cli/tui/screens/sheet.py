@@ -16,7 +16,8 @@ from hearts_cli.tui.drawing.bars import NARROW, Key, key_rows, paint_button, pai
 from hearts_cli.tui.drawing.canvas import Canvas, Ink, wrapped
 from hearts_cli.tui.drawing.cards import CHIP, SMALL, paint_chips, paint_face, paint_panel, paint_slim_chips
 from hearts_cli.tui.drawing.look import ACCENT, BAD, GOOD, STRONG, TEXT
-from hearts_cli.tui.painted import PaintedScreen, bindings
+from hearts_cli.tui.keys import bindings
+from hearts_cli.tui.painted import PaintedScreen
 from hearts_env.cards import Card, card_names
 from hearts_env.kernels.layout import HEARTS
 

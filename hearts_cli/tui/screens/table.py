@@ -12,7 +12,7 @@ from hearts_cli.game.hands import PASS_SIZE
 from hearts_cli.game.session import Game, Replay
 from hearts_cli.tui.drawing.canvas import Ink
 from hearts_cli.tui.drawing.look import BAD
-from hearts_cli.tui.painted import bindings
+from hearts_cli.tui.keys import bindings
 from hearts_cli.tui.screens.table_display import TableDisplay
 from hearts_env import IllegalMoveError
 from hearts_env.cards import RANK_NAMES, Card

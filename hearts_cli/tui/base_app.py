@@ -1,0 +1,114 @@
+"""What a screen may ask of the application. It imports no screen, so that every screen can import it."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING, TypeVar
+
+from textual.app import App
+from textual.filter import LineFilter
+from textual.theme import Theme
+
+from hearts_cli.game.formats.saves import Save
+from hearts_cli.game.formats.settings import Settings
+from hearts_cli.game.launch_options import LaunchOptions
+from hearts_cli.game.session import Session
+from hearts_cli.game.store import SaveStore
+from hearts_cli.tui.dialogs import Dialog
+from hearts_cli.tui.drawing.look import BACKS, CORAL, FELTS, GOLD, WHITE, AsciiFilter, Look
+from hearts_env import Rules
+
+if TYPE_CHECKING:
+    from hearts_cli.game.history import History
+
+_Result = TypeVar("_Result")
+
+
+class BaseApp(App[None]):
+    """The settings, the look, notices and background jobs. `HeartsApp` fills in the navigation."""
+
+    def __init__(self, store: SaveStore, options: LaunchOptions) -> None:
+        # With its ANSI colours on, Textual answers NO_COLOR with no colour at all, and not with greys.
+        super().__init__(ansi_color="NO_COLOR" in os.environ)
+        self.store, self.launch_options = store, options
+        self._threads = ThreadPoolExecutor(thread_name_prefix="job")
+        self._jobs: set[Future[object]] = set()
+        self._ascii_filter = AsciiFilter()
+        self.look = self._apply_look()
+
+    @property
+    def settings(self) -> Settings:
+        return self.store.settings
+
+    @property
+    def has_running_jobs(self) -> bool:
+        return bool(self._jobs)
+
+    async def run_in_thread(self, job: Callable[[], _Result]) -> _Result:
+        """Run something slow off the UI thread."""
+        future = self._threads.submit(job)
+        self._jobs.add(future)  # type: ignore[arg-type]
+        future.add_done_callback(self._jobs.discard)
+        return await asyncio.wrap_future(future)
+
+    def save_settings(self, settings: Settings) -> None:
+        self.store.save_settings(settings)
+        self.look = self._apply_look()
+        self.show_notices()
+
+    def _apply_look(self) -> Look:
+        settings = self.settings
+        unicode = (getattr(sys.__stderr__, "encoding", None) or "utf").lower().startswith("utf")
+        look = Look(
+            FELTS[settings.table_colour],
+            *BACKS[settings.card_back],
+            four_colour=settings.card_style == "four_colour",
+            ascii=settings.card_style == "ascii" or not unicode,
+            colourless=self.no_color,
+        )
+        name = f"hearts-{settings.table_colour}"
+        colours = {"background": look.felt, "surface": look.panel, "panel": look.bar, "error": CORAL}
+        self.register_theme(Theme(name, primary=GOLD, foreground=WHITE, **colours))  # type: ignore[arg-type]
+        self.theme = name
+        return look
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *[self._ascii_filter] * self.look.ascii]
+
+    def chime(self) -> None:
+        if self.settings.sound:
+            self.bell()
+
+    def show_notices(self) -> None:
+        if notices := self.store.take_notices():
+            self.push_screen(Dialog("About your saves", "\n\n".join(notices)))
+
+    @property
+    def has_played(self) -> bool:
+        """Whether a game has been opened in this run."""
+        raise NotImplementedError
+
+    def unfinished(self) -> Save | None:
+        """Return the game that Continue would open."""
+        raise NotImplementedError
+
+    def new_game(self) -> None:
+        raise NotImplementedError
+
+    def continue_game(self) -> None:
+        raise NotImplementedError
+
+    def open_table(self, make: Callable[[], Session | None]) -> None:
+        """Seat the bots and show the table. Nothing is saved over until that has worked."""
+        raise NotImplementedError
+
+    def open_review(self, history: "History") -> None:
+        raise NotImplementedError
+
+    def open_settings(self) -> None:
+        raise NotImplementedError
+
+    def open_guide(self, rules: Rules) -> None:
+        raise NotImplementedError
