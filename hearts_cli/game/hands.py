@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from hearts_env import Rules, Table
+from hearts_env import Rules, Table, View
 from hearts_env.cards import Card
 from hearts_env.kernels import layout as at
+from hearts_env.position import Position
 
 YOU = 0
 PASS_SIZE = 3
@@ -20,6 +21,15 @@ def as_dealt(table: Table, seat: int = YOU) -> Table:
         hands=[table.deal[other] for other in seats],
         dealer=(table.dealer - seat) % 4,
         scores=[table.scores[other] - table.points[other] * table.hand_over for other in seats],
+    )
+
+
+def any_deal(view: View) -> Table:
+    """Return a table that gives the player this view of a fresh deal. The other hands are made up."""
+    unseen = [card for hand in Table(view.rules, 0).hands for card in hand if card not in view.hand]
+    hands = [view.hand, unseen[0::3], unseen[1::3], unseen[2::3]]
+    return Table(
+        view.rules, 0, hand_number=view.hand_number, hands=hands, dealer=view.dealer, scores=view.scores
     )
 
 
@@ -45,6 +55,6 @@ def point_cards(cards: Iterable[Card], rules: Rules) -> list[Card]:
     return sorted(card for card in cards if scoring >> card & 1)
 
 
-def place(table: Table, seat: int) -> int:
+def place(position: Position, seat: int) -> int:
     """Return the seat's rank by total, from 1. Tied seats share the better place."""
-    return 1 + sum(total < table.scores[seat] for total in table.scores)
+    return 1 + sum(total < position.scores[seat] for total in position.scores)

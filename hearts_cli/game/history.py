@@ -27,10 +27,14 @@ class History:
     over: bool  # until a game is, its seed would give away the deals to come
     trusted: bool = False  # whether the players were named by the user, and not by a file
 
+    @property
+    def tables(self) -> list[Table]:
+        return [hand.table for hand in self.hands]
+
     @staticmethod
     def of(game: Game, *, trusted: bool = False) -> "History":
         hands = [PastHand(table, ("", *game.opponents)) for table in game.finished_hands]
-        return History(hands, len(hands) - 1, game.table.game_over, trusted)
+        return History(hands, len(hands) - 1, game.over, trusted)
 
     def replay(self, index: int) -> Replay:
         table, players = self.hands[index]

@@ -29,10 +29,6 @@ class Session:
     def can_finish(self) -> bool:
         return self.table.settled and not self.table.hand_over
 
-    def refusal(self, card: Card) -> str | None:
-        """Say why the player may not pass or play a card now."""
-        return why_illegal(self.table.view(YOU), card)
-
     def choose(self, cards: Sequence[Card]) -> None:
         """Set which cards are picked for the pass."""
         if not self.choosing_pass:
@@ -74,7 +70,7 @@ class Session:
         self._changed()
 
     def _check(self, card: Card) -> None:
-        if reason := self.refusal(card):
+        if reason := why_illegal(self.table.view(YOU), card):
             raise IllegalMoveError(reason)
 
     def _changed(self) -> None:
@@ -103,6 +99,10 @@ class Game(Session):
             raise HeartsError("the player's pass is incomplete")
         if save.chosen:
             self.choose(card_list("chosen", save.chosen))
+
+    @property
+    def over(self) -> bool:
+        return self.table.game_over
 
     @property
     def finished_hands(self) -> list[Table]:

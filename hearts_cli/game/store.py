@@ -89,16 +89,16 @@ class SaveStore:
     def _save(self, game: Game) -> None:
         if self.saved and self.saved.id != game.id and (previous := self.saved_game()):
             archived = self._archive(previous)
-            self.put_aside = None if previous.table.game_over else archived
+            self.put_aside = None if previous.over else archived
         save = game.to_save()
         self._write(save, SAVE)
         self.saved = save
-        if game.table.game_over:
+        if game.over:
             self._archive(game)
 
     def _archive(self, game: Game) -> Path:
         """Move the save to the past games. It is counted first, so that a kill at any point loses nothing."""
-        if game.table.game_over:
+        if game.over:
             result = Result.of(game.to_save(), game.finished_hands)
             self._write(self.statistics().including(result), STATISTICS)
         path = self.folder / GAMES / f"{game.id}.json"

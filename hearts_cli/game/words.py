@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hearts_cli.game.formats.statistics import PLACE_NAMES
 from hearts_cli.game.hands import YOU, place, point_cards
-from hearts_env import PRESETS, Rules, Table
+from hearts_env import PRESETS, Rules, Table, View
 from hearts_env.cards import card_names
 from hearts_env.position import Position, Trick
 
@@ -46,8 +46,8 @@ def hearts_state(position: Position) -> str:
     return "Hearts broken" if position.hearts_broken else "Hearts unbroken"
 
 
-def received(table: Table) -> str:
-    return f"{SEATS[-table.pass_offset]} passed you {card_names(table.view(YOU).received)}."
+def received(view: View) -> str:
+    return f"{SEATS[-view.pass_offset]} passed you {card_names(view.received)}."
 
 
 def trick_taken(trick: Trick, rules: Rules) -> str:

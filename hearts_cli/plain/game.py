@@ -4,6 +4,7 @@ from hearts_cli.game import words
 from hearts_cli.game.history import History
 from hearts_cli.game.launch_options import LaunchOptions
 from hearts_cli.game.levels import level_title
+from hearts_cli.game.loop import TurnLoop
 from hearts_cli.game.session import Game
 from hearts_cli.game.store import SaveStore
 from hearts_cli.plain import reports
@@ -17,9 +18,9 @@ class _NewGame(Exception):
 
 
 class _GameDialogue(Dialogue):
-    def __init__(self, game: Game, store: SaveStore) -> None:
-        super().__init__(game, hand_scores=store.settings.hand_scores)
-        self._game, self._store = game, store
+    def __init__(self, loop: TurnLoop, store: SaveStore) -> None:
+        super().__init__(loop, hand_scores=store.settings.hand_scores)
+        self._store = store
         self.commands = {
             "score": (self._score, "the score sheet"),
             "review": (self._review, "the last hand with all cards shown, and your costliest decisions"),
@@ -28,19 +29,20 @@ class _GameDialogue(Dialogue):
         } | self.commands
 
     def play_game(self) -> None:
-        game, table = self._game, self._game.table
-        self._store.autosave(game)
+        loop = self.loop
         if self._store.put_aside:
             tell(f"Your unfinished game is kept as {self._store.put_aside}.")
-        while not table.game_over:
-            if table.hand_over:
-                game.next_hand()
+        while not loop.state.view.game_over:
+            if loop.state.view.hand_over:
+                loop.deal()
             self.play_hand()
-            if not table.game_over and (tie := words.outcome(table)):
+            hand = loop.history().tables[-1]
+            if not hand.game_over and (tie := words.outcome(hand)):
                 tell(tie)
         tell("")
         self._score()
-        tell(f"Game over. {words.outcome(table)} {words.final_place(table)}", words.fair_deals(table))
+        last = loop.history().tables[-1]
+        tell(f"Game over. {words.outcome(last)} {words.final_place(last)}", words.fair_deals(last))
         self.tell_notices()
 
     def tell_notices(self) -> None:
@@ -48,12 +50,13 @@ class _GameDialogue(Dialogue):
             tell(notice)
 
     def _score(self) -> None:
-        reports.tell_score_sheet(self._game.finished_hands, self._game.table)
+        reports.tell_score_sheet(self.loop.history().tables, self.loop.state.view.scores)
 
     def _history(self) -> History:
-        if not self._game.finished_hands:
+        history = self.loop.history()
+        if not history.hands:
             raise IllegalMoveError("no hand has been finished yet")
-        return History.of(self._game, trusted=True)
+        return history
 
     def _review(self) -> None:
         history = self._history()
@@ -75,10 +78,12 @@ def play(store: SaveStore, options: LaunchOptions) -> None:
         tell("Continuing your saved game. Type new to start another.")
     while True:
         game = game or Game(options.new_save(store.settings))
-        rules = words.rules_title(game.table.rules)
+        rules = words.rules_title(game.to_save().rules)
         tell(f"Hearts against {level_title(game.opponents)}. {rules} rules. Type help for the commands.")
         try:
-            _GameDialogue(game, store).play_game()
+            loop = TurnLoop(game)  # before the old game is put aside, since a bot may fail to load
+            store.autosave(game)
+            _GameDialogue(loop, store).play_game()
         except _NewGame:
             game = None
             continue

@@ -1,9 +1,11 @@
-"""What the plain game prints beyond single moves."""
+"""What the plain game prints, apart from its questions."""
 
 from collections.abc import Iterable, Sequence
 
-from hearts_cli.coach.search import Coach, Hint, costliest
+from hearts_cli.coach.advice import Hint, costliest
+from hearts_cli.coach.search import Coach
 from hearts_cli.game import words
+from hearts_cli.game.events import CardPlayed
 from hearts_cli.game.hands import YOU, as_dealt, point_cards
 from hearts_cli.game.history import History
 from hearts_cli.game.levels import bot_title
@@ -22,6 +24,13 @@ def plays(cards: Iterable[Play]) -> str:
     return ", ".join(f"{SEATS[seat]} {card_name(card)}" for seat, card in cards)
 
 
+def tell_card(played: CardPlayed) -> None:
+    view = played.view
+    tell(f"{words.does(played.seat, 'lead' if len(view.trick) == 1 else 'play')} {card_name(played.card)}.")
+    if not view.trick:
+        tell(words.trick_taken(view.tricks[-1], view.rules), "")
+
+
 def tell_hand_end(table: Table) -> None:
     tell("", f"Hand {table.hand_number + 1} is over. {words.moon(table)}".strip())
     for seat, name in enumerate(SEATS):
@@ -29,10 +38,10 @@ def tell_hand_end(table: Table) -> None:
         tell(f"  {name} took {taken}: {table.points[seat]} this hand, {table.scores[seat]} in all.")
 
 
-def tell_score_sheet(hands: Sequence[Table], table: Table) -> None:
+def tell_score_sheet(hands: Sequence[Table], totals: Sequence[int]) -> None:
     for hand in hands:
         tell(f"Hand {hand.hand_number + 1}: {by_seat(hand.points)}.")
-    tell(f"Totals: {by_seat(table.scores)}.")
+    tell(f"Totals: {by_seat(totals)}.")
 
 
 def tell_hint(hint: Hint) -> None:

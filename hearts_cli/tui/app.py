@@ -64,7 +64,7 @@ class HeartsApp(BaseApp):
 
     def unfinished(self) -> Save | None:
         if self.game:
-            return None if self.game.table.game_over else self.game.to_save()
+            return None if self.game.over else self.game.to_save()
         return self.store.saved
 
     def new_game(self) -> None:
@@ -90,16 +90,16 @@ class HeartsApp(BaseApp):
         timer = self.set_timer(_PATIENCE, lambda: self.notify(waiting, timeout=120))
         try:
             await self.run_in_thread(warm_up.engine)
-            from hearts_cli.game.opponents import Opponents
+            from hearts_cli.game.loop import TurnLoop
             from hearts_cli.tui.screens.table import TableScreen
 
             if session := make():
-                opponents = await self.run_in_thread(lambda: Opponents(session.opponents))
+                loop = await self.run_in_thread(lambda: TurnLoop(session))
                 if self.screen is origin:  # or else the player has gone elsewhere meanwhile
                     if isinstance(session, Game):
                         self.game = session
                         self.store.autosave(session)
-                    self.push_screen(TableScreen(session, opponents), self._after_table)
+                    self.push_screen(TableScreen(loop), self._after_table)
         except HeartsError as error:
             self.push_screen(Dialog("The game cannot start", words.sentence(error)))
         finally:

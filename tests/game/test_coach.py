@@ -3,7 +3,8 @@ import dataclasses
 import pytest
 
 from hearts_agents import Advice, CardAdvice
-from hearts_cli.coach.search import Coach, Verdict, costliest
+from hearts_cli.coach.advice import Verdict, costliest
+from hearts_cli.coach.search import Coach
 from hearts_env import Table, parse_card
 from sessions import hand_over, new_game, play_on
 
@@ -45,7 +46,7 @@ def test_a_hint_does_not_depend_on_the_hidden_cards(hand_number):
     rules = {"preset": "small", "first_lead": "left_of_dealer"}
     yours, *others = Table(rules, 4).hands
     first, second = (
-        Coach().hint(Table(rules, seed, hand_number=hand_number, dealer=3, hands=[yours, *hands]))
+        Coach().hint(Table(rules, seed, hand_number=hand_number, dealer=3, hands=[yours, *hands]).view(0))
         for seed, hands in ((1, others), (2, others[::-1]))
     )
     assert first == second
@@ -56,7 +57,7 @@ def test_a_hint_does_not_depend_on_the_hidden_cards(hand_number):
 def test_following_the_hints_is_never_a_mistake():
     coach, game = Coach(), new_game()
     while not play_on(game, lambda game: game.your_turn or hand_over(game)).table.hand_over:
-        best = coach.hint(game.table).best
+        best = coach.hint(game.table.view(0)).best
         if game.choosing_pass:
             game.choose(best[::-1])
             game.pass_chosen()

@@ -179,7 +179,7 @@ async def test_no_color_leaves_no_colour_and_marks_cards_by_shape(monkeypatch):
 
 
 async def test_a_hand_is_reviewed_and_replayed_without_touching_the_game(hearts_home, monkeypatch):
-    monkeypatch.setattr("hearts_cli.coach.search.is_clear", lambda cost: True)
+    monkeypatch.setattr("hearts_cli.coach.advice.is_clear", lambda cost: True)
     game = play_on(new_game(), hand_over)
     async with continuing(game) as player:
         await player.press("v")
@@ -191,7 +191,7 @@ async def test_a_hand_is_reviewed_and_replayed_without_touching_the_game(hearts_
         assert f"{card_name(game.table.plays[4].card)}." in player.text
         await player.press("r")
         await player.sees("Replay of hand 1")
-        replay = player.app.screen.session
+        replay = player.app.screen.loop._session
         await player.press(*["right", "space"] * 3, "enter")
         await player.until(lambda: replay.your_turn and not replay.table.passing)
         await player.press("u")

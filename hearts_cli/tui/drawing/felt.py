@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from textual.geometry import Offset, Region
 
 from hearts_agents import Advice
-from hearts_cli.coach.search import is_clear
+from hearts_cli.coach.advice import is_clear
 from hearts_cli.game import words
 from hearts_cli.game.hands import PASS_SIZE, YOU
 from hearts_cli.game.levels import bot_title
@@ -20,7 +20,7 @@ from hearts_cli.tui.drawing.layout import Layout
 from hearts_cli.tui.drawing.look import ACCENT, BAD, GOOD, STRONG, TEXT, Look
 from hearts_env import Table
 from hearts_env.cards import Card, card_name
-from hearts_env.position import Play, Trick
+from hearts_env.position import Play, Position, Trick
 
 _ARROWS = ("", " ←", " ↑", " →")
 _TOWARDS = (Offset(0, 4), Offset(-12, 0), Offset(0, -4), Offset(12, 0))  # from the trick to each seat
@@ -47,16 +47,16 @@ class Felt:
     def __init__(self, canvas: Canvas, look: Look, layout: Layout) -> None:
         self.canvas, self.look, self.layout = canvas, look, layout
 
-    def status(self, table: Table, plays: Sequence[Play], title: str, aside: tuple[str, Ink]) -> None:
+    def status(self, position: Position, plays: Sequence[Play], title: str, aside: tuple[str, Ink]) -> None:
         """Paint the top bar: the pass, the card led and whether hearts are broken."""
         canvas, look = self.canvas, self.look
-        roomy, hearts = canvas.width >= NARROW, words.hearts_state(table)
+        roomy, hearts = canvas.width >= NARROW, words.hearts_state(position)
         facts = [
-            (words.PASSES[table.pass_offset] + _ARROWS[table.pass_offset] * roomy, TEXT),
+            (words.PASSES[position.pass_offset] + _ARROWS[position.pass_offset] * roomy, TEXT),
             (f"Led {card_name(plays[0].card)}", STRONG) if plays else ("No lead", look.muted),
             (
                 hearts if canvas.width >= 48 else "♥ " + hearts.split()[-1],
-                BAD if table.hearts_broken else TEXT,
+                BAD if position.hearts_broken else TEXT,
             ),
         ]
         canvas.fill(Region(0, 0, canvas.width, 1), look.bar)
@@ -70,10 +70,12 @@ class Felt:
         elif ink is BAD:  # a warning must show at any width
             canvas.put(0, self.layout.plates[YOU].y, text, ink)
 
-    def plates(self, table: Table, players: Sequence[str], turn: int | None, *, hand_scores: bool) -> None:
+    def plates(
+        self, position: Position, players: Sequence[str], turn: int | None, *, hand_scores: bool
+    ) -> None:
         for seat, room in enumerate(self.layout.plates):
-            total = table.scores[seat] - table.points[seat] * table.hand_over
-            points = table.points[seat]
+            total = position.scores[seat] - position.points[seat] * position.hand_over
+            points = position.points[seat]
             parts = [
                 (" ● ", ACCENT) if seat == turn else (" ○ ", self.look.faint),
                 (SEATS[seat], ACCENT if seat == turn else STRONG),
@@ -92,11 +94,10 @@ class Felt:
             for text, ink in parts:
                 x = self.canvas.put(x, room.y, text, ink)
 
-    def backs(self, table: Table) -> None:
+    def backs(self, counts: Sequence[int]) -> None:
         for seat, box in self.layout.holdings.items():
             if box.height:
-                count = len(table.hands[seat]) + len(table.passes[seat]) * table.passing
-                cards.paint_backs(self.canvas, self.look, box, count, self.layout.trick_card.width)
+                cards.paint_backs(self.canvas, self.look, box, counts[seat], self.layout.trick_card.width)
 
     def revealed(self, table: Table, marked: Sequence[Card]) -> None:
         for seat, box in self.layout.holdings.items():
@@ -119,7 +120,7 @@ class Felt:
             frame = Frame.SELECTED if play.seat == trick.winner else Frame.PLAIN
             cards.paint_face(self.canvas, self.look, place, play.card, frame)
 
-    def pass_tray(self, table: Table, chosen: Sequence[Card], *, button: bool) -> None:
+    def pass_tray(self, position: Position, chosen: Sequence[Card], *, button: bool) -> None:
         """Paint the cards picked for the pass in the middle of the table."""
         area, size = self.layout.trick, self.layout.trick_card
         top = area.y + (area.height - size.height - 1) // 2
@@ -130,7 +131,7 @@ class Felt:
                 self.canvas.spot(place, f"pick({chosen[index]})")
             else:
                 cards.paint_slot(self.canvas, self.look, place)
-        label = words.PASSES[table.pass_offset] + _ARROWS[table.pass_offset]
+        label = words.PASSES[position.pass_offset] + _ARROWS[position.pass_offset]
         below = Region(area.x + (area.width - 17) // 2, top + size.height + (area.height > 8), 17, 1)
         if button:
             paint_button(self.canvas, self.look, below, label, "pass", lit=len(chosen) == PASS_SIZE)

@@ -1,19 +1,19 @@
-"""Keeps a table going between the player's turns: the bots' moves, their pace, and the end of the hand."""
+"""Shows the turn loop's events: the bots' moves at their pace, and the end of the hand."""
 
 import asyncio
 import dataclasses
-import functools
 
 from textual import work
 
 from hearts_cli.game import words
-from hearts_cli.game.opponents import Opponents
-from hearts_cli.game.session import Game, Replay, Session
+from hearts_cli.game.events import BotTurn, CardPassed, CardPlayed, HandOver, YourTurn
+from hearts_cli.game.hands import YOU
+from hearts_cli.game.loop import TurnLoop
 from hearts_cli.tui.dialogs import Dialog
 from hearts_cli.tui.drawing.felt import ShownTrick
 from hearts_cli.tui.painted import PaintedScreen
 from hearts_cli.tui.screens.sheet import SheetScreen
-from hearts_env import HeartsError
+from hearts_env import HeartsError, View
 
 BOT_DELAYS = {
     "slow": 0.9,
@@ -27,9 +27,9 @@ _FRAMES, _FRAME_SECONDS = 4, 0.025
 class FlowScreen(PaintedScreen):
     """A move is made and saved first, and shown afterwards, so the showing can be cut short at any time."""
 
-    def __init__(self, session: Session, opponents: Opponents) -> None:
+    def __init__(self, loop: TurnLoop) -> None:
         super().__init__()
-        self.session, self._opponents = session, opponents
+        self.loop = loop
         self.moving: ShownTrick | None = None  # shown in place of the open trick
         self.looking_back = False
         self._watched = asyncio.Event()  # the bots wait while the player looks at something else
@@ -54,57 +54,65 @@ class FlowScreen(PaintedScreen):
             self._watched.set()
         self.repaint()
 
-    def resume_play(self, *, played: bool = False) -> None:
-        """Go on from a change that the player made. `played` says that it was a card to the trick."""
+    def resume_play(self) -> None:
+        """Go on from a change that the player made, and drop whatever was still being shown."""
         self.moving = None
         self.position_changed()
         self.look_back(False)
-        self._run(played)
+        self._show_events()
 
     @work(exclusive=True, group="flow")
-    async def _run(self, played: bool) -> None:
-        session = self.session
-        if played:
-            await self._show_card()
-        while not (session.your_turn or session.table.hand_over):
-            self.hearts.show_notices()
-            passing = session.table.passing
-            thought = self.hearts.run_in_thread(
-                functools.partial(self._opponents.choose, session.table.copy())
-            )
-            try:
-                card, _ = await asyncio.gather(thought, asyncio.sleep(self._delay / (6 if passing else 1)))
-            except HeartsError as error:
-                await self._watched.wait()
-                self.app.push_screen(Dialog("The game has stopped", words.sentence(error)), self._give_up)
-                return
-            await self._watched.wait()
-            session.advance(card)
-            self.position_changed()
-            self.repaint()
-            if not passing:
-                await self._show_card()
+    async def _show_events(self) -> None:
+        for event in self.loop.events():
+            match event:
+                case BotTurn():
+                    if not await self._wait_for_bot(event):
+                        return
+                case CardPassed():
+                    self._bot_moved()
+                case CardPlayed():
+                    if event.seat != YOU:
+                        self._bot_moved()
+                    await self._show_card(event.view)
+                case YourTurn():
+                    self.hearts.show_notices()
+                    self.hearts.chime()
+                    return  # the player's move resumes play
+                case HandOver():
+                    self.hearts.show_notices()
+                    await self._watched.wait()
+                    self.app.push_screen(SheetScreen(event), self._after_sheet)
+
+    async def _wait_for_bot(self, turn: BotTurn) -> bool:
+        """Wait until the bot has chosen and the player is watching. Say whether the game can go on."""
         self.hearts.show_notices()
-        if session.table.hand_over:
+        delay = self._delay / (6 if turn.passing else 1)
+        try:
+            await asyncio.gather(self.hearts.run_in_thread(turn.prepare), asyncio.sleep(delay))
+        except HeartsError as error:
             await self._watched.wait()
-            self.app.push_screen(SheetScreen(session), self._after_sheet)
-        else:
-            self.hearts.chime()
+            self.app.push_screen(Dialog("The game has stopped", words.sentence(error)), self._give_up)
+            return False
+        await self._watched.wait()
+        return True
+
+    def _bot_moved(self) -> None:
+        self.position_changed()
+        self.repaint()
 
     @property
     def _delay(self) -> float:
         return BOT_DELAYS[self.hearts.settings.speed]
 
-    async def _show_card(self) -> None:
+    async def _show_card(self, view: View) -> None:
         """Slide the newest card in and, if it ends the trick, sweep the trick to its winner."""
-        table = self.session.table
         if not self._delay:
             return
-        trick = ShownTrick(table.trick or table.plays[-4:])
+        trick = ShownTrick(view.trick or view.plays[-4:])
         for frame in reversed(range(_FRAMES)):
             await self._show(dataclasses.replace(trick, arriving=(frame / _FRAMES) ** 2), _FRAME_SECONDS)
-        if not table.trick:
-            trick = ShownTrick(*table.tricks[-1])
+        if not view.trick:
+            trick = ShownTrick(*view.tricks[-1])
             await self._show(trick, 0.25 + 1.6 * self._delay)
             for frame in range(1, _FRAMES + 1):
                 await self._show(dataclasses.replace(trick, leaving=frame / _FRAMES), _FRAME_SECONDS)
@@ -119,12 +127,10 @@ class FlowScreen(PaintedScreen):
         self.dismiss("")
 
     def _after_sheet(self, choice: str | None) -> None:
-        if choice == "next" and isinstance(self.session, Game):
-            self.session.next_hand()
-        elif choice == "undo" and isinstance(self.session, Replay):
-            self.session.undo()
-        elif choice == "again" and isinstance(self.session, Replay):
-            self.session.restart()
+        if choice == "deal":
+            self.loop.deal()
+        elif choice == "undo":
+            self.loop.undo()
         else:
             self.dismiss(choice)
             return

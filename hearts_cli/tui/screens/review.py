@@ -7,7 +7,8 @@ from textual import work
 from textual.binding import BindingType
 from textual.geometry import Region
 
-from hearts_cli.coach.search import Coach, Verdict, costliest
+from hearts_cli.coach.advice import Verdict, costliest
+from hearts_cli.coach.search import Coach
 from hearts_cli.game import words
 from hearts_cli.game.hands import YOU, as_dealt, moves
 from hearts_cli.game.history import History
@@ -49,7 +50,7 @@ class ReviewScreen(PaintedScreen):
 
     def _open(self, index: int) -> None:
         self.index, self.step = index, 0
-        self._hand = self._history.hands[index].table
+        self._hand = self._history.tables[index]
         before_each_card = [table for table, _ in moves(self._hand) if not table.passing]
         self._tables = [as_dealt(self._hand), *before_each_card[1:], self._hand]
         self.verdicts = self._judged.get(index, [])

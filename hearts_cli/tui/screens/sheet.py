@@ -8,9 +8,8 @@ from textual.binding import BindingType
 from textual.geometry import Region
 
 from hearts_cli.game import words
+from hearts_cli.game.events import HandOver
 from hearts_cli.game.hands import YOU, place, point_cards
-from hearts_cli.game.history import History, PastHand
-from hearts_cli.game.session import Game, Replay, Session
 from hearts_cli.game.words import SEATS
 from hearts_cli.tui.drawing.bars import NARROW, Key, key_rows, paint_button, paint_keys, paint_tabs
 from hearts_cli.tui.drawing.canvas import Canvas, Ink, wrapped
@@ -26,7 +25,7 @@ _NAME_WIDTH = 7
 
 
 class SheetScreen(PaintedScreen):
-    """Its result is what the player wants next: "next", "new", "again", "undo" or nothing."""
+    """Its result is what the player wants next: "deal", "new", "undo" or nothing."""
 
     BINDINGS: ClassVar[list[BindingType]] = bindings(
         {
@@ -39,13 +38,10 @@ class SheetScreen(PaintedScreen):
         }
     )
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, ending: HandOver) -> None:
         super().__init__()
-        self._session, self._table = session, session.table.copy()
-        self._is_game = isinstance(session, Game)
-        self._history = History([PastHand(self._table, ("", *session.opponents))], 0, False, trusted=True)
-        if isinstance(session, Game):
-            self._history = History.of(session, trusted=True)
+        self._table, self._history, self._original = ending.hand, ending.history, ending.original
+        self._is_game = ending.original is None
         self._scrolled = 0  # hands back from the newest
 
     def paint(self, canvas: Canvas) -> None:
@@ -81,8 +77,8 @@ class SheetScreen(PaintedScreen):
     def _headlines(self) -> tuple[str, str]:
         table, moon = self._table, words.moon(self._table)
         took = f"You scored {words.counted(table.points[YOU], 'point')}."
-        if isinstance(self._session, Replay):
-            return moon or "The replay is over", words.replay_outcome(table, self._session.original)
+        if self._original is not None:
+            return moon or "The replay is over", words.replay_outcome(table, self._original)
         if table.game_over:
             detail = f"{moon} {words.final_place(table)}\n{words.fair_deals(table)}"
             return f"★ {words.outcome(table)} ★", detail.strip()
@@ -124,7 +120,7 @@ class SheetScreen(PaintedScreen):
                 canvas.put(box.x, y, line, TEXT)
 
     def _paint_sheet(self, canvas: Canvas, inside: Region) -> None:
-        table, hands = self._table, [hand.table for hand in self._history.hands]
+        table, hands = self._table, self._history.tables
         left = inside.x + (inside.width - 28) // 2
 
         def row(y: int, label: str, cells: list[tuple[str, Ink]]) -> None:
@@ -158,7 +154,7 @@ class SheetScreen(PaintedScreen):
         return [first, review, Key("R", "Replay", "replay"), Key("Esc", "Home", "leave")]
 
     def action_go_on(self) -> None:
-        self.action_leave("again" if not self._is_game else "new" if self._table.game_over else "next")
+        self.action_leave("new" if self._is_game and self._table.game_over else "deal")
 
     def action_undo(self) -> None:
         if not self._is_game:

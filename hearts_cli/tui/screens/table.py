@@ -9,7 +9,6 @@ from textual.binding import BindingType
 from hearts_cli.coach.search import Coach
 from hearts_cli.game import words
 from hearts_cli.game.hands import PASS_SIZE
-from hearts_cli.game.session import Game, Replay
 from hearts_cli.tui.drawing.canvas import Ink
 from hearts_cli.tui.drawing.look import BAD
 from hearts_cli.tui.keys import bindings
@@ -46,13 +45,14 @@ class TableScreen(TableDisplay):
     def _point_at(self, card: Card | None) -> None:
         self.cursor, self._remark = card, None
         self.look_back(False)
-        if card is not None and self.session.your_turn and (reason := self.session.refusal(card)):
+        state = self.loop.state
+        if card is not None and state.your_turn and (reason := state.refusal(card)):
             self._say(reason)
 
     def action_rank(self, rank: int) -> None:
         """Go round the cards of a rank: the playable ones, if there are any."""
         cards = [card for card in self.held if card % 13 == rank]
-        if cards := [card for card in cards if not self.session.refusal(card)] or cards:
+        if cards := [card for card in cards if not self.loop.state.refusal(card)] or cards:
             self._point_at(cards[(cards.index(self.cursor) + 1) % len(cards) if self.cursor in cards else 0])
         else:
             self._point_at(None)  # or the Enter that follows would play another card
@@ -61,7 +61,7 @@ class TableScreen(TableDisplay):
     def action_move(self, step: int) -> None:
         if self.cursor is not None:
             self._point_at(self.held[(self.held.index(self.cursor) + step) % len(self.held)])
-        elif cards := self.session.table.legal if self.session.your_turn else self.held:
+        elif cards := self.loop.state.view.legal if self.loop.state.your_turn else self.held:
             self._point_at(cards[0 if step > 0 else -1])
 
     def action_touch(self) -> None:
@@ -73,45 +73,45 @@ class TableScreen(TableDisplay):
             self.action_pick(self.cursor)
 
     def action_confirm(self) -> None:
-        if len(self.session.chosen) == PASS_SIZE:
+        if len(self.loop.state.chosen) == PASS_SIZE:
             self.action_pass()
         else:
             self.action_touch()
 
     def action_put_back(self) -> None:
-        if self.cursor in self.session.chosen:
+        if self.cursor in self.loop.state.chosen:
             self.action_touch()
-        elif not self.session.choosing_pass:
+        elif not self.loop.state.choosing_pass:
             self._point_at(None)
 
     def action_pick(self, card: Card) -> None:
-        session, confirmed = self.session, card == self.cursor or self.hearts.settings.one_click
+        state, confirmed = self.loop.state, card == self.cursor or self.hearts.settings.one_click
         if card not in self.held:
             return None
         self._point_at(card)
-        if session.choosing_pass:
-            if len(session.chosen) == PASS_SIZE and card not in session.chosen:
+        if state.choosing_pass:
+            if len(state.chosen) == PASS_SIZE and card not in state.chosen:
                 return self._say("you have chosen three cards; put one back first")
-            kept = [other for other in session.chosen if other != card]
-            session.choose(kept if card in session.chosen else [*kept, card])
+            kept = [other for other in state.chosen if other != card]
+            self.loop.choose(kept if card in state.chosen else [*kept, card])
             self.hearts.show_notices()
-        elif session.your_turn and session.refusal(card):
+        elif state.your_turn and state.refusal(card):
             self.hearts.chime()
-        elif session.your_turn and confirmed:
-            session.play(card)
-            self.resume_play(played=True)
+        elif state.your_turn and confirmed:
+            self.loop.play(card)
+            self.resume_play()
         return None
 
     def action_pass(self) -> None:
-        if self.session.choosing_pass:
-            self._try(self.session.pass_chosen)
+        if self.loop.state.choosing_pass:
+            self._try(self.loop.pass_chosen)
 
     def action_finish(self) -> None:
-        self._try(self.session.finish_hand)
+        self._try(self.loop.finish_hand)
 
     def action_undo(self) -> None:
-        if isinstance(self.session, Replay):
-            self._try(self.session.undo)
+        if self.loop.is_replay:
+            self._try(self.loop.undo)
         else:
             self._say("cards can be taken back only in a replay, which is offered after each hand")
 
@@ -125,7 +125,7 @@ class TableScreen(TableDisplay):
             self.resume_play()
 
     def action_last_trick(self) -> None:
-        if self.session.table.tricks:
+        if self.loop.state.view.tricks:
             self.look_back(not self.looking_back)
         else:
             self._say("no trick has been taken yet")
@@ -134,23 +134,23 @@ class TableScreen(TableDisplay):
         if self.hint:
             self.hint = None
             self.repaint()
-        elif self.session.your_turn:
+        elif self.loop.state.your_turn:
             self._say("Expert is thinking", self.look.muted)
             self._fetch_hint()
 
     @work(exclusive=True, group="hint")
     async def _fetch_hint(self) -> None:
-        table = self.session.table.copy()
-        self.hint = await self.hearts.run_in_thread(lambda: Coach().hint(table))
+        view = self.loop.state.view
+        self.hint = await self.hearts.run_in_thread(lambda: Coach().hint(view))
         self._remark = None
         self.repaint()
 
     def action_settings(self) -> None:
-        if isinstance(self.session, Game):
+        if not self.loop.is_replay:
             self.hearts.open_settings()
 
     def action_guide(self) -> None:
-        self.hearts.open_guide(self.session.table.rules)
+        self.hearts.open_guide(self.loop.state.view.rules)
 
     def action_leave(self, result: str = "") -> None:
         if self.looking_back:

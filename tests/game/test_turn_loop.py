@@ -1,0 +1,103 @@
+"""The loop's events, and that no face can learn a hidden card."""
+
+import ast
+import random
+from pathlib import Path
+
+import pytest
+
+import hearts_cli
+from hearts_cli.game.events import BotTurn, CardPassed, CardPlayed, HandOver, PassReceived, YourTurn
+from hearts_cli.game.formats.saves import Save
+from hearts_cli.game.hands import any_deal
+from hearts_cli.game.loop import TurnLoop
+from hearts_cli.game.opponents import Opponents
+from hearts_cli.game.session import Game, Replay
+from hearts_cli.game.store import SaveStore
+from redealing import redealt
+from rigging import random_rules, random_table
+from sessions import hand_over, new_game, play_on
+
+PACKAGE = Path(hearts_cli.__file__).parent
+
+
+def played(loop, pick=lambda view: view.legal):
+    """Yield a hand's events, and answer each turn with the first of the cards that `pick` gives."""
+    for event in loop.events():
+        yield event
+        if isinstance(event, YourTurn):
+            cards = pick(loop.state.view)
+            if loop.state.choosing_pass:
+                loop.choose(cards[:3])
+                loop.pass_chosen()
+            else:
+                loop.play(cards[0])
+
+
+def handed_out(table, monkeypatch):
+    """Return all that a face can get from the loop while the table's moves are made again."""
+    monkeypatch.setattr(Opponents, "choose", lambda self, now: table.actions[len(now.actions)])
+    replay = Replay(table, ["low"] * 3)
+    loop, seen = TurnLoop(replay), []
+    for event in played(loop, lambda view: table.actions[len(replay.table.actions) :]):
+        seen += [event, loop.state, loop.history()]
+        if replay.table.actions == table.actions:
+            return seen
+        if isinstance(event, BotTurn):
+            seen.append(event.prepare())
+    raise AssertionError("the hand should not have ended")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_what_the_loop_hands_out_does_not_depend_on_the_hidden_cards(seed, monkeypatch):
+    rng = random.Random(seed)
+    table = random_table(rng, "standard", moves=8 + 3 * seed)
+    twin = redealt(table, 0, rng, swaps=50)
+    assert twin.hands != table.hands
+    assert handed_out(twin, monkeypatch) == handed_out(table, monkeypatch)
+
+
+def test_no_face_reaches_round_the_loop():
+    """A session's `table`, a save's `seed` and the loop's private parts would each give the deal away."""
+    sources = [path for face in ("plain", "tui") for path in (PACKAGE / face).rglob("*.py")]
+    assert len(sources) > 20
+    banned = {"table", "seed", *(name for name in vars(TurnLoop(new_game())) if name.startswith("_"))}
+    reached = [
+        f"{path.relative_to(PACKAGE)}:{node.lineno}: {ast.unparse(node)}"
+        for path in sources
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Attribute) and node.attr in banned
+    ]
+    assert not reached
+
+
+def test_every_move_is_told_in_order_once_it_is_saved(hearts_home):
+    told = []
+    with SaveStore() as store:
+        store.autosave(game := new_game("small"))
+        for event in played(TurnLoop(game)):
+            if isinstance(event, CardPlayed | PassReceived):
+                assert Game(Save.read(hearts_home / "save.json")).table.view(0) == event.view
+            if not isinstance(event, YourTurn | BotTurn):
+                told.append(event)
+    assert list(map(type, told)) == [*[CardPassed] * 9, PassReceived, *[CardPlayed] * 28, HandOver]
+    assert tuple((event.seat, event.card) for event in told[10:-1]) == game.table.plays
+    assert told[-1].hand.deal == game.table.deal
+
+
+def test_a_prepared_move_is_chosen_once_and_waits_for_the_face(monkeypatch):
+    game, asked = play_on(new_game(), lambda game: not game.your_turn), []
+    monkeypatch.setattr(Opponents, "choose", lambda self, table: asked.append(table) or table.legal[0])
+    before, events = game.table.actions, TurnLoop(game).events()
+    next(events).prepare()
+    assert game.table.actions == before
+    assert next(events) == CardPassed(1)
+    assert (len(asked), len(game.table.actions)) == (1, len(before) + 1)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_made_up_deal_behind_a_pass_hint_looks_like_the_real_one(seed):
+    game = new_game(random_rules(random.Random(seed), passing="left_right_across", target=100), "low", seed)
+    while not play_on(game, lambda game: game.over or game.choosing_pass).over:
+        assert any_deal(game.table.view(0)).view(0) == game.table.view(0)
+        play_on(game, hand_over)
