@@ -19,7 +19,7 @@ def play(
     seed: Annotated[int | None, typer.Option(help="Fixes the deals of a new game.")] = None,
     plain: PlainOption = False,
 ) -> None:
-    """Play against the bots. The options go before your settings, for this run only."""
+    """Play against the bots. The options override your settings, for this run only."""
     from hearts_cli.game.launch_options import LaunchOptions
     from hearts_cli.game.store import SaveStore
 

@@ -1,4 +1,4 @@
-"""What the command line asks for. It goes before the settings, and is not remembered."""
+"""What the command line asks for. It overrides the settings, and is not remembered."""
 
 import shlex
 from dataclasses import dataclass
