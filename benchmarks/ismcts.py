@@ -8,7 +8,7 @@ import numpy as np
 import pyspiel
 
 import hearts_agents
-from hearts_agents.results import Estimate
+from hearts_agents.arena.results import Estimate
 from hearts_env import Table
 
 GAME = pyspiel.load_game("hearts")

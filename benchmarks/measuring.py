@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 from importlib import metadata
 from pathlib import Path
 
+from hearts_agents.arena.cores import usable_cores
+
 # A workload does a fixed piece of work and returns how many hands or steps that was.
 Workload = Callable[[], int]
 
@@ -16,10 +18,6 @@ def quick_asked(description: str | None) -> bool:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--quick", action="store_true", help="a short, rough run")
     return bool(parser.parse_args().quick)
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def keep_to_one_core() -> None:
@@ -43,7 +41,9 @@ def machine(*packages: str) -> str:
     names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
     versions = ", ".join(f"{name} {metadata.version(name)}" for name in ("numba", "numpy", *packages))
     cpu = names[0] if names else platform.processor()
-    return f"{cpu}, {cores()} cores, {platform.system()}, Python {platform.python_version()}, {versions}"
+    return (
+        f"{cpu}, {usable_cores()} cores, {platform.system()}, Python {platform.python_version()}, {versions}"
+    )
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

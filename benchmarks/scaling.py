@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 import workloads
-from measuring import Workload, cores, machine, print_table, quick_asked, rate, rounded
+from measuring import Workload, machine, print_table, quick_asked, rate, rounded
 
 import hearts_env
+from hearts_agents.arena.cores import usable_cores
 
 BLOCK = 1000
 
@@ -68,7 +69,7 @@ def print_sizes(counts: tuple[int, ...], repeats: int, seconds: float) -> None:
 
 
 def print_threads(repeats: int, seconds: float) -> None:
-    threads = range(cores())
+    threads = range(usable_cores())
     works = {"whole hands, 1,024 tables a thread": [workloads.whole_hands() for _ in threads]}
     for count in (1024, 2048):
         script = workloads.recorded_steps(count, hands=1)

@@ -16,23 +16,19 @@ class Race(NamedTuple):
     ours: Workload
     peer_name: str
     peer: Workload
-    target: int
 
 
 def races() -> list[Race]:
     stepped = "OpenSpiel stepped from Python", peers.steps()
     return [
-        Race(
-            "whole random hands", workloads.whole_hands(), "`pyspiel.evaluate_bots`", peers.whole_hands(), 20
-        ),
-        Race("four-seat batched steps", workloads.batched_steps(workloads.recorded_steps()), *stepped, 25),
-        Race("one-seat vector env steps", workloads.vector_steps(), *stepped, 10),
+        Race("whole random hands", workloads.whole_hands(), "`pyspiel.evaluate_bots`", peers.whole_hands()),
+        Race("four-seat batched steps", workloads.batched_steps(workloads.recorded_steps()), *stepped),
+        Race("one-seat vector env steps", workloads.vector_steps(), *stepped),
         Race(
             "AEC `last()` and `step()`",
             workloads.aec_steps(hearts_env.env(workloads.RULES), hands=32),
             "Shimmy's OpenSpiel wrapper",
             workloads.aec_steps(OpenSpielCompatibilityV0(game_name="hearts"), hands=4),
-            50,
         ),
     ]
 
@@ -44,15 +40,14 @@ def run(race: Race, repeats: int, seconds: float) -> list[str]:
     ours, peer = (rounded(median(rates)) for rates in zip(*pairs, strict=True))
     ratios = [our_rate / peer_rate for our_rate, peer_rate in pairs]
     ratio = f"{median(ratios):.0f}× ({min(ratios):.0f} to {max(ratios):.0f})"
-    verdict = "met" if median(ratios) >= race.target else "missed"
-    return [race.work, ours, race.peer_name, peer, ratio, f"{race.target}×, {verdict}"]
+    return [race.work, ours, race.peer_name, peer, ratio]
 
 
 def main() -> None:
     repeats, seconds = (3, 0.1) if quick_asked(__doc__) else (9, 0.5)
     print(machine("open-spiel", "shimmy", "pettingzoo", "gymnasium"))
     keep_to_one_core()
-    header = ["work", "ours, a second", "peer", "peer, a second", "ratio (range)", "target"]
+    header = ["work", "ours, a second", "peer", "peer, a second", "ratio (range)"]
     print_table(header, [run(race, repeats, seconds) for race in races()])
 
 

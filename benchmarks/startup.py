@@ -25,11 +25,10 @@ def seconds(command: list[str], **variables: str) -> float:
     return time.perf_counter() - start
 
 
-def warm_row(name: str, command: list[str], repeats: int, target: float) -> list[str]:
+def warm_row(name: str, command: list[str], repeats: int) -> list[str]:
     seconds(command)  # fills the caches
     times = [seconds(command) for _ in range(repeats)]
-    verdict = "met" if median(times) < target else "missed"
-    return [name, f"{median(times):.2f} ({min(times):.2f} to {max(times):.2f})", f"under {target}, {verdict}"]
+    return [name, f"{median(times):.2f} ({min(times):.2f} to {max(times):.2f})"]
 
 
 def main() -> None:
@@ -39,15 +38,13 @@ def main() -> None:
     hearts = shutil.which("hearts", path=sysconfig.get_path("scripts")) or "hearts"
     print(machine())
     rows = [
-        warm_row("`import hearts_env` and a first step", first_step, repeats, 1.5),
-        warm_row("`hearts --help`", [hearts, "--help"], repeats, 0.5),
+        warm_row("`import hearts_env` and a first step", first_step, repeats),
+        warm_row("`hearts --help`", [hearts, "--help"], repeats),
     ]
     if not quick:
         with tempfile.TemporaryDirectory() as empty:
-            rows.append(
-                ["the first step, compiling", f"{seconds(first_step, NUMBA_CACHE_DIR=empty):.1f}", "none"]
-            )
-    print_table(["process", "seconds (range)", "target"], rows)
+            rows.append(["the first step, compiling", f"{seconds(first_step, NUMBA_CACHE_DIR=empty):.1f}"])
+    print_table(["process", "seconds (range)"], rows)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from typing import Self
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from hearts_cli.console import make_console, printable
-from hearts_training.monitor import Status
+from hearts_training.runs.monitor import Status
 
 _LINES_IN_A_LOG = 20
 

@@ -10,14 +10,16 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from hearts_env import observation, rendering
+from hearts_env import observation
 from hearts_env.cards import CardLike, parse_card
-from hearts_env.checks import MAX_SEED, one_of, shown
-from hearts_env.episodes import Episode, Reward, Terms, checked_terms
+from hearts_env.checks import MAX_SEED, one_of, short_repr
+from hearts_env.engine import single
+from hearts_env.engine.episodes import Episode, EpisodeSpec, Reward, episode_spec
+from hearts_env.engine.layout import Floats
+from hearts_env.engine.rows import observe_row
 from hearts_env.errors import HeartsError
-from hearts_env.kernels import rewarding, single
-from hearts_env.kernels.layout import Floats
 from hearts_env.observation import Observation
+from hearts_env.render import text
 from hearts_env.rules import Rules, RulesLike
 from hearts_env.table import Table, card_list
 from hearts_env.view import View
@@ -37,7 +39,7 @@ class HeartsEnv(AECEnv):  # type: ignore[misc]
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": "hearts_v0",
-        "render_modes": list(rendering.MODES),
+        "render_modes": list(text.MODES),
         "render_fps": 2,
         "is_parallelizable": False,
     }
@@ -52,10 +54,8 @@ class HeartsEnv(AECEnv):  # type: ignore[misc]
     ) -> None:
         super().__init__()
         self._rules = Rules.of(rules)
-        self._terms = checked_terms(episode, reward, dense)
-        self.render_mode = (
-            None if render_mode is None else one_of("render_mode", render_mode, rendering.MODES)
-        )
+        self._spec = episode_spec(episode, reward, dense)
+        self.render_mode = None if render_mode is None else one_of("render_mode", render_mode, text.MODES)
         self.possible_agents = list(AGENTS)
         self.observation_spaces = {agent: observation.observation_space() for agent in AGENTS}
         self.action_spaces = {agent: spaces.Discrete(52) for agent in AGENTS}
@@ -79,7 +79,7 @@ class HeartsEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
         """Start an episode. Without a seed, it takes one that follows from the last episode's."""
-        self._table = set_up(self._rules, self._terms, self._table, seed, options)
+        self._table = set_up(self._rules, self._spec, self._table, seed, options)
         self._paid = np.zeros(4, np.int64)
         self._rewards_shown = False
         self.agents = list(AGENTS)
@@ -108,24 +108,19 @@ class HeartsEnv(AECEnv):  # type: ignore[misc]
         if self._rewards_shown:
             self.rewards, self._rewards_shown = dict.fromkeys(AGENTS, 0.0), False
         self.agent_selection = AGENTS[outcome & 3]
-        if outcome & 4:
-            self._after_trick(table)
+        if outcome & 4 and (self._spec.dense or table.hand_over):
+            self._pay_and_deal(table)
         if self.render_mode == "human":
             self.render()
 
-    def _after_trick(self, table: Table) -> None:
-        hand_over = table.hand_over
-        if hand_over or self._terms.dense:
-            rewards = np.empty(4)
-            rewarding.pay(table._row, self._terms.reward_kind, self._terms.dense, self._paid, rewards)
-            self.rewards, self._rewards_shown = dict(zip(AGENTS, rewards.tolist(), strict=True)), True
-            self._accumulate_rewards()
-        if hand_over and (self._terms.lone_hands or table.game_over):
+    def _pay_and_deal(self, table: Table) -> None:
+        rewards = np.zeros(4)
+        single.pay_and_deal(table._row, self._spec[:], self._paid, rewards)
+        self.rewards, self._rewards_shown = dict(zip(AGENTS, rewards.tolist(), strict=True)), True
+        self._accumulate_rewards()
+        if table.hand_over:
             self.terminations = dict.fromkeys(AGENTS, True)
-            self.agent_selection = AGENTS[0]
-        elif hand_over:
-            table.next_hand()
-            self.agent_selection = AGENTS[table.turn]
+        self.agent_selection = AGENTS[0 if table.hand_over else table.turn]
 
     def last(self, observe: bool = True) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
         self._started()
@@ -141,7 +136,7 @@ class HeartsEnv(AECEnv):  # type: ignore[misc]
         return agents
 
     def observe(self, agent: str) -> Observation:
-        return observation.observe_row(self._started()._row, _seat(agent))
+        return observe_row(self._started()._row, _seat(agent))
 
     def view(self, agent: str) -> View:
         """Return what an agent knows, in the form that bots take."""
@@ -153,7 +148,7 @@ class HeartsEnv(AECEnv):  # type: ignore[misc]
         return state
 
     def render(self) -> str | NDArray[np.uint8] | None:
-        return rendering.render(self._started(), self.render_mode)
+        return text.render(self._started(), self.render_mode)
 
     def close(self) -> None:
         """Nothing is held open."""
@@ -168,16 +163,20 @@ def _seat(agent: str) -> int:
     try:
         return _SEATS[agent]
     except (KeyError, TypeError):
-        raise HeartsError(f"there is no agent {shown(agent)}; they are player_0 to player_3") from None
+        raise HeartsError(f"there is no agent {short_repr(agent)}; they are player_0 to player_3") from None
 
 
 def set_up(
-    rules: Rules, terms: Terms, previous: Table | None, seed: int | None, options: Mapping[str, Any] | None
+    rules: Rules,
+    spec: EpisodeSpec,
+    previous: Table | None,
+    seed: int | None,
+    options: Mapping[str, Any] | None,
 ) -> Table:
     """Return the table that `reset(seed, options)` asks for."""
     options = {} if options is None else options
     if not isinstance(options, Mapping):
-        raise HeartsError(f"options must be a dict, not {shown(options)}")
+        raise HeartsError(f"options must be a dict, not {short_repr(options)}")
     # Libraries pass keys of their own, so an unknown key is no error; a near miss is probably a typo.
     for key in options.keys() - {*_SET_UP_KEYS, "actions"}:
         if near := difflib.get_close_matches(str(key).lower(), [*_SET_UP_KEYS, "actions"], n=1, cutoff=0.8):
@@ -185,10 +184,10 @@ def set_up(
     if seed is None and previous is not None:
         seed = single.next_seed(previous._row) & MAX_SEED
     given = {key: options[key] for key in _SET_UP_KEYS if options.get(key) is not None}
-    table = Table(rules, seed, **{"hand_number": None if terms.lone_hands else 0, **given})
+    table = Table(rules, seed, **{"hand_number": None if spec.lone_hands else 0, **given})
     for card in card_list("actions", () if options.get("actions") is None else options["actions"]):
         table.play(card)
-        if table.hand_over and (terms.lone_hands or table.game_over):
+        if table.hand_over and (spec.lone_hands or table.game_over):
             raise HeartsError("actions play the episode to its end; leave at least one card to play")
         if table.hand_over:
             table.next_hand()

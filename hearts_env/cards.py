@@ -5,11 +5,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from hearts_env.checks import shown
+from hearts_env.checks import short_repr
 from hearts_env.errors import InvalidCardError
 
 Card: TypeAlias = int
 CardLike: TypeAlias = int | np.integer | str
+
+CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
+JACK, QUEEN = 22, 49  # of diamonds and of spades: the two that score
 
 SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
 SUIT_SYMBOLS = "♣♦♥♠"
@@ -37,11 +40,11 @@ def parse_card(card: CardLike) -> Card:
         spelling = "".join(card.translate(_VARIATION_SELECTORS).upper().split())
         if spelling in _SPELLINGS:
             return _SPELLINGS[spelling]
-        raise InvalidCardError(f"{shown(card)} is not a card; give a rank and a suit, such as QS or 10h")
+        raise InvalidCardError(f"{short_repr(card)} is not a card; give a rank and a suit, such as QS or 10h")
     number = card[()] if isinstance(card, np.ndarray) else card
     if isinstance(number, _INTEGERS) and not isinstance(number, bool) and 0 <= number < 52:
         return int(number)
-    raise InvalidCardError(f"{shown(card)} is not a card; ids are the whole numbers from 0 to 51")
+    raise InvalidCardError(f"{short_repr(card)} is not a card; ids are the whole numbers from 0 to 51")
 
 
 def card_name(card: CardLike, *, symbols: bool = True) -> str:

@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from hearts_env.errors import HeartsError
-from hearts_env.kernels.layout import Ints
 
 MAX_SEED = 2**64 - 1
 
@@ -17,7 +16,7 @@ _SHORT = reprlib.Repr()
 _SHORT.maxstring = _SHORT.maxother = 80
 
 
-def shown(value: object) -> str:
+def short_repr(value: object) -> str:
     """Quote a user's value for a message: short, and with control characters escaped."""
     try:
         return _SHORT.repr(value)
@@ -28,7 +27,7 @@ def shown(value: object) -> str:
 def suggestion(wrong: object, choices: Iterable[str]) -> str:
     """Return the end of a message: the nearest choice if one is near, or else all of them."""
     names = list(choices)
-    spelling = wrong if isinstance(wrong, str) else shown(wrong)
+    spelling = wrong if isinstance(wrong, str) else short_repr(wrong)
     near = difflib.get_close_matches(spelling[:80].lower(), names, n=1)
     return f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(names)}"
 
@@ -38,21 +37,21 @@ def one_of(name: str, value: object, choices: Iterable[str], error: type[HeartsE
     names = list(choices)
     if isinstance(value, str) and (tidy := value.strip().lower()) in names:
         return tidy
-    raise error(f"{name} cannot be {shown(value)}; {suggestion(value, names)}")
+    raise error(f"{name} cannot be {short_repr(value)}; {suggestion(value, names)}")
 
 
 def whole_number(name: str, value: Any, least: int, most: int, error: type[HeartsError] = HeartsError) -> int:
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or not least <= value <= most:
-        raise error(f"{name} must be a whole number from {least:,} to {most:,}, not {shown(value)}")
+        raise error(f"{name} must be a whole number from {least:,} to {most:,}, not {short_repr(value)}")
     return int(value)
 
 
-def whole_numbers(name: str, values: ArrayLike, length: int | None = None) -> Ints:
+def whole_numbers(name: str, values: ArrayLike, length: int | None = None) -> NDArray[np.int64]:
     """Return `values` as the one kind of array that kernels take: flat, aligned, writable int64."""
     try:
         array = np.asarray(values)
     except (ValueError, TypeError):
-        raise HeartsError(f"{name} must be a flat array of integers, not {shown(values)}") from None
+        raise HeartsError(f"{name} must be a flat array of integers, not {short_repr(values)}") from None
     if array.ndim != 1 or length not in (None, len(array)):
         wanted = "one dimension" if length is None else f"shape ({length},)"
         raise HeartsError(f"{name} must have {wanted}, not shape {array.shape}")

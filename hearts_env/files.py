@@ -1,24 +1,19 @@
 """Reading users' files within a size limit, and writing files atomically."""
 
-import codecs
 import contextlib
+import io
+import json
+import math
 import os
 import secrets
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TextIO
 
 from hearts_env.errors import FileError
 
 MAX_TOML_BYTES = 64 * 1024
-
-# What copying from a web page or a chat leaves in a file, and which the parser's message does not name.
-_PASTED_MARKS = {
-    "\N{NO-BREAK SPACE}": "replace its no-break spaces with plain ones",
-    "\N{RIGHT DOUBLE QUOTATION MARK}": "replace its curly quotes with straight ones",
-    "```": "remove its code fence",
-}
 
 
 def user_path(path: str | Path) -> Path:
@@ -26,25 +21,37 @@ def user_path(path: str | Path) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
-def read_bytes(path: Path, limit: int) -> bytes:
+@contextlib.contextmanager
+def _reading(path: Path, limit: float) -> Iterator[io.BufferedReader]:
     try:
         if path.exists() and not path.is_file():
             raise FileError(f"{path} is not a file")
         if path.stat().st_size > limit:
             raise FileError(f"{path} is too large: the limit is {limit:,} bytes")
-        return path.read_bytes()
+        with path.open("rb") as file:
+            yield file
     except OSError as error:
         raise FileError(f"cannot read {path}: {error.strerror}") from None
 
 
+def read_bytes(path: Path, limit: int) -> bytes:
+    with _reading(path, limit) as file:
+        return file.read()
+
+
+@contextlib.contextmanager
+def open_text(path: Path, limit: float = math.inf) -> Iterator[TextIO]:
+    """Open UTF-8 or UTF-16, with any kind of line ending."""
+    with _reading(path, limit) as file, io.TextIOWrapper(file, json.detect_encoding(file.peek(4))) as text:
+        try:
+            yield text
+        except UnicodeError:
+            raise FileError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+
+
 def read_text(path: Path, limit: int) -> str:
-    """Read UTF-8, or UTF-16 with a byte order mark, with any kind of line ending."""
-    data = read_bytes(path, limit)
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-    try:
-        return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
-    except UnicodeDecodeError:
-        raise FileError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+    with open_text(path, limit) as file:
+        return file.read()
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -55,8 +62,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     except FileError:
         raise
     except (ValueError, RecursionError) as error:
-        hints = "".join(f"; {advice}" for mark, advice in _PASTED_MARKS.items() if mark in text)
-        raise FileError(f"{path} is not valid TOML: {error}{hints}") from None
+        raise FileError(f"{path} is not valid TOML: {error}") from None
 
 
 def _fold_keys(table: dict[str, Any], path: Path) -> dict[str, Any]:

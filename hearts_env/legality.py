@@ -1,7 +1,8 @@
 """Says in words why a card cannot be chosen."""
 
 from hearts_env.cards import SUIT_NAMES, Card, card_name
-from hearts_env.kernels import layout as at
+from hearts_env.engine import layout as at
+from hearts_env.errors import IllegalMoveError
 from hearts_env.view import View
 
 
@@ -28,6 +29,14 @@ def why_illegal(view: View, card: Card) -> str | None:
     elif card // 13 == at.HEARTS:
         return "you cannot lead a heart to the first trick"
     return "you cannot play a heart or Q♠ to the first trick"
+
+
+def batch_refusal(index: int, view: View, card: int) -> IllegalMoveError:
+    """Return the error for a card that one table of a batch cannot take."""
+    if not 0 <= card < 52:
+        return IllegalMoveError(f"table {index}: action {card} is out of range; cards are 0 to 51")
+    reason = why_illegal(view, card)
+    return IllegalMoveError(f"table {index}: seat {view.seat} cannot choose {card_name(card)}: {reason}")
 
 
 def _why_absent(view: View, card: Card) -> str:

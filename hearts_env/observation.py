@@ -3,17 +3,15 @@
 from collections.abc import Mapping
 from itertools import accumulate
 from types import MappingProxyType
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from gymnasium import spaces
-from numpy.typing import NDArray
 
-from hearts_env.kernels import batch, observing, single
-from hearts_env.kernels.layout import Floats, Ints, Row, Rows
-from hearts_env.rules import MAX_TARGET
+from hearts_env.engine import observing, rows
+from hearts_env.options import MAX_TARGET
 
-Observation: TypeAlias = dict[str, NDArray[Any]]
+Observation: TypeAlias = rows.Observation
 
 OBSERVATION_SIZE: int = observing.OBSERVATION_SIZE
 STATE_SIZE: int = observing.STATE_SIZE
@@ -47,17 +45,3 @@ def _box(size: int) -> spaces.Box:
     for name, bounds in _BOUNDS.items():
         low[OBSERVATION_LAYOUT[name]], high[OBSERVATION_LAYOUT[name]] = bounds
     return spaces.Box(low, high, dtype=np.float32)
-
-
-def observe_row(row: Row, seat: int) -> Observation:
-    observation: Floats = np.empty(OBSERVATION_SIZE, np.float32)
-    mask = np.empty(52, np.int8)
-    single.observe(row, seat, observation, mask)
-    return {"observation": observation, "action_mask": mask}
-
-
-def observe_rows(rows: Rows, seats: Ints) -> Observation:
-    observations: Floats = np.empty((len(rows), OBSERVATION_SIZE), np.float32)
-    masks = np.empty((len(rows), 52), np.int8)
-    batch.observe(rows, seats, observations, masks)
-    return {"observation": observations, "action_mask": masks}

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from hearts_env.cards import Card, from_bitboard
-from hearts_env.kernels import layout as at
-from hearts_env.kernels import single
+from hearts_env.engine import layout as at
+from hearts_env.engine import single
+from hearts_env.engine.rows import RowHolder
 from hearts_env.rules import Rules, rules_of_row
 
 
@@ -18,11 +19,10 @@ class Trick(NamedTuple):
     winner: int
 
 
-class Position:
+class Position(RowHolder):
     """The public facts that a `Table` and a `View` share. Seats are absolute, 0 to 3."""
 
-    __slots__ = ("_row",)
-    _row: at.Row
+    __slots__ = ()
 
     @property
     def rules(self) -> Rules:

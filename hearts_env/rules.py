@@ -5,17 +5,17 @@ import functools
 from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from hearts_env.checks import one_of, shown, suggestion, whole_number
+from hearts_env.checks import one_of, short_repr, suggestion, whole_number
+from hearts_env.engine import layout as at
 from hearts_env.errors import RulesError
 from hearts_env.files import read_toml, user_path
-from hearts_env.kernels import layout as at
+from hearts_env.options import MAX_TARGET, OPTIONS, PASS_CYCLES
 
 FORMAT_VERSION = 1
-MAX_TARGET = 1000
 
 _PATH_MARKS = frozenset("./\\")  # in no preset's name
 
@@ -79,9 +79,7 @@ RulesLike: TypeAlias = Rules | str | Path | Mapping[str, Any]
 
 # The values of every option but `target`, default first.
 CHOICES: Mapping[str, tuple[Any, ...]] = {
-    field.name: get_args(field.type) or (field.default, not field.default)
-    for field in dataclasses.fields(Rules)
-    if field.name != "target"
+    name: tuple(option.choices) for name, option in OPTIONS.items() if option.choices
 }
 
 
@@ -91,7 +89,7 @@ def _checked(name: str, value: object) -> object:
     if isinstance(CHOICES[name][0], str):
         return one_of(name, value, CHOICES[name], RulesError)
     if not isinstance(value, bool | np.bool_):
-        raise RulesError(f"{name} must be true or false, not {shown(value)}")
+        raise RulesError(f"{name} must be true or false, not {short_repr(value)}")
     return bool(value)
 
 
@@ -99,14 +97,14 @@ def _from_mapping(mapping: Mapping[str, Any]) -> Rules:
     options = dict(mapping)
     version = options.pop("version", FORMAT_VERSION)
     if type(version) is not int:
-        raise RulesError(f"version must be a whole number without quotes, not {shown(version)}")
+        raise RulesError(f"version must be a whole number without quotes, not {short_repr(version)}")
     if version != FORMAT_VERSION:
-        raise RulesError(f"this release reads rules of version {FORMAT_VERSION}, not {shown(version)}")
+        raise RulesError(f"this release reads rules of version {FORMAT_VERSION}, not {short_repr(version)}")
     preset = PRESETS[one_of("preset", options.pop("preset", "standard"), PRESETS, RulesError)]
     known = [*CHOICES, "target", "preset"]
     for key in options:
         if key not in known:
-            raise RulesError(f"unknown rule {shown(key)}; {suggestion(key, known)}")
+            raise RulesError(f"unknown rule {short_repr(key)}; {suggestion(key, known)}")
     return dataclasses.replace(preset, **options)
 
 
@@ -121,45 +119,16 @@ PRESETS: Mapping[str, Rules] = MappingProxyType(
     }
 )
 
-OPTION_BITS: Mapping[tuple[str, object], int] = {
-    ("deck", "small"): at.SMALL_DECK,
-    ("first_lead", "any_club"): at.ANY_CLUB_OPENS,
-    ("first_lead", "left_of_dealer"): at.LEFT_OF_DEALER_OPENS,
-    ("breaking", "hearts_or_queen"): at.QUEEN_BREAKS,
-    ("breaking", "none"): at.NO_BREAKING,
-    ("queen_forced", True): at.QUEEN_FORCED,
-    ("first_trick_points", True): at.FIRST_TRICK_POINTS,
-    ("moon", "subtract"): at.MOON_SUBTRACTS,
-    ("moon", "conditional"): at.MOON_CONDITIONAL,
-    ("moon", "none"): at.NO_MOON,
-    ("jack_of_diamonds", True): at.JACK_COUNTS,
-    ("no_trick_bonus", True): at.NO_TRICK_BONUS,
-    ("end", "exceed"): at.END_EXCEEDS,
-    ("ties", "share"): at.TIES_SHARE,
-}
-PASS_CYCLES = {"left_right_across_hold": 4, "left_right_across": 3, "left": 1, "none": 0}
-
-
-def blank_rows(rules: Rules, count: int) -> at.Rows:
-    """Return tables that hold `rules` and have not been dealt."""
-    rows = np.zeros((count, at.ROW_SIZE), np.int64)
-    rows[:, at.OPTIONS :] = _encode(rules)
-    return rows
-
 
 def rules_of_row(row: at.Row) -> Rules:
     return _decode(*row[at.OPTIONS :].tolist())
 
 
 @functools.lru_cache(maxsize=1024)
-def _encode(rules: Rules) -> tuple[int, int, int]:
-    options = sum(bit for (name, value), bit in OPTION_BITS.items() if getattr(rules, name) == value)
-    return options, PASS_CYCLES[rules.passing], rules.target
-
-
-@functools.lru_cache(maxsize=1024)
-def _decode(options: int, cycle: int, target: int) -> Rules:
-    fields: dict[str, Any] = {"queen_forced": False, "target": target}
+def _decode(bits: int, cycle: int, target: int) -> Rules:
+    fields: dict[str, Any] = {"target": target}
+    for name, option in OPTIONS.items():
+        in_force = bits & sum(choice.bit for choice in option.choices.values())
+        fields.update((name, value) for value, choice in option.choices.items() if choice.bit == in_force)
     fields["passing"] = next(name for name, length in PASS_CYCLES.items() if length == cycle)
-    fields.update(option for option, bit in OPTION_BITS.items() if options & bit)
     return Rules(**fields)

@@ -7,15 +7,16 @@ from typing import Any, Self
 import numpy as np
 
 from hearts_env.cards import Card, CardLike, card_name, from_bitboard, parse_card, to_bitboard
-from hearts_env.checks import MAX_SEED, seed_word, shown, whole_number
+from hearts_env.checks import MAX_SEED, seed_word, short_repr, whole_number
+from hearts_env.engine import layout as at
+from hearts_env.engine import single
+from hearts_env.engine.observing import TOTAL_LIMIT
+from hearts_env.engine.rows import blank_rows, from_row
 from hearts_env.errors import HeartsError, IllegalMoveError
-from hearts_env.kernels import layout as at
-from hearts_env.kernels import single
-from hearts_env.kernels.observing import TOTAL_LIMIT
 from hearts_env.legality import why_illegal
 from hearts_env.position import Position
-from hearts_env.rules import Rules, RulesLike, blank_rows
-from hearts_env.view import View, view_of_row
+from hearts_env.rules import Rules, RulesLike
+from hearts_env.view import View
 
 MAX_HAND_NUMBER = 1_000_000
 
@@ -100,27 +101,20 @@ class Table(Position):
 
     def view(self, seat: int | None = None) -> View:
         """Return what a seat knows; by default the seat to act."""
-        return view_of_row(self._row, self.turn if seat is None else whole_number("seat", seat, 0, 3))
+        seen = np.empty(at.ROW_SIZE, np.int64)
+        single.view(self._row, self.turn if seat is None else whole_number("seat", seat, 0, 3), seen)
+        return from_row(View, seen)
 
     def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin._row = self._row.copy()
-        return twin
+        return from_row(type(self), self._row.copy())
 
     __copy__ = copy
-
-
-def table_of_row(row: at.Row) -> Table:
-    """Return a table with its own copy of one row of a batch."""
-    table = object.__new__(Table)
-    table._row = row.copy()
-    return table
 
 
 def _four(name: str, values: Any) -> list[Any]:
     in_order = np.iterable(values) and not isinstance(values, str | Mapping | Set)
     if not in_order or len(four := list(islice(values, 5))) != 4:
-        raise HeartsError(f"{name} must be a list of four, one for each seat, not {shown(values)}")
+        raise HeartsError(f"{name} must be a list of four, one for each seat, not {short_repr(values)}")
     return four
 
 
@@ -129,7 +123,7 @@ def card_list(name: str, cards: Any) -> list[Card]:
     if isinstance(cards, str):
         cards = cards.replace(",", " ").split()
     if not np.iterable(cards):
-        raise HeartsError(f"{name} must be a list of cards, not {shown(cards)}")
+        raise HeartsError(f"{name} must be a list of cards, not {short_repr(cards)}")
     return [parse_card(card) for card in cards]
 
 

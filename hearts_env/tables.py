@@ -3,22 +3,30 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hearts_env.cards import card_name
 from hearts_env.checks import seed_word, whole_number, whole_numbers
-from hearts_env.episodes import Episode, Reward, checked_terms
-from hearts_env.errors import HeartsError, IllegalMoveError
-from hearts_env.kernels import batch
-from hearts_env.kernels import layout as at
-from hearts_env.legality import why_illegal
-from hearts_env.observation import STATE_SIZE, Observation, observe_rows
-from hearts_env.rules import Rules, RulesLike, blank_rows
-from hearts_env.table import MAX_HAND_NUMBER, Table, table_of_row
-from hearts_env.view import Views, views_of_rows
+from hearts_env.engine import batch
+from hearts_env.engine import layout as at
+from hearts_env.engine.episodes import Episode, Reward, episode_spec
+from hearts_env.engine.rows import (
+    RowsHolder,
+    blank_rows,
+    from_row,
+    from_rows,
+    observe_rows,
+    spread_seed,
+    view_rows,
+)
+from hearts_env.errors import HeartsError
+from hearts_env.legality import batch_refusal
+from hearts_env.observation import STATE_SIZE, Observation
+from hearts_env.rules import Rules, RulesLike
+from hearts_env.table import MAX_HAND_NUMBER, Table
+from hearts_env.view import Views
 
 MAX_TABLES = 1_000_000
 
 
-class Tables:
+class Tables(RowsHolder):
     """A batch of four-seat tables under one set of rules. Each step takes one card a table.
 
     Wherever `which` is taken, it lists the indices of the tables to work on, in rising order; the default
@@ -42,7 +50,7 @@ class Tables:
         dense: bool = False,
         seed: int | None = None,
     ) -> None:
-        self._terms = checked_terms(episode, reward, dense)
+        self._spec = episode_spec(episode, reward, dense)
         self._rules = Rules.of(rules)
         self._rows = blank_rows(self._rules, whole_number("the number of tables", count, 1, MAX_TABLES))
         self._all = np.arange(count)
@@ -61,7 +69,7 @@ class Tables:
         else:
             seeds = whole_numbers("seeds", seed, len(self))
         if hand_numbers is None:
-            numbers = np.full(len(self), -1 if self._terms.lone_hands else 0)
+            numbers = np.full(len(self), -1 if self._spec.lone_hands else 0)
         else:
             numbers = _within("hand_numbers", hand_numbers, len(self), MAX_HAND_NUMBER)
         batch.start(self._rows, seeds, numbers)
@@ -70,7 +78,7 @@ class Tables:
     def restart(self, which: ArrayLike | None = None) -> None:
         """Start new episodes at some tables, each from a seed that follows from its last."""
         chosen = self._chosen(which)
-        batch.restart(self._rows, chosen, self._terms.lone_hands)
+        batch.restart(self._rows, chosen, self._spec.lone_hands)
         self._paid[chosen] = 0
 
     def step(self, cards: ArrayLike, which: ArrayLike | None = None) -> tuple[at.Floats, at.Flags]:
@@ -81,16 +89,17 @@ class Tables:
         chosen = self._chosen(which)
         actions = whole_numbers("cards", cards, len(chosen))
         if (position := batch.first_illegal(self._rows, chosen, actions)) != batch.ALL_LEGAL:
-            raise self._refusal(int(chosen[position]), int(actions[position]))
+            index = int(chosen[position])
+            raise batch_refusal(index, self.table(index).view(), int(actions[position]))
         rewards, ended = np.zeros((len(chosen), 4), np.float32), np.empty(len(chosen), np.bool_)
-        batch.step(self._rows, chosen, actions, self._terms[:], self._paid, rewards, ended)
+        batch.step(self._rows, chosen, actions, self._spec[:], self._paid, rewards, ended)
         return rewards, ended
 
     def play_out_randomly(self, seed: int | None = None) -> None:
         """Finish every table's episode with uniform legal cards, paying no rewards."""
         word = seed_word(seed)
         batch.play_out_randomly(self._rows, word)
-        while not self._terms.lone_hands and len(between := np.flatnonzero(self._phases == at.HAND_OVER)):
+        while not self._spec.lone_hands and len(between := np.flatnonzero(self._phases == at.HAND_OVER)):
             batch.next_hands(self._rows, between)
             batch.play_out_randomly(self._rows, word)
 
@@ -100,7 +109,7 @@ class Tables:
 
     def views(self, which: ArrayLike | None = None) -> Views:
         """Return what the seats to act know, for a bot's `act_batch`."""
-        return views_of_rows(self._rows, self._chosen(which))
+        return from_rows(Views, view_rows(self._rows, self._chosen(which)))
 
     def state(self) -> at.Floats:
         """Return every table's global state, for a centralised critic."""
@@ -110,7 +119,7 @@ class Tables:
 
     def table(self, index: int) -> Table:
         """Return a copy of one table."""
-        return table_of_row(self._rows[whole_number("the table's index", index, 0, len(self) - 1)])
+        return from_row(Table, self._rows[whole_number("the table's index", index, 0, len(self) - 1)].copy())
 
     def unfinished(self) -> at.Ints:
         """Return the indices of the tables whose episode goes on."""
@@ -146,20 +155,6 @@ class Tables:
         if len(chosen) and (chosen[0] < 0 or chosen[-1] >= len(self) or (chosen[1:] <= chosen[:-1]).any()):
             raise HeartsError(f"which must list tables from 0 to {len(self) - 1} in rising order, each once")
         return chosen
-
-    def _refusal(self, index: int, card: int) -> HeartsError:
-        if not 0 <= card < 52:
-            return IllegalMoveError(f"table {index}: action {card} is out of range; cards are 0 to 51")
-        view = self.table(index).view()
-        reason = why_illegal(view, card)
-        return IllegalMoveError(f"table {index}: seat {view.seat} cannot choose {card_name(card)}: {reason}")
-
-
-def spread_seed(seed: int | None, count: int, first: int = 0) -> at.Ints:
-    """Return independent seeds for the tables numbered from `first`, as signed words."""
-    seeds = np.empty(count, np.int64)
-    batch.spread_seed(seed_word(seed), first, seeds)
-    return seeds
 
 
 def _within(name: str, values: ArrayLike, length: int, most: int) -> at.Ints:

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from hearts_env.cards import Card, card_names, from_bitboard
-from hearts_env.checks import shown
+from hearts_env.checks import short_repr
+from hearts_env.engine import batch
+from hearts_env.engine import layout as at
+from hearts_env.engine.rows import RowsHolder, from_row, from_rows, observe_row, observe_rows
 from hearts_env.errors import HeartsError
-from hearts_env.kernels import batch, single
-from hearts_env.kernels import layout as at
-from hearts_env.observation import Observation, observe_row, observe_rows
+from hearts_env.observation import Observation
 from hearts_env.position import Position
 
 _FIELD_LIMITS = {
@@ -62,10 +63,10 @@ class View(Position):
         return f"<View of seat {self.seat} after {len(self.plays)} plays: {card_names(self.hand)}>"
 
 
-class Views:
+class Views(RowsHolder):
     """A batch of views, one a table. Get one from `Tables.views` or `Views.of`."""
 
-    __slots__ = ("_rows",)
+    __slots__ = ()
 
     def __init__(self, _rows: at.Rows) -> None:
         self._rows = _checked(_rows, 2)
@@ -75,9 +76,9 @@ class Views:
         rows = []
         for view in views:
             if not isinstance(view, View):
-                raise HeartsError(f"expected a hearts_env.View, not {shown(view)}")
+                raise HeartsError(f"expected a hearts_env.View, not {short_repr(view)}")
             rows.append(view._row)
-        return _trusted_views(np.array(rows, np.int64).reshape(-1, at.ROW_SIZE))
+        return from_rows(Views, np.array(rows, np.int64).reshape(-1, at.ROW_SIZE))
 
     @property
     def seats(self) -> at.Ints:
@@ -96,7 +97,7 @@ class Views:
         return len(self._rows)
 
     def __getitem__(self, index: int) -> View:
-        return _trusted_view(self._rows[operator.index(index)].copy())
+        return from_row(View, self._rows[operator.index(index)].copy())
 
     def __iter__(self) -> Iterator[View]:
         return (self[index] for index in range(len(self)))
@@ -116,28 +117,3 @@ def _in_range(rows: at.Rows) -> bool:
     return bool(
         ((fields >= 0) & (fields <= list(_FIELD_LIMITS.values()))).all() and (history & 63 < 52).all()
     )
-
-
-def _trusted_view(row: at.Row) -> View:
-    view = object.__new__(View)
-    view._row = row
-    return view
-
-
-def _trusted_views(rows: at.Rows) -> Views:
-    views = object.__new__(Views)
-    views._rows = rows
-    return views
-
-
-def view_of_row(row: at.Row, seat: int) -> View:
-    out = np.empty(at.ROW_SIZE, np.int64)
-    single.view(row, seat, out)
-    return _trusted_view(out)
-
-
-def views_of_rows(rows: at.Rows, chosen: at.Ints, seats: at.Ints | None = None) -> Views:
-    """Return the chosen tables as `seats` see them, by default the seats to act."""
-    out = np.empty((len(chosen), at.ROW_SIZE), np.int64)
-    batch.views(rows, chosen, rows[chosen, at.TURN] if seats is None else seats, out)
-    return _trusted_views(out)

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from hearts_cli.main import main
-from hearts_training.learner import Learner
+from hearts_training.runs.learner import Learner
 
 iterate = Learner.iterate
 

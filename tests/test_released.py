@@ -5,11 +5,14 @@ import json
 from pathlib import Path
 
 import gymnasium
+import numpy as np
 import pytest
 from gymnasium.envs.registration import EnvSpec
 
 import hearts_agents
 import hearts_env
+from hearts_agents.networks.encodings import ENCODINGS
+from hearts_env import engine
 
 WEIGHTS = {
     "beliefs-v1": "6e3d822b54b1c4dbf325f2071a32f8d083e3fa156f45f762c31940f949e0d9d9",
@@ -39,3 +42,16 @@ def test_a_stored_gymnasium_spec_still_makes_the_environment(make):
     }
     observation, _ = make(EnvSpec.from_json(json.dumps(stored))).reset(seed=0)
     assert observation["observation"].shape[-1] == 556
+
+
+def test_a_later_rules_bit_changes_no_released_input():
+    view = hearts_env.Table(seed=0).view()
+
+    def inputs():
+        rows = engine.row_of(view)[None]
+        encoded = (ENCODINGS[name].encode(rows) for name in ("suits-v1", "suits-v1-forgetful"))
+        return [view.observe()["observation"], *(array for arrays in encoded for array in arrays)]
+
+    before = inputs()
+    engine.row_of(view)[engine.layout.OPTIONS] |= -1 << 14
+    assert all(map(np.array_equal, before, inputs()))

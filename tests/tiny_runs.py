@@ -4,9 +4,9 @@ import subprocess
 import sys
 import time
 
-from hearts_training import run
-from hearts_training.config_file import find_config
-from hearts_training.run_folder import RunFolder
+from hearts_training import runner
+from hearts_training.config.loading import find_config
+from hearts_training.runs.folder import RunFolder
 
 TINY = [
     "train.hands=256",
@@ -23,7 +23,7 @@ TINY = [
 
 
 def train_tiny(out, *overrides):
-    run.train(find_config("quick"), out, [*TINY, *overrides])
+    runner.train(find_config("quick"), out, [*TINY, *overrides])
     return RunFolder(out).read()
 
 
@@ -38,7 +38,7 @@ def start_hearts(*arguments, program=("-m", "hearts_cli")):
 
 def wait_for_hands(process, out, hands):
     folder = RunFolder(out)
-    while not (folder.checkpoint_path.exists() and folder.read().tally.hands >= hands):
+    while not (folder.checkpoint_path.exists() and folder.read().progress.hands >= hands):
         assert process.poll() is None, process.stdout.read()
         time.sleep(0.02)
 

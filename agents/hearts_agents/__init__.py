@@ -10,20 +10,20 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import gymnasium
 
-from hearts_agents.advice import Advice, CardAdvice
-from hearts_agents.arena import evaluate
-from hearts_agents.bots import Bot, BotError
+from hearts_agents.arena.evaluation import evaluate
+from hearts_agents.arena.results import Result
+from hearts_agents.bots.protocol import Bot, BotError
 from hearts_agents.loading import load
-from hearts_agents.results import Result
-from hearts_agents.sampling import sample_hands
+from hearts_agents.search.advice import Advice, CardAdvice
+from hearts_agents.search.sampling import sample_hands
 
 __all__ = ["Advice", "Bot", "BotError", "CardAdvice", "Result", "evaluate", "load", "sample_hands"]
 
 # The environment checks the order of calls itself, and Gymnasium's wrappers would hide `action_masks`.
 gymnasium.register(
     "Hearts-v0",
-    entry_point="hearts_agents.gym_env:HeartsGymEnv",
-    vector_entry_point="hearts_agents.vector_env:HeartsVectorEnv",
+    entry_point="hearts_agents.gym.single:HeartsGymEnv",
+    vector_entry_point="hearts_agents.gym.vector:HeartsVectorEnv",
     order_enforce=False,
     disable_env_checker=True,
 )

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from hearts_agents.lineup import BotLike, Entrant
-from hearts_agents.match import MAX_DEALS, Match
-from hearts_agents.results import Estimate, Result
-from hearts_agents.schedule import Progress, play_all_pairs
+from hearts_agents.arena.lineup import BotLike, Entrant
+from hearts_agents.arena.match import MAX_DEALS, Match
+from hearts_agents.arena.results import Estimate, Result
+from hearts_agents.arena.schedule import Progress, play_all_pairs
 from hearts_env import HeartsError
-from hearts_env.checks import shown, suggestion
+from hearts_env.checks import short_repr, suggestion
 from hearts_env.rules import RulesLike
 
 __all__ = ["Rating", "Standings", "play"]
@@ -47,8 +47,8 @@ class Standings:
         names = [rating.bot for rating in self.ratings]
         for name in (a, b):
             if name not in names:
-                raise HeartsError(f"{shown(name)} did not take part; {suggestion(name, names)}")
-        raise HeartsError(f"{shown(a)} did not play against itself")
+                raise HeartsError(f"{short_repr(name)} did not take part; {suggestion(name, names)}")
+        raise HeartsError(f"{short_repr(a)} did not play against itself")
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -95,7 +95,7 @@ def play(
 def _entrants(bots: Iterable[BotLike], match: Match) -> list[Entrant]:
     """Load the bots, and number those that share a name."""
     if isinstance(bots, str) or not isinstance(bots, Iterable):
-        raise HeartsError(f"a tournament takes a list of bots, not {shown(bots)}")
+        raise HeartsError(f"a tournament takes a list of bots, not {short_repr(bots)}")
     sources = list(bots)
     if not 2 <= len(sources) <= MAX_BOTS:
         raise HeartsError(f"a tournament takes from 2 to {MAX_BOTS} bots, not {len(sources)}")

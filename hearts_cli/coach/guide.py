@@ -1,6 +1,7 @@
 """How to play: the rules in force, strategy and common questions, each as headed paragraphs."""
 
 from hearts_env import Rules
+from hearts_env.options import CARD_VALUES
 
 Paragraphs = list[tuple[str, str]]
 
@@ -33,14 +34,14 @@ _MOON = {
 
 
 def rules_in_force(rules: Rules) -> Paragraphs:
-    small = rules.deck == "small"
+    small, values = rules.deck == "small", CARD_VALUES[rules.deck]
     deck = "The deck runs from 8 to ace, so each seat gets 7 cards." if small else "Each seat gets 13 cards."
-    points = f"Each heart in your tricks scores 1, and Q♠ scores {7 if small else 13}."
+    points = f"Each heart in your tricks scores 1, and Q♠ scores {values.queen}."
     if rules.jack_of_diamonds:
-        points += f" J♦ takes {5 if small else 10} off."
+        points += f" J♦ takes {-values.jack} off."
     if rules.no_trick_bonus:
         unless = "" if rules.moon == "none" else ", unless somebody shoots the moon"
-        points += f" Taking no trick at all scores -5{unless}."
+        points += f" Taking no trick at all scores {values.no_trick}{unless}."
     opening = _FIRST_LEAD[rules.first_lead].format(club="8♣" if small else "2♣")
     if rules.first_trick_points:
         opening += " Hearts and Q♠ may be played to this trick."
@@ -62,7 +63,7 @@ def rules_in_force(rules: Rules) -> Paragraphs:
         ),
         ("The first trick", opening),
         ("Leading hearts", breaking),
-        ("Shooting the moon", _MOON[rules.moon].format(bonus=13 if small else 26)),
+        ("Shooting the moon", _MOON[rules.moon].format(bonus=values.moon)),
         ("The end", f"When a total {end} {rules.target}, the lowest total wins. A tie for lowest {tie}."),
     ]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from hearts_agents import load
-from hearts_agents.search import Searcher
+from hearts_agents.search.searcher import Searcher
 from hearts_cli.coach.advice import Hint, Verdict
 from hearts_cli.game.hands import PASS_SIZE, YOU, any_deal, as_dealt, moves
 from hearts_env import Table, View

@@ -20,7 +20,7 @@ def export(
     """Write a run's policy as one ONNX file, which plays without torch."""
     require_train_extra("export")
     from hearts_env.files import user_path
-    from hearts_training.export import export_run
+    from hearts_training.runs.export import export_run
 
     out = user_path(out or run_dir / "policy.onnx")
     positions = export_run(user_path(run_dir), out)

@@ -33,7 +33,7 @@ def train(
     """Train a policy by self-play. Ctrl-C saves."""
     require_train_extra("train")
     from hearts_env.files import user_path
-    from hearts_training.config_file import find_config, load_config
+    from hearts_training.config.loading import find_config, load_config
 
     follows = os.environ.get("RANK", "0") != "0" and "TORCHELASTIC_RUN_ID" in os.environ
     path = None if resume or follows else find_config(config)
@@ -42,10 +42,10 @@ def train(
     out = user_path(out) if out else Path("runs", Path(config.strip()).stem)
 
     from hearts_cli.training_progress import TrainingProgress, summary
-    from hearts_training import run
+    from hearts_training import runner
 
     with TrainingProgress() as progress:
-        status = run.train(path, out, overrides or (), progress.show, say)
+        status = runner.train(path, out, overrides or (), progress.show, say)
     if status is None:
         return
     folder = shlex.quote(str(out))

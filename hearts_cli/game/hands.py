@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from hearts_env import Rules, Table, View
-from hearts_env.cards import Card
-from hearts_env.kernels import layout as at
+from hearts_env.cards import HEARTS, JACK, QUEEN, Card
 from hearts_env.position import Position
 
 YOU = 0
@@ -51,8 +50,8 @@ def moves(table: Table) -> Iterator[tuple[Table, Card]]:
 
 
 def point_cards(cards: Iterable[Card], rules: Rules) -> list[Card]:
-    scoring = at.PENALTY_CARDS | at.JACK_BIT * rules.jack_of_diamonds
-    return sorted(card for card in cards if scoring >> card & 1)
+    special = (QUEEN, JACK) if rules.jack_of_diamonds else (QUEEN,)
+    return sorted(card for card in cards if card // 13 == HEARTS or card in special)
 
 
 def place(position: Position, seat: int) -> int:

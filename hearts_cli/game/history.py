@@ -11,6 +11,7 @@ from hearts_cli.game.opponents import built_in_only
 from hearts_cli.game.session import Game, Replay
 from hearts_cli.game.store import GAMES, SAVE, home_folder, rebuild
 from hearts_env import FileError, HeartsError, Table, records
+from hearts_env.files import open_text
 
 MOST_RECORDS = 1000
 
@@ -74,5 +75,5 @@ def _read_game(path: Path) -> History:
 def _is_record_file(path: Path) -> bool:
     if path.suffix.lower() == ".jsonl" or not path.is_file():
         return path.suffix.lower() == ".jsonl"
-    with path.open("rb") as file:
-        return b'"players"' in file.read(4096).replace(b"\0", b"").lower()  # UTF-16 has the zeros
+    with open_text(path) as file:
+        return '"players"' in file.read(4096).lower()

@@ -3,9 +3,12 @@
 import shlex
 from dataclasses import dataclass
 
+from hearts_agents import load
+from hearts_agents.bots.users_code import names_code
+from hearts_agents.registry import LEVELS
 from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.formats.settings import Settings
-from hearts_cli.game.levels import LEVELS, canonical_name, runs_code
+from hearts_cli.game.levels import canonical_name
 from hearts_env import HeartsError, Rules
 from hearts_env.checks import MAX_SEED, whole_number
 
@@ -24,9 +27,7 @@ class LaunchOptions:
             None if seed is None else whole_number("seed", seed, 0, MAX_SEED),
         )
         if options.level is not None and options.level not in LEVELS:
-            import hearts_agents  # slow, and the levels need no check
-
-            hearts_agents.load(options.level)
+            load(options.level)  # slow, and the levels need no check
         return options
 
     def opponents(self, settings: Settings) -> tuple[str, str, str]:
@@ -45,7 +46,7 @@ class LaunchOptions:
     def resume(self, save: Save) -> None:
         """Go on with a saved game, unless it would run code that the player has not just named."""
         for bot in save.opponents:
-            if runs_code(bot) and bot != self.level:
+            if names_code(bot) and bot != self.level:
                 raise HeartsError(
                     "the saved game is against a Python bot, whose code runs only when you name it. "
                     f"Start with `hearts play --level {shlex.quote(bot)}` to continue it"

@@ -5,13 +5,13 @@ import threading
 from collections.abc import Sequence
 
 from hearts_agents import BotError, load
-from hearts_agents.bots import BuiltInBot
-from hearts_agents.lineup import ask
-from hearts_agents.loading import NAMES
+from hearts_agents.arena.lineup import ask
+from hearts_agents.bots.protocol import BuiltInBot
+from hearts_agents.registry import NAMES
 from hearts_cli.game.hands import moves
 from hearts_env import Table
 from hearts_env.cards import Card
-from hearts_env.checks import shown
+from hearts_env.checks import short_repr
 
 STAND_IN = "hard"
 
@@ -49,13 +49,15 @@ class Opponents:
                 if reset := getattr(self._bots[seat], "reset", None):
                     reset(_bot_seed(table, 0))
             except (Exception, SystemExit) as error:  # the user's code may raise anything
-                raise BotError(f"the bot {shown(self._names[seat])} raised {error!r} in reset()") from error
+                raise BotError(
+                    f"the bot {short_repr(self._names[seat])} raised {error!r} in reset()"
+                ) from error
             for before in earlier:
                 self._ask(before)
         self._expected[seat] = (table.hand_number, len(earlier) + 1)
 
     def _ask(self, table: Table) -> Card:
-        return ask(self._bots[table.turn], self._names[table.turn], table.view(), table._row)
+        return ask(self._bots[table.turn], self._names[table.turn], table.view(), table)
 
 
 def _bot_seed(table: Table, move: int) -> int:

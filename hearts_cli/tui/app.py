@@ -86,7 +86,7 @@ class HeartsApp(BaseApp):
         if self._opening:
             return
         self._opening, origin = True, self.screen
-        waiting = "Getting the table ready. The very first start takes about half a minute."
+        waiting = "Getting the table ready. The very first start compiles the engine, which takes a while."
         timer = self.set_timer(_PATIENCE, lambda: self.notify(waiting, timeout=120))
         try:
             await self.run_in_thread(warm_up.engine)

@@ -21,7 +21,7 @@ def engine() -> None:
 @functools.cache
 def bots() -> None:
     from hearts_agents import load
-    from hearts_agents.search import Searcher
+    from hearts_agents.search.searcher import Searcher
 
     expert, table = load("expert", 0, samples=2), Table("small", seed=0)
     while len(table.plays) < 6:

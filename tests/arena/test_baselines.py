@@ -5,11 +5,8 @@ import pytest
 
 from hearts_agents import evaluate, load
 from hearts_env import HeartsError, Table, Views, card_name, parse_card
-from hearts_env.kernels import batch
-from hearts_env.kernels import layout as at
-from hearts_env.rules import blank_rows
-from hearts_env.tables import spread_seed
-from hearts_env.view import views_of_rows
+from hearts_env.engine import batch, blank_rows, from_rows, spread_seed, view_rows
+from hearts_env.engine import layout as at
 from rigging import every_rules, random_table
 
 BASELINES = ["random", "low", "heuristic"]
@@ -25,7 +22,7 @@ def test_batches_are_legal_under_all_rules(a_table_for_every_rules, name):
     bot, rows = load(name, seed=0), a_table_for_every_rules.copy()
     batch.start(rows, spread_seed(0, len(rows)), np.full(len(rows), -1))
     while len(playing := np.flatnonzero(rows[:, at.PHASE] < at.HAND_OVER)):
-        cards = bot.act_batch(views_of_rows(rows, playing))
+        cards = bot.act_batch(from_rows(Views, view_rows(rows, playing)))
         assert batch.first_illegal(rows, playing, cards) == batch.ALL_LEGAL
         batch.move(rows, playing, cards)
 

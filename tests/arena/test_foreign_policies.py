@@ -7,7 +7,7 @@ import pytest
 from onnx import helper, numpy_helper
 
 from hearts_agents import evaluate, load
-from hearts_agents.onnx_model import ENCODING_KEY, FORMAT_VERSION, VERSION_KEY
+from hearts_agents.networks.onnx_model import ENCODING_KEY, FORMAT_VERSION, VERSION_KEY
 from hearts_env import OBSERVATION_SIZE, FileError, HeartsError, Table, Views
 from rigging import random_table
 

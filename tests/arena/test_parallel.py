@@ -10,7 +10,8 @@ import pytest
 
 import arena_bots
 from arena_bots import wait_until, workers_seen
-from hearts_agents import BotError, evaluate, parallel, tournament
+from hearts_agents import BotError, evaluate, tournament
+from hearts_agents.arena import worker_pool
 from hearts_env import HeartsError
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="these tests send signals")
@@ -19,7 +20,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="these tests send sig
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("ARENA_FOLDER", str(tmp_path))
-    monkeypatch.setattr(parallel, "PATIENCE", 0)
+    monkeypatch.setattr(worker_pool, "PATIENCE", 0)
     return tmp_path
 
 
@@ -46,8 +47,8 @@ def test_results_and_records_are_the_same_for_any_number_of_jobs(folder):
 
 def test_work_that_ends_before_patience_does_starts_no_process(monkeypatch):
     started = []
-    monkeypatch.setattr(parallel, "PATIENCE", 3600)
-    monkeypatch.setattr(parallel, "_start_worker", lambda: started.append(True))
+    monkeypatch.setattr(worker_pool, "PATIENCE", 3600)
+    monkeypatch.setattr(worker_pool, "_start_worker", lambda task: started.append(True))
     assert evaluate("low", "random", deals=5000, rules="small", jobs=8).deals == 5000
     assert not started
 
@@ -73,8 +74,8 @@ def test_work_that_cannot_be_sent_is_done_here_with_a_warning(folder, recwarn):
         with lock:
             return wait_until(lambda: recwarn.list) and number * number
 
-    with parallel.Crew(task, 3, jobs=2, known_slow=True) as crew:
-        assert [crew.result(number) for number in range(3)] == [0, 1, 4]
+    with worker_pool.WorkerPool(task, 3, jobs=2, known_slow=True) as pool:
+        assert [pool.result(number) for number in range(3)] == [0, 1, 4]
     assert "going on without a worker process: cannot pickle" in str(recwarn.pop(RuntimeWarning).message)
 
 

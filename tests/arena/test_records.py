@@ -109,7 +109,7 @@ def test_misuse_is_refused(tmp_path, monkeypatch):
     with pytest.raises(HeartsError, match="the play gives"):
         records.write(tmp_path / "hands.jsonl", [hand, dataclasses.replace(hand, points=(1, 1, 1, 1))])
     assert not list(tmp_path.iterdir())
-    monkeypatch.setattr(records, "MAX_DECISIONS", 100)
+    monkeypatch.setattr(records.arrays, "MAX_DECISIONS", 100)
     with pytest.raises(HeartsError, match="at most 100 decisions"):
         records.to_arrays(SAMPLE)
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from hearts_agents import evaluate
-from hearts_agents.results import Estimate, Outcomes, summarise
+from hearts_agents.arena.results import Estimate, Outcomes, summarise
 from hearts_env import Rules
 
 T_ONE_DEGREE = 12.7062  # Student's 97.5% point

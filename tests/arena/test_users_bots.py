@@ -7,7 +7,7 @@ import pytest
 
 import arena_bots
 from hearts_agents import BotError, evaluate, load
-from hearts_agents.lineup import Entrant
+from hearts_agents.arena.lineup import Entrant
 from hearts_env import HeartsError, Table, View, card_name
 
 SOURCE = """

@@ -91,12 +91,12 @@ def test_a_copy_made_in_mid_trick_plays_on_identically(clone):
     assert transcript(twin, 20) == transcript(env, 20)
 
 
-@pytest.mark.parametrize("terms", TERMS, ids=lambda terms: "-".join(map(str, terms.values())))
-def test_rewards_and_last_sum_to_what_the_scores_say(terms):
+@pytest.mark.parametrize("spec", TERMS, ids=lambda spec: "-".join(map(str, spec.values())))
+def test_rewards_and_last_sum_to_what_the_scores_say(spec):
     rng = random.Random(1)
     for seed in range(12):
         rules = random_rules(rng, target=30)
-        env = hearts_env.env(rules, **terms)
+        env = hearts_env.env(rules, **spec)
         deal, passes = rigged_start(rng, rules, 0)
         env.reset(seed=seed, options={"hands": deal, "hand_number": 0, "actions": passes})
         from_rewards, from_last = Counter(), Counter()
@@ -108,7 +108,7 @@ def test_rewards_and_last_sum_to_what_the_scores_say(terms):
             "relative": (scores.sum() - scores) / 3 - scores,
             "points": -scores,
             "win": (scores == scores.min()) / (scores == scores.min()).sum(),
-        }[terms["reward"]]
+        }[spec["reward"]]
         assert [from_rewards[agent] for agent in AGENTS] == pytest.approx(expected)
         assert [from_last[agent] for agent in AGENTS] == pytest.approx(expected)
 

@@ -1,5 +1,7 @@
 """The first compile, the cache and other CPUs, each in a process of its own."""
 
+import ast
+import importlib
 import os
 import shutil
 import subprocess
@@ -13,18 +15,18 @@ import hearts_env
 # The smallest kernel that calls a helper from another file, so that compiling it is quick.
 PROBE = """
 import hearts_env, numpy
-row = numpy.zeros(hearts_env.kernels.layout.ROW_SIZE, numpy.int64)
-print(hearts_env.__file__, hearts_env.kernels.single.hearts_broken(row))
+row = numpy.zeros(hearts_env.engine.layout.ROW_SIZE, numpy.int64)
+print(hearts_env.__file__, hearts_env.engine.single.hearts_broken(row))
 """
 SCIPY_STAYS_OUT = "import sys; assert 'scipy.linalg' not in sys.modules"
 OTHER_CPU = """
 import numba, numpy
-from hearts_env.kernels.bits import nth
-from hearts_env.kernels.spreading import spread
+from hearts_env.engine.primitives.bits import nth
+from hearts_env.engine.primitives.unpack_bits import unpack_bits
 
 @numba.njit(_nrt=False)
 def probe(bits, floats, places):
-    spread(floats, 1, bits, 52)
+    unpack_bits(floats, 1, bits, 52)
     for index in range(len(places)):
         places[index] = nth(bits, index)
 
@@ -72,7 +74,7 @@ def test_the_first_compile_is_announced_and_kept_until_any_kernel_changes(instal
     assert first.stderr == "Compiling the Hearts kernels, which takes some seconds; later runs reuse them.\n"
     assert second.stderr == ""
 
-    helpers = install / "hearts_env" / "kernels" / "facts.py"
+    helpers = install / "hearts_env" / "engine" / "play" / "facts.py"
     helpers.write_text(helpers.read_text().replace("option(table, at.NO_BREAKING)", "True"))
     assert run(PROBE, install, NUMBA_CACHE_DIR=tmp_path / "cache").stdout.endswith(" True\n")
 
@@ -87,3 +89,15 @@ def test_it_runs_with_nowhere_to_cache(install, tmp_path):
 
 def test_a_cpu_without_special_instructions(tmp_path):
     assert run(OTHER_CPU, tmp_path, NUMBA_CPU_NAME="generic").stdout == "True True\n"
+
+
+@pytest.mark.parametrize("package", ["hearts_agents", "hearts_training"])
+def test_the_cache_is_named_after_every_file_that_a_kernel_takes_anything_from(package):
+    compilers = [importlib.import_module(f"{name}.compiler").kernel for name in ("hearts_agents", package)]
+    covered = {*hearts_env.engine.kernel.sources, *(path for one in compilers for path in one.sources)}
+    assert len({path.parent for path in compilers[1].sources}) > 1
+    for source in compilers[1].sources:
+        for node in ast.walk(ast.parse(source.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("hearts_"):
+                origin = Path(importlib.import_module(node.module).__file__)
+                assert origin in covered or origin.name == "compiler.py", (source, node.module)

@@ -1,11 +1,13 @@
 import dataclasses
 import random
 import re
+import typing
 from pathlib import Path
 
 import pytest
 
 from hearts_env import PRESETS, FileError, Rules, RulesError, Table
+from hearts_env.options import OPTIONS
 from hearts_env.rules import CHOICES
 from rigging import random_rules
 
@@ -117,9 +119,9 @@ def test_files_as_people_save_them(tmp_path, saved):
         (b"# \xe9", FileError, "not UTF-8"),
         (b"#" * 70_000, FileError, "too large"),
         (b"", RulesError, "sets no rules"),
-        ("target =\xa050".encode(), FileError, "no-break spaces"),
-        ("moon = “add”".encode(), FileError, "curly quotes"),
-        (b"```toml\ntarget = 50\n```", FileError, "code fence"),
+        ("target =\xa050".encode(), FileError, "not valid TOML.*line 1"),
+        ("moon = “add”".encode(), FileError, "not valid TOML.*line 1"),
+        (b"```toml\ntarget = 50\n```", FileError, "not valid TOML.*line 1"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -136,3 +138,13 @@ def test_paths_that_are_no_file(tmp_path):
             Rules.of(path)
     with pytest.raises(FileError, match="is not a file"):
         Rules.of(tmp_path)
+
+
+def test_the_table_of_options_lists_each_rule_and_choice_with_a_bit_of_its_own():
+    assert list(OPTIONS) == list(Rules().to_dict())
+    for name, kind in typing.get_type_hints(Rules).items():
+        default = getattr(Rules(), name)
+        choices = (default, not default) if kind is bool else typing.get_args(kind)
+        assert tuple(OPTIONS[name].choices) == choices
+    bits = [choice.bit for option in OPTIONS.values() for choice in option.choices.values() if choice.bit]
+    assert sum(bits).bit_count() == len(bits)

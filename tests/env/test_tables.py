@@ -11,7 +11,7 @@ from scipy.stats import chisquare
 
 import hearts_env
 from hearts_env import HeartsError, IllegalMoveError, Rules, Table, Tables, View, Views
-from hearts_env.kernels import layout as at
+from hearts_env.engine import layout as at
 from oracle import Oracle
 from rigging import random_rules
 
@@ -41,9 +41,9 @@ def assert_same_sight(tables, index, env):
     ],
 )
 def test_a_batch_plays_as_single_environments_do(episode, reward, dense):
-    rng, terms = random.Random(episode + reward), {"episode": episode, "reward": reward, "dense": dense}
+    rng, spec = random.Random(episode + reward), {"episode": episode, "reward": reward, "dense": dense}
     rules, episodes = random_rules(rng, target=26), 0
-    tables, envs = Tables(5, rules, seed=1, **terms), [hearts_env.env(rules, **terms) for _ in range(5)]
+    tables, envs = Tables(5, rules, seed=1, **spec), [hearts_env.env(rules, **spec) for _ in range(5)]
     for index, env in enumerate(envs):
         env.reset(seed=tables.table(index).seed)
     while episodes < 10:

@@ -1,18 +1,18 @@
 import dataclasses
 import shutil
 
-from hearts_agents.loading import LEVELS, policy_path
-from hearts_cli.game import levels
+from hearts_agents.loading import policy_path
+from hearts_agents.registry import LEVELS
 from hearts_cli.game.formats.settings import Settings
 from hearts_cli.game.store import SaveStore
 from hearts_cli.tui.drawing.look import BACKS, FELTS
-from hearts_cli.tui.screens.setting_rows import rule_rows
+from hearts_cli.tui.screens.setting_rows import opponent_rows, rule_rows
 from hearts_env import Rules
 from sessions import SAMPLES, continuing, mid_trick, new_game, play_on, playing, put_in_save
 
 
 def test_the_settings_offer_every_level_rule_and_colour():
-    assert levels.LEVELS == LEVELS
+    assert opponent_rows(Settings())[0].choices == tuple(LEVELS) == ("easy", "normal", "hard", "expert")
     assert (tuple(FELTS), tuple(BACKS)) == (Settings.choices("table_colour"), Settings.choices("card_back"))
     assert len(set(FELTS.values())) == 10
     settings = Settings()

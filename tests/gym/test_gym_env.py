@@ -53,7 +53,7 @@ def test_the_id_alone_is_enough_in_a_new_process():
 
 
 @pytest.mark.parametrize(
-    "terms",
+    "spec",
     [
         {},
         {"rules": "omnibus", "reward": "points", "dense": True},
@@ -61,9 +61,9 @@ def test_the_id_alone_is_enough_in_a_new_process():
         {"rules": "small", "episode": "game", "reward": "win"},
     ],
 )
-def test_gives_what_the_pettingzoo_env_gives_its_first_player(terms):
+def test_gives_what_the_pettingzoo_env_gives_its_first_player(spec):
     bots = [Highest(), hearts_agents.load("low"), hearts_agents.load("heuristic"), Highest()]
-    env, aec = make(opponents=bots[1:], **terms), hearts_env.env(**terms)
+    env, aec = make(opponents=bots[1:], **spec), hearts_env.env(**spec)
     assert env.observation_space == aec.observation_space("player_0")
     for seed in (5, None, None, None):
         aec.reset(seed=seed)

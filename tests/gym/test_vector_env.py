@@ -6,7 +6,7 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 from scipy.stats import chisquare
 
-from hearts_agents.baselines import LowBot
+from hearts_agents.bots.baselines import LowBot
 from hearts_env import OBSERVATION_LAYOUT, HeartsError, IllegalMoveError
 
 SUITS = [list(range(first, first + 13)) for first in (0, 13, 26, 39)]

@@ -7,7 +7,7 @@ import pytest
 
 import hearts_agents
 from hearts_agents import evaluate, load
-from hearts_agents.kernels import features, stakes
+from hearts_agents.networks import payoff, suits_v1
 from hearts_env import HeartsError, Table, Views
 from redealing import redealt
 from rigging import random_table
@@ -110,12 +110,12 @@ def test_features_fill_their_arrays_exactly():
     @numba.njit
     def written(row, out):
         return (
-            features.write_table(row, out),
-            features.write_suit(row, 3, out),
-            features.write_card(row, 7, out),
+            suits_v1.write_table(row, out),
+            suits_v1.write_suit(row, 3, out),
+            suits_v1.write_card(row, 7, out),
         )
 
-    rng, sizes = random.Random(3), (features.TABLE_FEATURES, features.SUIT_FEATURES, features.CARD_FEATURES)
+    rng, sizes = random.Random(3), (suits_v1.TABLE_FEATURES, suits_v1.SUIT_FEATURES, suits_v1.CARD_FEATURES)
     assert {written(random_table(rng).view()._row, np.zeros(512, np.int8)) for _ in range(200)} == {sizes}
 
 
@@ -125,7 +125,7 @@ def test_the_totals_matter_only_near_the_end_of_a_game():
         while not table.hand_over:
             table.play(table.legal[0])
         out = np.empty((1, 4), np.float32)
-        stakes.payoffs(table._row[None], np.zeros(1, np.int64), out)
+        payoff.payoffs(table._row[None], np.zeros(1, np.int64), out)
         return np.array(table.points), out[0]
 
     points, early = payoffs([20, 0, 10, 30])

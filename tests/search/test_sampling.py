@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from hearts_agents import load, sample_hands, sampling
-from hearts_agents.kernels import clues
-from hearts_env import HeartsError, IllegalMoveError, Table
-from hearts_env.view import views_of_rows
+from hearts_agents import load, sample_hands
+from hearts_agents.search import belief_features, sampling
+from hearts_env import HeartsError, IllegalMoveError, Table, Views
+from hearts_env.engine import from_rows, view_rows
 from rigging import random_table
 
 
@@ -83,7 +83,7 @@ def test_every_world_gives_the_viewer_its_own_view_back():
         view = random_table(rng).view()
         if not view.passing:
             worlds = sampling.sample_worlds(view, 3, np.random.default_rng(seed), None)
-            assert list(views_of_rows(worlds, np.arange(3))) == [view] * 3
+            assert list(from_rows(Views, view_rows(worlds, np.arange(3)))) == [view] * 3
 
 
 def test_weighted_samples_are_nearer_the_truth_but_rule_nothing_out():
@@ -101,8 +101,8 @@ def test_weighted_samples_are_nearer_the_truth_but_rule_nothing_out():
 
 
 def test_the_belief_networks_inputs_fill_their_array_exactly():
-    written = numba.njit(lambda row, out: clues.write_identity(row, 5, out))
-    assert written(Table(seed=0).view()._row, np.zeros(512, np.int8)) == clues.CLUE_FEATURES
+    written = numba.njit(lambda row, out: belief_features.write_identity(row, 5, out))
+    assert written(Table(seed=0).view()._row, np.zeros(512, np.int8)) == belief_features.BELIEF_FEATURES
 
 
 @pytest.mark.parametrize(("view", "count"), [(Table(seed=0).view(), 0), (Table(seed=0), 5), (None, 5)])

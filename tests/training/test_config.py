@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from hearts_env import HeartsError, Rules
-from hearts_training.config import Config, Section
-from hearts_training.config_file import find_config, load_config
+from hearts_training.config.loading import find_config, load_config
+from hearts_training.config.schema import Config, Section
 
 ROOT = Path(__file__).parents[2]
 

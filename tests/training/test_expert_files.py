@@ -2,8 +2,8 @@ from pathlib import Path
 
 import numpy as np
 
-from hearts_agents import load, shipped
-from hearts_agents.beliefs import Beliefs
+from hearts_agents import load, registry
+from hearts_agents.search.beliefs import Beliefs
 from hearts_env import Tables
 from hearts_training.expert import make_expert
 
@@ -30,4 +30,4 @@ def test_an_experts_files_can_be_made_from_a_policy(tmp_path):
 
 
 def test_the_shipped_expert_rolls_out_with_hard():
-    assert furthest_apart("hard", shipped.path("expert-v1")) < 0.15
+    assert furthest_apart("hard", registry.weights_path("expert-v1")) < 0.15

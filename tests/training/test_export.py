@@ -8,13 +8,13 @@ import pytest
 import torch
 
 from hearts_agents import evaluate, load
-from hearts_agents.onnx_model import OnnxModel
+from hearts_agents.networks.onnx_model import OnnxModel
 from hearts_env import HeartsError, Table
-from hearts_training import run
-from hearts_training.config_file import load_config
-from hearts_training.export import check_agreement, export_run, read_exported
-from hearts_training.network import Policy
-from hearts_training.run_folder import RunFolder
+from hearts_training import runner
+from hearts_training.config.loading import load_config
+from hearts_training.models.stock import Policy
+from hearts_training.runs.export import check_agreement, export_run, read_exported
+from hearts_training.runs.folder import RunFolder
 from tiny_runs import train_tiny
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -29,7 +29,7 @@ def test_an_export_plays_names_its_origin_and_seeds_new_runs(tmp_path):
     metadata = OnnxModel.read(path).metadata
     assert metadata["hearts_encoding"] == "suits-v1-forgetful"
     assert json.loads(metadata["rules"])["jack_of_diamonds"] is True
-    assert (metadata["hands"], metadata["commit"]) == ("256", checkpoint.tally.commit)
+    assert (metadata["hands"], metadata["commit"]) == ("256", checkpoint.progress.commit)
     assert b"network.py" not in path.read_bytes()
 
     later = train_tiny(tmp_path / "later", f"train.start_from={path}", "ppo.critic_warmup=1")
@@ -66,8 +66,8 @@ def test_version_1_run_folders_resume(tmp_path):
     policy = Policy(stored.config.network)
     policy.load_state_dict(stored.part("policy/"))
     assert check_agreement(policy, OnnxModel.read(SAMPLES / "policy-v1.onnx"), stored.config) > 2000
-    more = stored.tally.hands + stored.config.ppo.tables
-    assert run.train(None, tmp_path / "run", [f"train.hands={more}"]).hands == more
+    more = stored.progress.hands + stored.config.ppo.tables
+    assert runner.train(None, tmp_path / "run", [f"train.hands={more}"]).hands == more
 
 
 def test_version_1_policies_still_read_positions_the_same_way():

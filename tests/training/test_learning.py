@@ -3,30 +3,33 @@ import pytest
 import torch
 
 from hearts_agents import evaluate
-from hearts_agents.policy import PolicyBot
+from hearts_agents.bots.policy import PolicyBot
+from hearts_agents.networks.encodings import SUITS_V1
 from hearts_env import Rules
-from hearts_env.kernels import layout as at
+from hearts_env.engine import layout as at
 from hearts_env.rules import CHOICES, rules_of_row
-from hearts_training import ppo
-from hearts_training.checkpoint import Checkpoint, Tally
-from hearts_training.config import MixConfig, OpponentsConfig
-from hearts_training.config_file import find_config, load_config
-from hearts_training.deals import practice_tables
-from hearts_training.judging import TorchScorer
-from hearts_training.kernels import secrets
-from hearts_training.kernels.returns import trace_back
-from hearts_training.learner import Learner
-from hearts_training.opponents import LEARNER, Opponents
-from hearts_training.selfplay import play_hands
-from hearts_training.soap import Soap
-from hearts_training.team import Team
+from hearts_training.algorithms import ppo
+from hearts_training.algorithms.deals import practice_tables
+from hearts_training.algorithms.gae import gae
+from hearts_training.algorithms.opponents import LEARNER, Opponents
+from hearts_training.algorithms.selfplay import play_hands
+from hearts_training.algorithms.soap import Soap
+from hearts_training.config.loading import find_config, load_config
+from hearts_training.config.schema import MixConfig, OpponentsConfig
+from hearts_training.distributed.process_group import ProcessGroup
+from hearts_training.models import critic_features
+from hearts_training.models.actor_critic import TorchScorer
+from hearts_training.runs.checkpoint import Checkpoint, Progress
+from hearts_training.runs.learner import Learner
 from tiny_runs import TINY
 
 torch.set_num_threads(1)
 
 
 def tiny_learner(*overrides):
-    return Learner(Checkpoint(load_config(find_config("quick"), [*TINY, *overrides]), Tally(), {}), Team())
+    return Learner(
+        Checkpoint(load_config(find_config("quick"), [*TINY, *overrides]), Progress(), {}), ProcessGroup()
+    )
 
 
 def one_batch(learner, opponents=None):
@@ -50,7 +53,7 @@ def test_a_tiny_run_improves():
     learner = tiny_learner("train.hands=2500", "ppo.minibatches=6", "network.card_width=32")
     bot = PolicyBot(TorchScorer(learner.agent.policy, learner.agent.hardware), "learner", 0, temperature=1.0)
     before = evaluate(bot, "random", deals=400)
-    while learner.progress < 1:
+    while learner.share_done < 1:
         learner.iterate()
     after = evaluate(bot, "random", deals=400)
     assert abs(before.margin) < 1
@@ -70,7 +73,7 @@ def test_advantages_by_hand():
     rows[:, at.TURN] = [0, 1]
     values = np.array([[1, 0, 0, 0], [0, 0, 0, 2]], np.float32)  # seat 0 is worth 1, and then 2
     advantages = np.empty_like(values)
-    trace_back(rows, np.zeros(2, np.int64), values, 0.5, np.array([[6, 0, 0, 0]], np.float32), advantages)
+    gae(rows, np.zeros(2, np.int64), values, 0.5, np.array([[6, 0, 0, 0]], np.float32), advantages)
     assert advantages.tolist() == [[(2 - 1) + 0.5 * (6 - 2), 0, 0, 0], [0, 0, 0, 6 - 2]]
 
 
@@ -105,12 +108,22 @@ def test_the_mix_meets_every_option_and_live_late_games():
     assert 95 < highest.max() < 100
 
 
+def test_the_mix_varies_no_rule_that_the_network_cannot_see():
+    blind = SUITS_V1._replace(option_bits=SUITS_V1.option_bits & ~(at.JACK_COUNTS | at.NO_MOON))
+    rows = practice_tables(Rules(), MixConfig(other_rules=1.0), 500, np.random.default_rng(0), blind)
+    met = [rules_of_row(row) for row in rows]
+    assert {rules.jack_of_diamonds for rules in met} == {False}
+    assert {rules.moon for rules in met} == {"add", "subtract", "conditional"}
+
+
 def test_the_critics_features_fill_their_array_exactly():
     import numba
 
     row = practice_tables(Rules(), MixConfig(), 1, np.random.default_rng(0))[0]
-    written = numba.njit(lambda row, out: secrets.write_suit(row, 0, out))(row, np.zeros(512, np.int8))
-    assert written == secrets.SUIT_SECRETS
+    written = numba.njit(lambda row, out: critic_features.write_suit(row, 0, out))(
+        row, np.zeros(512, np.int8)
+    )
+    assert written == critic_features.CRITIC_FEATURES
 
 
 def test_soap_solves_a_badly_conditioned_problem_that_stalls_adam():

@@ -9,10 +9,10 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from hearts_env import HeartsError
-from hearts_training import run
-from hearts_training.checkpoint import Checkpoint
-from hearts_training.config_file import load_config
-from hearts_training.run_folder import RunFolder
+from hearts_training import runner
+from hearts_training.config.loading import load_config
+from hearts_training.runs.checkpoint import Checkpoint
+from hearts_training.runs.folder import RunFolder
 from tiny_runs import same_tensors, start_hearts, tiny_arguments, train_tiny, wait_for_hands
 
 WITH_POOL = ["opponents.pool=0.3", "opponents.pool_every_hands=128", "opponents.pool_size=2"]
@@ -21,7 +21,7 @@ LONGER = ["train.hands=2560", "train.checkpoint_seconds=0", *WITH_POOL]
 
 def test_a_run_folder_holds_its_config_logs_and_checkpoint(tmp_path):
     checkpoint = train_tiny(tmp_path, "eval.times=2", "eval.deals=10")
-    assert checkpoint.tally.hands == 256
+    assert checkpoint.progress.hands == 256
     assert load_config(tmp_path / "config.toml") == checkpoint.config
     logs = EventAccumulator(str(tmp_path)).Reload()
     assert {
@@ -58,26 +58,26 @@ def test_a_run_that_cannot_start_leaves_no_folder(tmp_path, override):
 
 def test_resuming_may_lengthen_a_run_but_not_reshape_it(tmp_path):
     with pytest.raises(HeartsError, match="no run to resume"):
-        run.train(None, tmp_path)
+        runner.train(None, tmp_path)
     train_tiny(tmp_path)
-    assert run.train(None, tmp_path).hands == 256
-    assert run.train(None, tmp_path, ["train.hands=384"]).hands == 384
+    assert runner.train(None, tmp_path).hands == 256
+    assert runner.train(None, tmp_path, ["train.hands=384"]).hands == 384
     with pytest.raises(HeartsError, match=r"cannot change its \[network\]"):
-        run.train(None, tmp_path, ["network.width=32"])
+        runner.train(None, tmp_path, ["network.width=32"])
 
 
 def test_resuming_honours_and_keeps_edits_to_the_config_file(tmp_path):
     train_tiny(tmp_path)
     path = RunFolder(tmp_path).config_path
     path.write_text(edited := path.read_text().replace("hands = 256", "hands = 320  # a little more"))
-    assert run.train(None, tmp_path).hands == 320
+    assert runner.train(None, tmp_path).hands == 320
     assert path.read_text() == edited
 
 
 def test_a_run_killed_before_its_first_checkpoint_resumes_from_its_config(tmp_path):
     unbroken = train_tiny(tmp_path)
     RunFolder(tmp_path).checkpoint_path.unlink()
-    run.train(None, tmp_path)
+    runner.train(None, tmp_path)
     assert same_tensors(RunFolder(tmp_path).read(), unbroken)
 
 
@@ -93,9 +93,9 @@ def test_a_users_opponent_that_draws_at_random_keeps_a_run_reproducible(tmp_path
 
 
 def test_minutes_count_over_all_resumes(tmp_path):
-    spent = train_tiny(tmp_path).tally
-    assert run.train(None, tmp_path, [f"train.minutes={0.99 * spent.seconds / 60}"]).hands == spent.hands
-    assert run.train(None, tmp_path, [f"train.minutes={1.01 * spent.seconds / 60}"]).hands > spent.hands
+    spent = train_tiny(tmp_path).progress
+    assert runner.train(None, tmp_path, [f"train.minutes={0.99 * spent.seconds / 60}"]).hands == spent.hands
+    assert runner.train(None, tmp_path, [f"train.minutes={1.01 * spent.seconds / 60}"]).hands > spent.hands
 
 
 def test_a_damaged_checkpoint_is_explained_and_kept(tmp_path):
@@ -103,7 +103,7 @@ def test_a_damaged_checkpoint_is_explained_and_kept(tmp_path):
     path = RunFolder(tmp_path).checkpoint_path
     path.write_bytes(damaged := path.read_bytes()[:-100])
     with pytest.raises(HeartsError, match="is damaged"):
-        run.train(None, tmp_path)
+        runner.train(None, tmp_path)
     assert path.read_bytes() == damaged
 
 
@@ -126,7 +126,7 @@ def test_cuda_without_a_gpu_is_explained(tmp_path):
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 def test_a_cuda_run_resumes_on_the_cpu(tmp_path):
     train_tiny(tmp_path, "train.device=cuda")
-    assert run.train(None, tmp_path, ["train.device=cpu", "train.hands=384"]).hands == 384
+    assert runner.train(None, tmp_path, ["train.device=cpu", "train.hands=384"]).hands == 384
 
 
 def test_ctrl_c_and_kill_both_resume_to_the_weights_of_an_unbroken_run(tmp_path):
@@ -136,16 +136,16 @@ def test_ctrl_c_and_kill_both_resume_to_the_weights_of_an_unbroken_run(tmp_path)
     process.send_signal(signal.SIGINT)
     output = process.communicate()[0]
     assert (process.returncode, "Traceback" in output) == (130, False)
-    stopped_at = RunFolder(out).read().tally.hands
+    stopped_at = RunFolder(out).read().progress.hands
     assert f"Stopped and saved: {stopped_at:,} hands" in output
 
     process = start_hearts("train", "quick", "--out", str(out), "--resume")
     wait_for_hands(process, out, stopped_at + 128)
     process.kill()
     process.communicate()
-    assert RunFolder(out).read().tally.hands < 2560
+    assert RunFolder(out).read().progress.hands < 2560
 
-    run.train(None, out)
+    runner.train(None, out)
     assert same_tensors(RunFolder(out).read(), train_tiny(tmp_path / "unbroken", *LONGER))
 
 
@@ -156,7 +156,7 @@ def test_two_processes_killed_and_resumed_by_torchrun_match_an_unbroken_run(tmp_
     wait_for_hands(process, out, 128)
     process.kill()
     process.communicate(timeout=60)  # returns only when the second process has let go of the pipe too
-    assert RunFolder(out).read().tally.hands < 2560
+    assert RunFolder(out).read().progress.hands < 2560
 
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]

@@ -4,21 +4,20 @@ import numpy as np
 import torch
 
 from hearts_agents import load
-from hearts_agents.encoding import encode_clues, unseen_cards
-from hearts_agents.kernels import clues
-from hearts_agents.kernels.choosing import skip_to_decisions
-from hearts_agents.lineup import Entrant, Lineup
-from hearts_agents.onnx_model import ENCODING_KEY
+from hearts_agents.arena.lineup import Entrant, Lineup
+from hearts_agents.bots.choosing import skip_to_decisions
+from hearts_agents.networks.onnx_model import ENCODING_KEY
+from hearts_agents.search import belief_features
+from hearts_agents.search.beliefs import encode_belief_features, unseen_cards
 from hearts_env import Rules
-from hearts_env.kernels import batch
-from hearts_env.kernels import layout as at
-from hearts_env.view import views_of_rows
-from hearts_training.config import MixConfig, NetworkConfig, TrainConfig
-from hearts_training.deals import practice_tables
-from hearts_training.export import onnx_bytes
-from hearts_training.hardware import Hardware, prepare_process
-from hearts_training.network import Policy
-from hearts_training.soap import Soap
+from hearts_env.engine import batch, view_rows
+from hearts_env.engine import layout as at
+from hearts_training.algorithms.deals import practice_tables
+from hearts_training.algorithms.soap import Soap
+from hearts_training.config.schema import MixConfig, NetworkConfig, TrainConfig
+from hearts_training.distributed.hardware import Hardware, prepare_process
+from hearts_training.models.export import onnx_bytes
+from hearts_training.models.stock import Policy
 
 # People do not play as the policy does, so the seats that it learns from do not always either.
 _OTHER_PLAYERS = {"normal": 0.08, "heuristic": 0.08, "easy": 0.02}
@@ -35,7 +34,7 @@ def train_beliefs(policy: str, hands: int, seed: int) -> bytes:
     hardware = Hardware.choose(TrainConfig(hands=hands, device="cpu"))
     prepare_process(hardware, 1)
     torch.manual_seed(seed)
-    rng, network = np.random.default_rng(seed), Policy(_SIZE, clues.CLUE_FEATURES, outputs=3)
+    rng, network = np.random.default_rng(seed), Policy(_SIZE, belief_features.BELIEF_FEATURES, outputs=3)
     optimiser = Soap(network.named_parameters(), hardware.dtype)
     players = [Entrant(load(policy, temperature=_TEMPERATURE)), *map(Entrant, _OTHER_PLAYERS)]
     for done in range(0, hands, _TABLES):
@@ -44,8 +43,8 @@ def train_beliefs(policy: str, hands: int, seed: int) -> bytes:
             network.zero_grad()
             _loss(network, minibatch, hardware).backward()  # type: ignore[no-untyped-call]
             optimiser.step(_LEARNING_RATE * (1 - done / hands), 0.01)
-    metadata = {ENCODING_KEY: clues.ENCODING, "hands": str(hands), "seed": str(seed)}
-    return onnx_bytes(network, encode_clues, metadata)
+    metadata = {ENCODING_KEY: belief_features.ENCODING, "hands": str(hands), "seed": str(seed)}
+    return onnx_bytes(network, encode_belief_features, metadata)
 
 
 def _positions(players: list[Entrant], rng: np.random.Generator) -> at.Rows:
@@ -63,11 +62,17 @@ def _positions(players: list[Entrant], rng: np.random.Generator) -> at.Rows:
 
 def _loss(network: Policy, rows: at.Rows, hardware: Hardware) -> torch.Tensor:
     everywhere = np.arange(len(rows))
-    encoded = encode_clues(views_of_rows(rows, everywhere)._rows, padded=True)
+    encoded = encode_belief_features(view_rows(rows, everywhere), padded=True)
     position, card = np.nonzero(unseen_cards(rows)[:, None] >> np.arange(52) & 1)
     hands = rows[everywhere[:, None], at.HAND + (rows[:, [at.TURN]] + np.arange(1, 4)) % 4]
     holders = (hands[position] >> card[:, None] & 1).argmax(axis=1)
-    possible = encoded.cards[: len(card), clues.POSSIBLE : 3 * clues.SEAT_CLUES : clues.SEAT_CLUES] != 0
+    possible = (
+        encoded.cards[
+            : len(card),
+            belief_features.POSSIBLE : 3 * belief_features.SEAT_FEATURES : belief_features.SEAT_FEATURES,
+        ]
+        != 0
+    )
     with hardware.autocast():
         logits = network(*hardware.tensors(encoded))[: len(card)]
     logits = logits.masked_fill(hardware.tensor(~possible), -1e9).T.contiguous()  # (3, hidden cards)

@@ -7,7 +7,7 @@ from pathlib import Path
 import onnx
 import onnxscript.optimizer
 
-from hearts_agents.onnx_model import MAX_MODEL_BYTES
+from hearts_agents.networks.onnx_model import MAX_MODEL_BYTES
 from hearts_env.files import read_bytes, write_atomically
 from hearts_training.beliefs import train_beliefs
 

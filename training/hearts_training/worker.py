@@ -14,16 +14,16 @@ def _leave_with_leader() -> None:
 def main() -> None:
     threading.Thread(target=_leave_with_leader, daemon=True).start()
     from hearts_env import HeartsError
-    from hearts_training.run import follow
-    from hearts_training.team import READY, Team, TeamError, joined
+    from hearts_training.distributed.process_group import READY, ProcessGroup, ProcessGroupError, init_group
+    from hearts_training.runner import follow
 
     os.write(sys.stdout.fileno(), READY)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # nobody reads the pipe from here on
     rank, size = int(sys.argv[1]), int(sys.argv[2])
     try:
-        with joined(Team(rank, size, rank), Path(sys.argv[3])) as team:
-            follow(team)
-    except TeamError:
+        with init_group(ProcessGroup(rank, size, rank), Path(sys.argv[3])) as group:
+            follow(group)
+    except ProcessGroupError:
         pass  # the leader reports why
     except HeartsError as error:
         sys.exit(f"Error in process {rank}: {error!r}")

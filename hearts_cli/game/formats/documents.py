@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, ValidationError
 
 from hearts_env import FileError, Rules
-from hearts_env.checks import shown
+from hearts_env.checks import short_repr
 from hearts_env.files import read_text, write_atomically
 
 VERSION = 1
@@ -46,14 +46,14 @@ class Document(Model):
             raise FileError(f"{path} is damaged: it has no version")
         if isinstance(fields["version"], int) and fields["version"] > VERSION:
             raise NewerFileError(
-                f"{path} comes from a newer release of hearts-env (format {shown(fields['version'])})"
+                f"{path} comes from a newer release of hearts-env (format {short_repr(fields['version'])})"
             )
         try:
             return cls.model_validate(fields)
         except ValidationError as error:
             first = error.errors()[0]
             place, fault = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
-            raise FileError(f"{path} is damaged at {shown(place)}: {fault}") from None
+            raise FileError(f"{path} is damaged at {short_repr(place)}: {fault}") from None
 
     def write(self, path: Path) -> None:
         write_atomically(path, self.model_dump_json(indent=1) + "\n")

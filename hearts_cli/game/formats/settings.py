@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator
 
+from hearts_agents.bots.users_code import names_code
 from hearts_cli.game.formats.documents import BotName, Document, StoredRules
-from hearts_cli.game.levels import runs_code
 from hearts_env import PRESETS, Rules
 from hearts_env.checks import one_of
 
@@ -13,7 +13,7 @@ CUSTOM = "custom"
 
 
 def _harmless(bot: str) -> str:
-    if runs_code(bot):
+    if names_code(bot):
         raise ValueError("a Python bot can be named only with --level")
     return bot
 

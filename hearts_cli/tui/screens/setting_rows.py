@@ -4,13 +4,14 @@ import dataclasses
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from hearts_agents.registry import LEVELS
 from hearts_cli.game import words
 from hearts_cli.game.formats.settings import CUSTOM, Settings
-from hearts_cli.game.levels import LEVELS, bot_title, level_title
+from hearts_cli.game.levels import bot_title, level_title
 from hearts_env import PRESETS
-from hearts_env.rules import CHOICES
+from hearts_env.options import OPTIONS
 
-POLICY_FILE, TARGET = "Exported file", "Target"  # the rows that also take typed text
+POLICY_FILE, TARGET = "Exported file", OPTIONS["target"].label  # the rows that also take typed text
 _TARGETS = (25, 50, 75, 100, 150, 200, 300, 500, 1000)
 
 
@@ -27,12 +28,6 @@ class Row(NamedTuple):
         return self.apply(self.choices[index % len(self.choices)])
 
 
-_LEVEL_HELP = {
-    "easy": "For learning the rules. It plays low and dodges badly.",
-    "normal": "Sheds Q♠ and ducks, but does not count cards.",
-    "hard": "Counts cards, shoots the moon and stops yours.",
-    "expert": "Hard, and it searches ahead before every card.",
-}
 _TABLE = {
     "speed": ("Speed", "How long the bots take over a card, and how long a trick stays."),
     "one_click": ("One-click play", "Play a card with one click, without selecting it first."),
@@ -41,32 +36,6 @@ _TABLE = {
     "card_style": ("Card style", "Four colours tell the suits apart at a glance. ASCII suits any terminal."),
     "card_back": ("Card back", "The back of the opponents' cards."),
     "table_colour": ("Table colour", "The colour of the felt."),
-}
-_RULES = {
-    "deck": ("Deck", "The small deck runs from 8 to ace: seven cards each, and Q♠ scores 7."),
-    "passing": ("Passing", "Where three cards go in each hand, in turn. A hold has no pass."),
-    "first_lead": ("First lead", "Who opens the hand, and with what."),
-    "breaking": ("Broken by", "What must have been played before a heart may be led."),
-    "queen_forced": ("Forced Q♠ lead", "Whether a leader with only Q♠ and unbroken hearts must lead Q♠."),
-    "first_trick_points": ("Trick 1 points", "Whether hearts and Q♠ may be played to the first trick."),
-    "moon": ("Moon", "What taking every point card does. Conditional adds, unless that loses the game."),
-    "jack_of_diamonds": ("J♦ bonus", "J♦ takes 10 off its taker's score, or 5 with the small deck."),
-    "no_trick_bonus": ("No-trick bonus", "A seat that takes no trick scores -5."),
-    "target": (TARGET, "The total that ends the game. Press Enter to type any from 1 to 1,000."),
-    "end": ("Game ends", "Whether a total must reach the target or go over it."),
-    "ties": ("A tie to win", "What a tie for the lowest total does at the end."),
-}
-_TITLES = {
-    "left_right_across_hold": "L, R, across, hold",
-    "left_right_across": "L, R, across",
-    "left": "Always left",
-    "hearts": "A heart",
-    "hearts_or_queen": "A heart or Q♠",
-    "reach": "At the target",
-    "exceed": "Over the target",
-    "play_on": "Another hand",
-    "share": "Shared win",
-    "ascii": "ASCII",
 }
 
 
@@ -84,7 +53,9 @@ def opponent_rows(settings: Settings) -> list[Row]:
                 label, None, choices, "Mixed", f"{level_title(bots)}. This sets all three seats.", apply
             )
         bot = named.pop()
-        return Row(label, bot, choices, bot_title(bot), _LEVEL_HELP.get(bot, bot), apply)
+        return Row(
+            label, bot, choices, bot_title(bot), LEVELS[bot].description if bot in LEVELS else bot, apply
+        )
 
     return [
         row("Level", (0, 1, 2)),
@@ -106,9 +77,9 @@ def rule_rows(settings: Settings) -> list[Row]:
             rules = dataclasses.replace(settings.rules, **{option: value})
             return settings.changed(preset=CUSTOM, custom_rules=rules)
 
-        value, (label, text) = getattr(settings.rules, option), _RULES[option]
-        choices = CHOICES.get(option) or sorted({*_TARGETS, value})
-        return Row(f"  {label}", value, choices, _title(value), text, apply)
+        value, (label, text, choices) = getattr(settings.rules, option), OPTIONS[option]
+        title = choices[value].label if choices else str(value)
+        return Row(f"  {label}", value, list(choices) or sorted({*_TARGETS, value}), title, text, apply)
 
     preset = Row(
         "Rules",
@@ -118,7 +89,7 @@ def rule_rows(settings: Settings) -> list[Row]:
         "Start from a preset. Changing any option below makes the rules Custom.",
         lambda name: settings.changed(preset=name),
     )
-    return [preset, *map(row, _RULES)]
+    return [preset, *map(row, OPTIONS)]
 
 
 def table_rows(settings: Settings) -> list[Row]:
@@ -133,4 +104,4 @@ def table_rows(settings: Settings) -> list[Row]:
 def _title(value: object) -> str:
     if isinstance(value, bool):
         return "On" if value else "Off"
-    return _TITLES.get(str(value), str(value).replace("_", " ").capitalize())
+    return "ASCII" if value == "ascii" else str(value).replace("_", " ").capitalize()

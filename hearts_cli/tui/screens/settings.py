@@ -5,8 +5,10 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.geometry import Region
 
+from hearts_agents import load
+from hearts_agents.bots.users_code import names_policy_file
 from hearts_cli.game.formats.settings import Settings
-from hearts_cli.game.levels import canonical_name, is_policy_file
+from hearts_cli.game.levels import canonical_name
 from hearts_cli.tui.dialogs import Prompt
 from hearts_cli.tui.drawing import cards
 from hearts_cli.tui.drawing.bars import NARROW, Key, key_rows, paint_keys, paint_tabs
@@ -16,6 +18,7 @@ from hearts_cli.tui.keys import bindings
 from hearts_cli.tui.painted import PaintedScreen
 from hearts_cli.tui.screens.setting_rows import POLICY_FILE, TARGET, Row, opponent_rows, rule_rows, table_rows
 from hearts_env import HeartsError, parse_card
+from hearts_env.options import MAX_TARGET
 
 _PAGES = {"Opponents": opponent_rows, "Rules": rule_rows, "Table": table_rows}
 _PANEL_WIDTH, _VALUE_WIDTH = 46, 22
@@ -131,16 +134,14 @@ class SettingsScreen(PaintedScreen):
                 Prompt(label, "The path of a .onnx file:", row.value or "", self._accept_file)
             )
         elif label == TARGET:
-            question = "The total that ends the game, from 1 to 1,000:"
+            question = f"The total that ends the game, from 1 to {MAX_TARGET:,}:"
             self.app.push_screen(Prompt(label, question, str(row.value), self._accept_target))
         else:
             self.action_change(1)
 
     async def _accept_file(self, text: str) -> None:
-        from hearts_agents import load  # slow to import
-
         path = canonical_name(text.strip("'\""))  # terminals quote a file that is dropped on them
-        if not is_policy_file(path):
+        if not names_policy_file(path):
             raise HeartsError("the name must end in .onnx")
         await self.hearts.run_in_thread(lambda: load(path))
         self._adopt(self.rows[self._row].apply(path))

@@ -17,8 +17,7 @@ from hearts_cli.tui.drawing.cards import CHIP, SMALL, paint_chips, paint_face, p
 from hearts_cli.tui.drawing.look import ACCENT, BAD, GOOD, STRONG, TEXT
 from hearts_cli.tui.keys import bindings
 from hearts_cli.tui.painted import PaintedScreen
-from hearts_env.cards import Card, card_names
-from hearts_env.kernels.layout import HEARTS
+from hearts_env.cards import HEARTS, Card, card_names
 
 _SHEET_WIDTH = 31
 _NAME_WIDTH = 7

@@ -1,0 +1,1 @@
+"""Matches between bots, their statistics, and the processes that play them."""

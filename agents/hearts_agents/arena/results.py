@@ -1,0 +1,129 @@
+"""The statistics of a match."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hearts_env import Rules
+from hearts_env.engine.layout import Flags
+
+Counts: TypeAlias = NDArray[np.signedinteger[Any]]
+Reals: TypeAlias = NDArray[np.float64]
+
+
+class Estimate(NamedTuple):
+    """A mean over independent rounds, and how far each round pulls it.
+
+    The pulls of estimates from the same rounds add up as the means do, which carries their correlation
+    into the interval of the sum.
+    """
+
+    mean: float
+    pulls: Reals
+
+    @staticmethod
+    def of(amounts: Reals, sizes: Reals | None = None) -> "Estimate":
+        """Estimate `sum(amounts) / sum(sizes)`, by the delta method where the sizes differ."""
+        sizes = np.ones(len(amounts)) if sizes is None else sizes
+        mean = float(amounts.sum() / sizes.sum())
+        return Estimate(mean, (amounts - mean * sizes) / sizes.mean())
+
+    @property
+    def ci95(self) -> float:
+        """The half-width of Student's 95% interval."""
+        from scipy.special import stdtrit  # slow to import
+
+        rounds = len(self.pulls)
+        return float(stdtrit(rounds - 1, 0.975) * self.pulls.std(ddof=1) / np.sqrt(rounds))
+
+
+class Outcomes(NamedTuple):
+    """What happened, by round, play and seat."""
+
+    is_a: Flags
+    totals: Counts
+    hands: Counts  # by round and play only
+    moons: Counts
+    winners: Flags
+
+    @staticmethod
+    def join(parts: Sequence["Outcomes"]) -> "Outcomes":
+        return Outcomes(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def side_means(self, values: NDArray[Any]) -> tuple[Reals, Reals]:
+        """Return, for each round, the mean of `values` over A's seats and over B's."""
+        a, b = (values.mean(axis=(1, 2), where=seats) for seats in (self.is_a, ~self.is_a))
+        return a, b
+
+    def margin(self) -> "Estimate":
+        points_a, points_b = self.side_means(self.totals)
+        return Estimate.of(points_b - points_a, self.hands.mean(axis=1))
+
+
+@dataclasses.dataclass(frozen=True)
+class Result:
+    """A against B. Pairs are (A, B), and every `ci95` is the half-width of a 95% interval."""
+
+    bots: tuple[str, str]
+    rules: Rules
+    seed: int
+    seats: tuple[int, int]
+    deals: int
+    hands: int
+    margin: float  # B's points per hand and seat minus A's
+    ci95: float
+    points_per_hand: tuple[float, float]
+    moons_shot: int  # by A
+    moons_conceded: int  # shot by B
+    games: int | None = None  # this and the rest are for whole games only
+    win_share: float | None = None
+    win_share_ci95: float | None = None
+    mean_place: tuple[float, float] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in dataclasses.asdict(self).items() if value is not None}
+
+
+def summarise(
+    outcomes: Outcomes, bots: tuple[str, str], rules: Rules, seed: int, whole_games: bool
+) -> Result:
+    hands = outcomes.hands.mean(axis=1)
+    points_a, points_b = outcomes.side_means(outcomes.totals)
+    margin = outcomes.margin()
+    seats_a = int(outcomes.is_a[0, 0].sum())
+    result = Result(
+        bots=bots,
+        rules=rules,
+        seed=seed,
+        seats=(seats_a, 4 - seats_a),
+        deals=int(outcomes.hands.max(axis=1).sum()),
+        hands=int(outcomes.hands.sum()),
+        margin=margin.mean,
+        ci95=margin.ci95,
+        points_per_hand=(float(points_a.sum() / hands.sum()), float(points_b.sum() / hands.sum())),
+        moons_shot=int(outcomes.moons[outcomes.is_a].sum()),
+        moons_conceded=int(outcomes.moons[~outcomes.is_a].sum()),
+    )
+    if not whole_games:
+        return result
+    shares = outcomes.winners / outcomes.winners.sum(axis=2, keepdims=True)
+    wins = seats_a * outcomes.side_means(shares)[0]
+    # Student's interval shrinks to nothing at a clean sweep, so Wilson's width for one is added to it.
+    sweep = 1.96**2 / (outcomes.hands.size + 1.96**2)
+    place_a, place_b = outcomes.side_means(_places(outcomes.totals))
+    return dataclasses.replace(
+        result,
+        games=outcomes.hands.size,
+        win_share=float(wins.mean()),
+        win_share_ci95=math.hypot(Estimate.of(wins).ci95, sweep),
+        mean_place=(float(place_a.mean()), float(place_b.mean())),
+    )
+
+
+def _places(totals: Counts) -> Reals:
+    """Rank the seats from 1 to 4; tied seats share the mean of their places."""
+    return np.asarray(2.5 + np.sign(totals[..., :, None] - totals[..., None, :]).sum(axis=-1) / 2)

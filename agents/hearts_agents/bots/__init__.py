@@ -1,0 +1,1 @@
+"""What a bot is, and the bots that answer without a search."""

@@ -1,0 +1,55 @@
+"""Imports the Python code that a user names, as `file.py:name` or `package.module:name`."""
+
+import hashlib
+import importlib
+import importlib.util
+import operator
+import sys
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from hearts_env.files import user_path
+
+
+def names_policy_file(spec: str) -> bool:
+    return spec.strip().lower().endswith(".onnx")
+
+
+def names_code(spec: str) -> bool:
+    """Say whether loading `spec` would run somebody's Python."""
+    return ":" in spec and not names_policy_file(spec)
+
+
+def import_named(spec: str) -> Any:
+    """Return the object that `spec` names. The user's code may raise anything."""
+    source, _, attribute = spec.rpartition(":")
+    return operator.attrgetter(attribute)(_import(source))
+
+
+def _import(source: str) -> ModuleType:
+    if source.lower().endswith(".py"):
+        return _import_file(user_path(source).resolve(strict=True))
+    _allow_imports_from(Path.cwd())  # as `python -m` would; an installed command does not
+    return importlib.import_module(source)
+
+
+def _import_file(path: Path) -> ModuleType:
+    name = "_users_bot_" + hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:12]
+    if name not in sys.modules:
+        spec = importlib.util.spec_from_file_location(name, path)
+        if spec is None or spec.loader is None:
+            raise ImportError(f"{path} is not a Python file")
+        _allow_imports_from(path.parent)
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        try:
+            spec.loader.exec_module(sys.modules[name])
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+def _allow_imports_from(folder: Path) -> None:
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))

@@ -1,0 +1,1 @@
+"""The Gymnasium environments: one seat against bots, singly or batched."""

@@ -1,0 +1,71 @@
+"""Turns positions into the inputs of our networks."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from hearts_agents.networks import suits_v1
+from hearts_env.engine import layout as at
+
+
+class Encoded(NamedTuple):
+    tables: at.Bytes  # (positions, TABLE_FEATURES)
+    suits: at.Bytes  # (positions, 4, SUIT_FEATURES)
+    cards: at.Bytes  # (legal cards, CARD_FEATURES), position by position in order of id
+    owners: at.Ints  # (legal cards,): 4 * position + suit
+
+
+def forgetting(rows: at.Rows) -> at.Rows:
+    """Return positions with the past forgotten, but for who has taken a trick, Q♠ or J♦."""
+    famous = at.QUEEN_BIT | at.JACK_BIT
+    vague, taken = rows.copy(), rows[:, at.TAKEN : at.TAKEN + 4]
+    vague[:, at.PLAYED : at.PLAYED + 4] = 0
+    vague[:, at.TAKEN : at.TAKEN + 4] = taken & famous | (taken != 0)
+    vague[:, [at.LEADS, at.DISCARDS, at.DUCKS, at.VOIDS]] = 0
+    vague[:, at.GONE] &= rows[:, at.TRICK] | famous
+    vague[rows[:, at.PHASE] != at.PASSING, at.PASSED : at.PASSED + 4] = 0
+    return vague
+
+
+class Encoding(NamedTuple):
+    """A released encoding never changes: new features get a new name."""
+
+    name: str
+    write: Callable[[at.Rows, at.Bytes, at.Bytes, at.Bytes, at.Ints], None]
+    option_bits: int  # the rule options that it knows of
+
+    def encode(self, rows: at.Rows, *, padded: bool = False) -> Encoded:
+        """Encode positions for the seats to act."""
+        encoded = blank(rows[:, at.LEGAL], suits_v1.CARD_FEATURES, padded)
+        self.write(rows, *encoded)
+        return encoded
+
+
+SUITS_V1 = Encoding("suits-v1", suits_v1.encode, suits_v1.OPTION_BITS)
+SUITS_V1_FORGETFUL = SUITS_V1._replace(
+    name="suits-v1-forgetful", write=lambda rows, *arrays: suits_v1.encode(forgetting(rows), *arrays)
+)
+ENCODINGS = {encoding.name: encoding for encoding in (SUITS_V1, SUITS_V1_FORGETFUL)}
+
+
+def blank(card_sets: at.Ints, card_features: int, padded: bool) -> Encoded:
+    """Return zeroed arrays for positions with these cards to score.
+
+    Padding rounds the sizes up, since torch compiles and keeps a kernel for each size that it meets.
+    The padding cards belong to an extra position after the real ones.
+    """
+    positions, cards = len(card_sets), int(np.bitwise_count(card_sets).sum())
+    if padded:
+        positions, cards = _round_up(positions + 1), _round_up(cards)
+    return Encoded(
+        np.zeros((positions, suits_v1.TABLE_FEATURES), np.int8),
+        np.zeros((positions, 4, suits_v1.SUIT_FEATURES), np.int8),
+        np.zeros((cards, card_features), np.int8),
+        np.full(cards, 4 * len(card_sets), np.int64),
+    )
+
+
+def _round_up(size: int) -> int:
+    step = max(64, 1 << max(size.bit_length() - 4, 0))
+    return -(-size // step) * step

@@ -1,0 +1,1 @@
+"""Bots that sample the hidden cards and roll each candidate out, and the advice that they give."""

@@ -1,0 +1,1 @@
+"""The rules themselves: dealing, legal moves, scoring and rewards."""

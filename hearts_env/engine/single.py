@@ -1,0 +1,76 @@
+"""Entry points for one table."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hearts_env.engine import hiding, observing
+from hearts_env.engine import layout as at
+from hearts_env.engine.compiler import kernel
+from hearts_env.engine.layout import Bytes, Floats, Ints, Row
+from hearts_env.engine.play import dealing, facts, moves, stepping
+from hearts_env.engine.primitives.bits import holds
+
+REFUSED = -1
+
+
+@kernel
+def start(table: Row, seed: int, hand_number: int) -> None:
+    """Start a game; a negative `hand_number` is drawn from the seed."""
+    dealing.start_game(table, seed, hand_number if hand_number >= 0 else dealing.lone_hand_number(seed))
+
+
+@kernel
+def reopen(table: Row) -> None:
+    dealing.open_hand(table)
+
+
+@kernel
+def next_hand(table: Row) -> None:
+    dealing.next_hand(table)
+
+
+@kernel
+def next_seed(table: Row) -> int:
+    return dealing.next_seed(table[at.SEED])
+
+
+@kernel
+def try_move(table: Row, card: int) -> int:
+    """Return the next seat to act, plus 4 if the card ended a trick; or REFUSED, with nothing changed."""
+    if not holds(table[at.LEGAL], card):
+        return REFUSED
+    ends_trick = table[at.PLAY_COUNT] & 3 == 3
+    moves.move(table, card)
+    return int(table[at.TURN] + 4 * ends_trick)
+
+
+@kernel
+def pay_and_deal(table: Row, spec: tuple[bool, int, bool], paid: Ints, rewards: NDArray[np.float64]) -> None:
+    """Finish the step that `try_move` began. Most moves end no trick, and can do without this call."""
+    stepping.pay_and_deal(table, spec, paid, rewards)
+
+
+@kernel
+def view(table: Row, seat: int, out: Row) -> None:
+    hiding.write_view(table, seat, out)
+
+
+@kernel
+def observe(table: Row, seat: int, observation: Floats, mask: Bytes) -> None:
+    observing.write_observation(table, seat, observation)
+    observing.write_mask(table, seat, mask)
+
+
+@kernel
+def state(table: Row, out: Floats) -> None:
+    observing.write_state(table, out)
+
+
+@kernel
+def hearts_broken(table: Row) -> bool:
+    return facts.hearts_broken(table)
+
+
+@kernel
+def is_settled(table: Row) -> bool:
+    return facts.is_settled(table)

@@ -1,1 +1,0 @@
-"""The compiled rules engine. Private: kernels trust their arguments, so callers check them first."""

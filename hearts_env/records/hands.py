@@ -1,0 +1,79 @@
+"""One finished hand, and its replay on the engine."""
+
+import dataclasses
+from collections.abc import Iterable, Iterator, Sequence
+
+from hearts_env.cards import Card
+from hearts_env.checks import short_repr, whole_number
+from hearts_env.errors import HeartsError
+from hearts_env.rules import Rules
+from hearts_env.table import Table
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class HandRecord:
+    """One finished hand. Whatever comes in fours is by seat."""
+
+    players: tuple[str, ...]
+    rules: Rules
+    seed: int  # the table's, which the hands of one game share
+    hand_number: int
+    dealer: int
+    scores: tuple[int, ...]  # the game totals before this hand
+    hands: tuple[tuple[Card, ...], ...]  # as dealt, before passing
+    actions: tuple[Card, ...]  # the passes and then the plays
+    points: tuple[int, ...]  # this hand's scores
+
+    @staticmethod
+    def of(table: Table, players: Sequence[str]) -> "HandRecord":
+        """Record the hand that has just ended at `table`, whose seats had these names."""
+        if not isinstance(table, Table) or not table.hand_over:
+            raise HeartsError("only a table whose hand is over can be recorded")
+        if not (
+            isinstance(players, list | tuple) and [isinstance(name, str) for name in players] == [True] * 4
+        ):
+            raise HeartsError(
+                f"players must be a list of four strings, one for each seat, not {short_repr(players)}"
+            )
+        return HandRecord(
+            players=tuple(players),
+            rules=table.rules,
+            seed=table.seed,
+            hand_number=table.hand_number,
+            dealer=table.dealer,
+            scores=tuple(total - points for total, points in zip(table.scores, table.points, strict=True)),
+            hands=table.deal,
+            actions=table.actions,
+            points=table.points,
+        )
+
+    def replay(self, actions: int | None = None) -> Table:
+        """Return the table after so many of the actions; by default after all, with the points checked."""
+        table = Table(
+            self.rules,
+            self.seed,
+            hand_number=self.hand_number,
+            hands=self.hands,
+            dealer=self.dealer,
+            scores=self.scores,
+        )
+        count = None if actions is None else whole_number("actions", actions, 0, len(self.actions))
+        for number, card in enumerate(self.actions[:count], 1):
+            try:
+                table.play(card)
+            except HeartsError as error:
+                raise type(error)(f"action {number}: {error}") from None
+        if actions is None and not table.hand_over:
+            raise HeartsError(f"the hand is not over after its {len(self.actions)} actions")
+        if actions is None and table.points != tuple(self.points):
+            raise HeartsError(
+                f"points is {short_repr(list(self.points))}, but the play gives {list(table.points)}"
+            )
+        return table
+
+
+def each_record(records: Iterable[HandRecord]) -> Iterator[HandRecord]:
+    for record in records if isinstance(records, Iterable) else [records]:
+        if not isinstance(record, HandRecord):
+            raise HeartsError(f"expected a HandRecord, not {short_repr(record)}")
+        yield record

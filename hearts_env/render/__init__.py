@@ -1,0 +1,1 @@
+"""A table with every hand shown, as text or as an image."""

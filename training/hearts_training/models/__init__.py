@@ -1,0 +1,1 @@
+"""The networks that are trained, and their way into an ONNX file."""

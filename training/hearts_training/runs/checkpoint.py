@@ -1,0 +1,89 @@
+"""A run's whole state, as one safetensors file: tensors, and JSON in the header. Nothing is pickled."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import safetensors
+import safetensors.torch
+import torch
+from pydantic import BaseModel, Field, ValidationError
+from torch import Tensor
+
+from hearts_env import FileError
+from hearts_env.checks import short_repr
+from hearts_env.files import read_bytes
+from hearts_training.config.loading import check_config
+from hearts_training.config.schema import Config
+
+FORMAT_VERSION = "1"
+MAX_CHECKPOINT_BYTES = 4 * 1024**3
+
+
+class Progress(BaseModel):
+    """How far a run has come, over all of its resumes."""
+
+    iterations: int = Field(default=0, ge=0)
+    hands: int = Field(default=0, ge=0)
+    seconds: float = Field(default=0.0, ge=0, allow_inf_nan=False)
+    commit: str = "unknown"
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    config: Config
+    progress: Progress
+    tensors: Mapping[str, Tensor]
+
+    @staticmethod
+    def read(path: Path) -> "Checkpoint":
+        return Checkpoint.from_bytes(read_bytes(path, MAX_CHECKPOINT_BYTES), str(path))
+
+    @staticmethod
+    def from_bytes(data: bytes, label: str) -> "Checkpoint":
+        try:
+            tensors = safetensors.torch.load(data)
+            # The library reads the header's metadata only from files.
+            header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])["__metadata__"]
+            if header["version"] != FORMAT_VERSION:
+                raise FileError(
+                    f"{label} has format {short_repr(header['version'])}, which needs a newer release"
+                )
+            settings, progress = (
+                dict(json.loads(header["config"])),
+                Progress.model_validate_json(header["tally"]),
+            )
+        except (
+            safetensors.SafetensorError,
+            json.JSONDecodeError,
+            ValidationError,
+            KeyError,
+            TypeError,
+        ) as error:
+            raise FileError(f"{label} is damaged or is no checkpoint: {short_repr(str(error))}") from None
+        return Checkpoint(check_config(settings, (), label), progress, tensors)
+
+    def to_bytes(self) -> bytes:
+        header = {
+            "version": FORMAT_VERSION,
+            "config": self.config.model_dump_json(),
+            "tally": self.progress.model_dump_json(),
+        }
+        return safetensors.torch.save(
+            {name: t.cpu().contiguous() for name, t in self.tensors.items()}, header
+        )
+
+    def part(self, prefix: str) -> dict[str, Tensor]:
+        return {name.removeprefix(prefix): t for name, t in self.tensors.items() if name.startswith(prefix)}
+
+
+@torch.no_grad()
+def copy_tensors(source: Mapping[str, Tensor], target: Mapping[str, Tensor]) -> None:
+    """Overwrite each tensor of `target` with its namesake in `source`."""
+    for name, tensor in target.items():
+        if name not in source or source[name].shape != tensor.shape:
+            raise FileError(
+                f"the stored weights do not fit their config: {name} is missing or of another shape"
+            )
+        tensor.copy_(source[name])
