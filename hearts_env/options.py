@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 MAX_TARGET = 1000
+MAX_GAME_HANDS = 2000  # under some rules good players' totals fall for ever, so a game is cut here
 
 
 class CardValues(NamedTuple):

@@ -1,6 +1,6 @@
 """The application: the ways from one screen to another.
 
-The table and the review bring the bots with them, which are slow to import. They are loaded in the
+The table and the review need the engine's kernels and the bots, which are slow to load. That is done in the
 background, so that the home screen does not wait for them.
 """
 
