@@ -1,5 +1,8 @@
 """Terminal output in which users' text stays text."""
 
+import os
+import re
+import shlex
 import sys
 import unicodedata
 from typing import TYPE_CHECKING, NoReturn
@@ -14,6 +17,15 @@ def printable(text: str) -> str:
         ascii(char)[1:-1] if char != "\n" and unicodedata.category(char) in ("Cc", "Cf", "Cs") else char
         for char in text
     )
+
+
+def shell_quote(argument: str | os.PathLike[str]) -> str:
+    """Quote one argument of a command that is printed for the user to paste."""
+    text = os.fspath(argument)
+    if sys.platform != "win32":
+        return shlex.quote(text)
+    # Double quotes are the one form that both cmd and PowerShell read. No Windows path holds one.
+    return text if re.fullmatch(r"[\w./\\:=+-]+", text) else '"' + text.replace('"', '""') + '"'
 
 
 def make_console(*, stderr: bool = False) -> "Console":
