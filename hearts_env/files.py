@@ -54,24 +54,25 @@ def read_text(path: Path, limit: int) -> str:
         return file.read()
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    """Read a TOML file whose keys may be in any letter case."""
+def read_toml(path: Path, keep_case_in: str | None = None) -> dict[str, Any]:
+    """Read a TOML file whose keys may be in any letter case, except within a table named `keep_case_in`."""
     text = read_text(path, MAX_TOML_BYTES)
     try:
-        return _fold_keys(tomllib.loads(text), path)
+        return _fold_keys(tomllib.loads(text), path, keep_case_in)
     except FileError:
         raise
     except (ValueError, RecursionError) as error:
         raise FileError(f"{path} is not valid TOML: {error}") from None
 
 
-def _fold_keys(table: dict[str, Any], path: Path) -> dict[str, Any]:
+def _fold_keys(table: dict[str, Any], path: Path, keep_case_in: str | None) -> dict[str, Any]:
     folded: dict[str, Any] = {}
     for key, value in table.items():
         name = key.strip().lower()
         if name in folded:
             raise FileError(f"{path} sets {name!r} twice")
-        folded[name] = _fold_keys(value, path) if isinstance(value, dict) else value
+        folds = isinstance(value, dict) and name != keep_case_in
+        folded[name] = _fold_keys(value, path, keep_case_in) if folds else value
     return folded
 
 

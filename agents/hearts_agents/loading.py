@@ -1,5 +1,6 @@
 """Turns the name of a bot into the bot."""
 
+import os
 from pathlib import Path
 
 from hearts_agents import registry
@@ -12,6 +13,8 @@ from hearts_agents.search.beliefs import shipped_beliefs
 from hearts_agents.search.searcher import Expert, Pimc
 from hearts_env.checks import MAX_SEED, short_repr, suggestion, whole_number
 from hearts_env.files import user_path
+
+LATEST_POLICY = "latest.onnx"
 
 _BASELINES = {bot.name: bot for bot in (RandomBot, LowBot, HeuristicBot)}
 
@@ -59,7 +62,19 @@ def policy_path(spec: str) -> Path | None:
     """Return the ONNX file that `spec` names, if it names one."""
     if release := registry.RELEASES.get(spec.lower()):
         return None if release.beliefs else registry.weights_path(release.name)
-    return user_path(spec) if names_policy_file(spec) else None
+    return _latest_policy(spec) or (user_path(spec) if names_policy_file(spec) else None)
+
+
+def _latest_policy(spec: str) -> Path | None:
+    """Return the policy that the trainer keeps up to date in a run folder. A built-in name is no folder."""
+    folder = user_path(spec)
+    if not spec or spec.lower() in registry.NAMES or not os.path.isdir(folder):  # noqa: PTH112
+        return None
+    if (folder / LATEST_POLICY).exists():
+        return folder / LATEST_POLICY
+    if (folder / "checkpoint.safetensors").exists():
+        raise BotError(f"the run in {folder} has no {LATEST_POLICY} yet; `hearts export` on it writes one")
+    raise BotError(f"{folder} is not a run folder: it has no {LATEST_POLICY}")
 
 
 def _make_users_bot(spec: str, seed: int | None) -> Bot:

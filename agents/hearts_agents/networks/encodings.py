@@ -57,7 +57,7 @@ def blank(card_sets: at.Ints, card_features: int, padded: bool) -> Encoded:
     """
     positions, cards = len(card_sets), int(np.bitwise_count(card_sets).sum())
     if padded:
-        positions, cards = _round_up(positions + 1), _round_up(cards)
+        positions, cards = padded_size(positions + 1), padded_size(cards)
     return Encoded(
         np.zeros((positions, suits_v1.TABLE_FEATURES), np.int8),
         np.zeros((positions, 4, suits_v1.SUIT_FEATURES), np.int8),
@@ -66,6 +66,6 @@ def blank(card_sets: at.Ints, card_features: int, padded: bool) -> Encoded:
     )
 
 
-def _round_up(size: int) -> int:
+def padded_size(size: int) -> int:
     step = max(64, 1 << max(size.bit_length() - 4, 0))
     return -(-size // step) * step
