@@ -1,5 +1,6 @@
 """How kernels are compiled and where they are cached."""
 
+import contextlib
 import functools
 import hashlib
 import os
@@ -12,14 +13,17 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import caching, event
-from numba.core.runtime import rtsys
+from numba.core import event
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_OPTIONS: dict[str, Any] = {"error_model": "numpy"}
 # Kernels never allocate, so reference counts are off: they would cost more than a move does.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+with contextlib.suppress(AttributeError):  # the option is private
+    if numba.core.cpu.CPUTargetOptions._nrt:
+        _OPTIONS["_nrt"] = False
+
 _COMPILED = re.compile(rb"^@(kernel|helper|inlined)\b", re.MULTILINE)
 
 
@@ -43,30 +47,21 @@ class Compiler:
         return Compiler(sources, self.fingerprint)
 
     def __call__(self, function: Function) -> Function:
-        folder = _cache_folder(self.fingerprint)
-        users_folder = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(folder) if folder else users_folder
-        try:
-            dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-            if folder:
-                dispatcher._cache = _QuickCache(function)  # what cache=True does, with our class
-            return cast(Function, dispatcher)
-        finally:
-            numba.config.CACHE_DIR = users_folder
+        dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+        if folder := _cache_folder(self.fingerprint):
+            with contextlib.suppress(Exception):  # a Numba whose private parts have moved runs uncached
+                dispatcher._cache = _cache(function, folder)  # what cache=True does, with our class
+        return cast(Function, dispatcher)
 
 
-class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
-    """Loads a kernel without first importing all that Numba needs to compile one, SciPy included.
+def _cache(function: Callable[..., Any], folder: Path) -> object:
+    from hearts_env.engine.caching import KernelCache
 
-    That import is almost half of a start. Numba still does it when a kernel turns out to be missing.
-    """
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh = lambda: rtsys.initialize(context)  # safe: Numba holds its compiler lock here
-        try:
-            return super().load_overload(signature, context)
-        finally:
-            del context.refresh
+    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        return KernelCache(function)
+    finally:
+        numba.config.CACHE_DIR = users_folder
 
 
 def helper(function: Function) -> Function:

@@ -1,6 +1,7 @@
 """The first compile, the cache and other CPUs, each in a process of its own."""
 
 import ast
+import errno
 import importlib
 import os
 import shutil
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import hearts_env
+from hearts_env.engine import compiler
 
 # The smallest kernel that calls a helper from another file, so that compiling it is quick.
 PROBE = """
@@ -85,6 +87,72 @@ def test_it_runs_with_nowhere_to_cache(install, tmp_path):
     result = run(PROBE, install, HOME=nowhere, XDG_CACHE_HOME=nowhere)
     assert result.stdout.endswith(" False\n")
     assert "set NUMBA_CACHE_DIR to a writable folder" in result.stderr
+
+
+def cut(path):
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+
+
+def blank_the_machine_code(path):
+    content = path.read_bytes()
+    start = len(content) // 8
+    path.write_bytes(content[:start] + bytes(512) + content[start + 512 :])
+
+
+@pytest.fixture
+def load_afresh(tmp_path, monkeypatch):
+    """Return a function that calls a small kernel as a new process would, and says if it was compiled."""
+    monkeypatch.setattr(compiler, "_cache_folder", lambda fingerprint: tmp_path)
+
+    def load(number=1):
+        doubled = compiler.kernel(double)
+        assert doubled(number) == 2 * number
+        return not doubled.stats.cache_hits
+
+    return load
+
+
+def double(number):
+    return 2 * number
+
+
+@pytest.mark.parametrize(
+    ("pattern", "damage"),
+    [
+        ("*.nbc", cut),
+        ("*.nbi", cut),
+        ("*.nbc", blank_the_machine_code),
+        ("*.nbi", lambda path: path.write_bytes(b"")),
+        ("*.nbc", lambda path: path.write_text("no pickle")),
+    ],
+)
+def test_a_damaged_cache_is_rebuilt(load_afresh, tmp_path, pattern, damage):
+    assert [load_afresh(), load_afresh()] == [True, False]
+    (path,) = tmp_path.rglob(pattern)
+    damage(path)
+    assert [load_afresh(), load_afresh()] == [True, False]
+
+
+def test_the_file_of_another_signature_is_not_run(load_afresh, tmp_path):
+    load_afresh(1), load_afresh(1.5)
+    of_integers, of_floats = sorted(tmp_path.rglob("*.nbc"))
+    shutil.copy(of_integers, of_floats)
+    assert load_afresh(1.5)
+
+
+def test_a_full_disk_under_the_cache_is_mentioned_once(load_afresh, monkeypatch, capsys):
+    def full(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("numba.core.caching.IndexDataCacheFile._open_for_write", full)
+    monkeypatch.setattr("hearts_env.engine.caching.KernelCache._warned", False)
+    assert [load_afresh(), load_afresh()] == [True, True]
+    assert capsys.readouterr().err.count("No space left on device") == 1
+
+
+def test_it_runs_on_a_numba_whose_private_parts_have_moved(tmp_path):
+    script = "from numba.core import caching; caching.FunctionCache = None"
+    assert run(script + PROBE, tmp_path, NUMBA_CACHE_DIR=tmp_path).stdout.endswith(" False\n")
 
 
 def test_a_cpu_without_special_instructions(tmp_path):
