@@ -1,6 +1,7 @@
 """The PettingZoo environment."""
 
 import difflib
+import math
 import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar
@@ -12,13 +13,14 @@ from pettingzoo import AECEnv
 
 from hearts_env import observation
 from hearts_env.cards import CardLike, parse_card
-from hearts_env.checks import MAX_SEED, one_of, short_repr
+from hearts_env.checks import MAX_SEED, one_of, short_repr, whole_number
 from hearts_env.engine import single
 from hearts_env.engine.episodes import Episode, EpisodeSpec, Reward, episode_spec
 from hearts_env.engine.layout import Floats
 from hearts_env.engine.rows import observe_row
 from hearts_env.errors import HeartsError
 from hearts_env.observation import Observation
+from hearts_env.options import MAX_GAME_HANDS
 from hearts_env.render import text
 from hearts_env.rules import Rules, RulesLike
 from hearts_env.table import Table, card_list
@@ -51,11 +53,13 @@ class HeartsEnv(AECEnv):  # type: ignore[misc]
         reward: Reward = "relative",
         dense: bool = False,
         render_mode: str | None = None,
+        max_cycles: int | None = None,
     ) -> None:
         super().__init__()
         self._rules = Rules.of(rules)
         self._spec = episode_spec(episode, reward, dense)
         self.render_mode = None if render_mode is None else one_of("render_mode", render_mode, text.MODES)
+        self.max_cycles = None if max_cycles is None else whole_number("max_cycles", max_cycles, 1, 2**63 - 1)
         self.possible_agents = list(AGENTS)
         self.observation_spaces = {agent: observation.observation_space() for agent in AGENTS}
         self.action_spaces = {agent: spaces.Discrete(52) for agent in AGENTS}
@@ -81,6 +85,8 @@ class HeartsEnv(AECEnv):  # type: ignore[misc]
         """Start an episode. Without a seed, it takes one that follows from the last episode's."""
         self._table = set_up(self._rules, self._spec, self._table, seed, options)
         self._paid = np.zeros(4, np.int64)
+        self._last_hand = self._table.hand_number + MAX_GAME_HANDS - 1
+        self._steps_left = math.inf if self.max_cycles is None else 4 * self.max_cycles
         self._rewards_shown = False
         self.agents = list(AGENTS)
         self.rewards = dict.fromkeys(AGENTS, 0.0)
@@ -110,16 +116,21 @@ class HeartsEnv(AECEnv):  # type: ignore[misc]
         self.agent_selection = AGENTS[outcome & 3]
         if outcome & 4 and (self._spec.dense or table.hand_over):
             self._pay_and_deal(table)
+        self._steps_left -= 1
+        if not self._steps_left and not table.hand_over:
+            self.truncations, self.agent_selection = dict.fromkeys(AGENTS, True), AGENTS[0]
         if self.render_mode == "human":
             self.render()
 
     def _pay_and_deal(self, table: Table) -> None:
         rewards = np.zeros(4)
-        single.pay_and_deal(table._row, self._spec[:], self._paid, rewards)
+        single.pay_and_deal(table._row, self._spec[:], self._last_hand, self._paid, rewards)
         self.rewards, self._rewards_shown = dict(zip(AGENTS, rewards.tolist(), strict=True)), True
         self._accumulate_rewards()
-        if table.hand_over:
+        if table.game_over or (table.hand_over and self._spec.lone_hands):
             self.terminations = dict.fromkeys(AGENTS, True)
+        elif table.hand_over:
+            self.truncations = dict.fromkeys(AGENTS, True)
         self.agent_selection = AGENTS[0 if table.hand_over else table.turn]
 
     def last(self, observe: bool = True) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
@@ -203,6 +214,7 @@ def env(
     reward: Reward = "relative",
     dense: bool = False,
     render_mode: str | None = None,
+    max_cycles: int | None = None,
 ) -> HeartsEnv:
     """Return the Hearts environment. It needs no wrapper, so it is its own `unwrapped`."""
-    return HeartsEnv(rules, episode, reward, dense, render_mode)
+    return HeartsEnv(rules, episode, reward, dense, render_mode, max_cycles)

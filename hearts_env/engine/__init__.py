@@ -6,7 +6,7 @@ interface: kernels trust their arguments, and a row's fields may move in any rel
 
 from hearts_env.engine import batch, layout
 from hearts_env.engine.compiler import Compiler, helper, inlined, kernel
-from hearts_env.engine.episodes import Episode, EpisodeSpec, Reward, episode_spec
+from hearts_env.engine.episodes import Episode, EpisodeSpec, Reward, episode_spec, last_hands
 from hearts_env.engine.hiding import copy_row
 from hearts_env.engine.play.dealing import open_hand, restart
 from hearts_env.engine.play.facts import (
@@ -82,6 +82,7 @@ __all__ = [
     "is_void",
     "jack_bonus",
     "kernel",
+    "last_hands",
     "layout",
     "legal_plays",
     "lowest",

@@ -65,6 +65,7 @@ def step(
     chosen: Ints,
     cards: Ints,
     spec: tuple[bool, int, bool],
+    last_hands: Ints,
     paid: Ints,
     rewards: Floats,
     ended: Flags,
@@ -73,7 +74,7 @@ def step(
     for position, index in enumerate(chosen):
         prefetch(tables[chosen[min(position + _TABLES_AHEAD, len(chosen) - 1)]])
         table = tables[index]
-        stepping.step(table, cards[position], spec, paid[index], rewards[position])
+        stepping.step(table, cards[position], spec, last_hands[index], paid[index], rewards[position])
         ended[position] = is_over(table)
 
 

@@ -45,9 +45,21 @@ def try_move(table: Row, card: int) -> int:
 
 
 @kernel
-def pay_and_deal(table: Row, spec: tuple[bool, int, bool], paid: Ints, rewards: NDArray[np.float64]) -> None:
+def pay_and_deal(
+    table: Row, spec: tuple[bool, int, bool], last_hand: int, paid: Ints, rewards: NDArray[np.float64]
+) -> None:
     """Finish the step that `try_move` began. Most moves end no trick, and can do without this call."""
-    stepping.pay_and_deal(table, spec, paid, rewards)
+    stepping.pay_and_deal(table, spec, last_hand, paid, rewards)
+
+
+@kernel
+def ruled_out(table: Row, card: int) -> int:
+    """Return the cards that the seat to play cannot hold, if it plays `card` now."""
+    cards = 0
+    for other in range(52):
+        if not holds(moves.legal_plays(table, 1 << other | 1 << card), card):
+            cards |= 1 << other
+    return cards
 
 
 @kernel

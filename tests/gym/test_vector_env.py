@@ -105,7 +105,7 @@ def test_without_autoreset_a_finished_table_is_named():
 
 def test_an_autoreset_mode_that_is_not_offered_is_refused():
     with pytest.raises(HeartsError, match="'NextStep' or 'Disabled'"):
-        make_vec(autoreset_mode=AutoresetMode.SAME_STEP)
+        make_vec(autoreset_mode="EveryStep")
 
 
 def test_the_action_for_a_table_being_reset_is_ignored():

@@ -9,9 +9,9 @@ from hearts_agents.arena.lineup import BotLike, Entrant, Lineup
 from hearts_agents.bots.baselines import RandomBot
 from hearts_agents.gym import one_seat_step
 from hearts_agents.gym.one_seat_step import LEARNER
-from hearts_env import HeartsError, Tables
+from hearts_env import HeartsError, Tables, Views
 from hearts_env.checks import one_of
-from hearts_env.engine import EpisodeSpec, batch, observe_rows, rows_of
+from hearts_env.engine import EpisodeSpec, batch, from_rows, last_hands, observe_rows, rows_of
 from hearts_env.engine import layout as at
 from hearts_env.legality import batch_refusal
 from hearts_env.observation import Observation
@@ -26,6 +26,7 @@ class OneSeatTables:
     def __init__(self, tables: Tables, spec: EpisodeSpec, opponents: Opponents, illegal: Illegal) -> None:
         self.tables, self.spec = tables, spec
         self._paid = np.zeros((len(tables), 4), np.int64)
+        self._last_hands = last_hands(self.rows)
         self._replaces_illegal = one_of("illegal", illegal, ("raise", "random")) == "random"
         entrants = _entrants(opponents)
         seating = [-1, 0, 1, 2] if len(entrants) == 3 else [-1, 0, 0, 0]
@@ -48,30 +49,37 @@ class OneSeatTables:
             self._check_ready()
         self._ready = False
         self.rows[chosen] = rows
-        self._paid[chosen] = self._owed[chosen] = 0
         if reseed or not self.started:
             self._lineup.reseed(self.rows.item(0, at.SEED))
         self.started = True
-        self._lineup.begin(self.rows, chosen)
+        self._begin(chosen)
         self._play_opponents(chosen)
         if self.finished()[chosen].any():
             raise HeartsError("actions leave seat 0, the learner's, no card to play")
         self._ready = True
 
-    def step(self, cards: at.Ints) -> tuple[at.Floats, at.Flags]:
-        """Play at each live table and restart the rest; return the rewards and where a card was replaced."""
+    def restart(self, chosen: at.Ints) -> None:
+        """Begin the episodes that follow at the chosen tables."""
+        self._ready = False
+        batch.restart(self.rows, chosen, self.spec.lone_hands)
+        self._begin(chosen)
+        self._play_opponents(chosen)
+        self._ready = True
+
+    def step(self, cards: at.Ints, ended: at.Flags) -> tuple[at.Floats, at.Flags]:
+        """Restart the `ended` tables and play at the rest; return rewards, and where a card was replaced."""
         self._check_ready()
-        rows, paid = self.rows, self._paid
-        if (
-            index := one_seat_step.first_refused(rows, cards, self._replaces_illegal)
-        ) != one_seat_step.ALL_TAKEN:
+        rows = self.rows
+        index = one_seat_step.first_refused(rows, ended, cards, self._replaces_illegal)
+        if index != one_seat_step.ALL_TAKEN:
             raise batch_refusal(index, self.tables.table(index).view(), cards.item(index))
-        restarting, replaced = self.finished().nonzero()[0], np.zeros(len(rows), np.bool_)
+        replaced = np.zeros(len(rows), np.bool_)
 
         self._ready = False  # if a bot fails now, the learner must not be given that bot's turn
-        one_seat_step.play_learner(rows, cards, self.spec[:], paid, self._owed, replaced)
-        if len(restarting):
-            self._lineup.begin(rows, restarting)
+        one_seat_step.play_learner(rows, ended, cards, *self._accounts(), replaced)
+        if len(restarting := ended.nonzero()[0]):
+            batch.restart(rows, restarting, self.spec.lone_hands)
+            self._begin(restarting)
         self._play_opponents(self._all)
         self._ready = True
 
@@ -87,6 +95,11 @@ class OneSeatTables:
         batch.masks(rows_of(self.checked_tables()), self._learners, masks)
         return masks.view(np.bool_)
 
+    def views(self) -> Views:
+        views = np.empty_like(self.rows)
+        batch.views(rows_of(self.checked_tables()), self._all, self._learners, views)
+        return from_rows(Views, views)
+
     def finished(self) -> at.Flags:
         return self.rows[:, at.PHASE] >= at.HAND_OVER
 
@@ -100,16 +113,25 @@ class OneSeatTables:
             cause = "the last call failed part of the way through" if self.started else "no episode has begun"
             raise HeartsError(f"{cause}; call reset() to start afresh")
 
+    def _begin(self, chosen: at.Ints) -> None:
+        self._paid[chosen] = self._owed[chosen] = 0
+        self._last_hands[chosen] = last_hands(self.rows)[chosen]
+        self._lineup.begin(self.rows, chosen)
+
+    def _accounts(self) -> tuple[tuple[bool, int, bool], at.Ints, at.Ints, at.Floats]:
+        """Return what each kernel needs in order to pay rewards and deal on."""
+        return self.spec[:], self._last_hands, self._paid, self._owed
+
     def _play_opponents(self, waiting: at.Ints) -> None:
         while len(waiting := self._play_random_seats(waiting)):
             cards = self._lineup.act(self.rows, waiting)
-            one_seat_step.play_bots(self.rows, waiting, cards, self.spec[:], self._paid, self._owed)
+            one_seat_step.play_bots(self.rows, waiting, cards, *self._accounts())
 
     def _play_random_seats(self, chosen: at.Ints) -> at.Ints:
         """Return the tables that then wait for some other bot."""
-        rows, paid, waiting = self.rows, self._paid, np.empty(len(chosen), np.int64)
+        waiting = np.empty(len(chosen), np.int64)
         listed = one_seat_step.play_random_seats(
-            rows, chosen, self._random_seats, self.spec[:], paid, self._owed, waiting
+            self.rows, chosen, self._random_seats, *self._accounts(), waiting
         )
         return waiting[:listed]
 

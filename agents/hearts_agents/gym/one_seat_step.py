@@ -1,10 +1,10 @@
 """The step of the one-seat environments. Random seats play in place: a view would cost more than the move.
 
-`random_seats` is a bit set, and `paid` and `rewards` have a row of four for each table.
+`random_seats` is a bit set. Each table has a cell of `ended` and `last_hands`, a row of `paid` and `rewards`.
 """
 
 from hearts_agents.compiler import kernel
-from hearts_env.engine import count, draw, holds, inlined, is_over, nth, restart, step, under
+from hearts_env.engine import count, draw, holds, inlined, nth, step, under
 from hearts_env.engine import layout as at
 from hearts_env.engine.layout import Flags, Floats, Ints, Row, Rows
 
@@ -23,35 +23,47 @@ def _random_card(table: Row) -> int:
 
 
 @kernel
-def first_refused(tables: Rows, cards: Ints, replaces_illegal: bool) -> int:
+def first_refused(tables: Rows, ended: Flags, cards: Ints, replaces_illegal: bool) -> int:
     """Return the first live table whose card cannot be taken, or ALL_TAKEN."""
     for index, card in enumerate(cards):
         taken = 0 <= card < 52 and (replaces_illegal or holds(tables[index, at.LEGAL], card))
-        if not (taken or is_over(tables[index])):
+        if not (taken or ended[index]):
             return index
     return ALL_TAKEN
 
 
 @kernel
 def play_learner(
-    tables: Rows, cards: Ints, spec: tuple[bool, int, bool], paid: Ints, rewards: Floats, replaced: Flags
+    tables: Rows,
+    ended: Flags,
+    cards: Ints,
+    spec: tuple[bool, int, bool],
+    last_hands: Ints,
+    paid: Ints,
+    rewards: Floats,
+    replaced: Flags,
 ) -> None:
-    """Restart each finished table. At the others play the card or, if it is illegal, a random one."""
+    """At each live table play the card or, if it is illegal, a random one."""
     for index, card in enumerate(cards):
         table = tables[index]
-        if is_over(table):
-            restart(table, spec[0])
-            continue
-        replaced[index] = not holds(table[at.LEGAL], card)
-        step(table, _random_card(table) if replaced[index] else card, spec, paid[index], rewards[index])
+        if not ended[index]:
+            replaced[index] = not holds(table[at.LEGAL], card)
+            played = _random_card(table) if replaced[index] else card
+            step(table, played, spec, last_hands[index], paid[index], rewards[index])
 
 
 @kernel
 def play_bots(
-    tables: Rows, chosen: Ints, cards: Ints, spec: tuple[bool, int, bool], paid: Ints, rewards: Floats
+    tables: Rows,
+    chosen: Ints,
+    cards: Ints,
+    spec: tuple[bool, int, bool],
+    last_hands: Ints,
+    paid: Ints,
+    rewards: Floats,
 ) -> None:
     for position, index in enumerate(chosen):
-        step(tables[index], cards[position], spec, paid[index], rewards[index])
+        step(tables[index], cards[position], spec, last_hands[index], paid[index], rewards[index])
 
 
 @kernel
@@ -60,6 +72,7 @@ def play_random_seats(
     chosen: Ints,
     random_seats: int,
     spec: tuple[bool, int, bool],
+    last_hands: Ints,
     paid: Ints,
     rewards: Floats,
     waiting: Ints,
@@ -69,7 +82,7 @@ def play_random_seats(
     for index in chosen:
         table = tables[index]
         while table[at.LEGAL] and holds(random_seats, table[at.TURN]):
-            step(table, _random_card(table), spec, paid[index], rewards[index])
+            step(table, _random_card(table), spec, last_hands[index], paid[index], rewards[index])
         if table[at.LEGAL] and table[at.TURN] != LEARNER:
             waiting[listed] = index
             listed += 1

@@ -61,11 +61,15 @@ class HeartsGymEnv(gymnasium.Env[Observation, CardLike]):
         if row[at.PHASE] >= at.HAND_OVER:
             raise HeartsError("the episode is over; call reset()")
         try:
-            rewards, replaced = self._core.step(np.array([parse_card(action)], np.int64))
+            rewards, replaced = self._core.step(
+                np.array([parse_card(action)], np.int64), np.zeros(1, np.bool_)
+            )
         except IllegalMoveError as error:
             raise IllegalMoveError(str(error).removeprefix("table 0: ")) from None
-        terminated = row.item(at.PHASE) >= at.HAND_OVER
-        return self._show(), rewards.item(), terminated, False, {"illegal_action": replaced.item()}
+        phase = row.item(at.PHASE)
+        truncated = phase == at.HAND_OVER and not self._core.spec.lone_hands
+        terminated = phase >= at.HAND_OVER and not truncated
+        return self._show(), rewards.item(), terminated, truncated, {"illegal_action": replaced.item()}
 
     def action_masks(self) -> at.Flags:
         """Return the observation's `action_mask` as booleans, which is how MaskablePPO asks for it."""
