@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from hearts_cli.commands import evaluate, export, play, review, stats, tournament, train
+from hearts_cli.commands import convert, evaluate, export, play, review, stats, tournament, train
 from hearts_cli.console import fail
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app.command("train")(train.train)
 app.command("export")(export.export)
 app.command("eval")(evaluate.evaluate)
 app.command("tournament")(tournament.tournament)
+app.command("convert")(convert.convert)
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """The PettingZoo environment."""
 
-import difflib
 import math
 import warnings
 from collections.abc import Iterable, Mapping
@@ -23,7 +22,8 @@ from hearts_env.observation import Observation
 from hearts_env.options import MAX_GAME_HANDS
 from hearts_env.render import text
 from hearts_env.rules import Rules, RulesLike
-from hearts_env.table import Table, card_list
+from hearts_env.set_up import card_list, nearest_key
+from hearts_env.table import Table
 from hearts_env.view import View
 
 AGENTS = ("player_0", "player_1", "player_2", "player_3")
@@ -190,8 +190,8 @@ def set_up(
         raise HeartsError(f"options must be a dict, not {short_repr(options)}")
     # Libraries pass keys of their own, so an unknown key is no error; a near miss is probably a typo.
     for key in options.keys() - {*_SET_UP_KEYS, "actions"}:
-        if near := difflib.get_close_matches(str(key).lower(), [*_SET_UP_KEYS, "actions"], n=1, cutoff=0.8):
-            warnings.warn(f"reset() ignores the option {key!r}; did you mean {near[0]!r}?", stacklevel=3)
+        if near := nearest_key(key, [*_SET_UP_KEYS, "actions"]):
+            warnings.warn(f"reset() ignores the option {key!r}; did you mean {near!r}?", stacklevel=3)
     if seed is None and previous is not None:
         seed = single.next_seed(previous._row) & MAX_SEED
     given = {key: options[key] for key in _SET_UP_KEYS if options.get(key) is not None}

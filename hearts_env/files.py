@@ -6,6 +6,8 @@ import json
 import math
 import os
 import secrets
+import sys
+import time
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +16,9 @@ from typing import Any, BinaryIO, TextIO
 from hearts_env.errors import FileError
 
 MAX_TOML_BYTES = 64 * 1024
+
+# Windows will not replace a file that another program has open, as virus scanners do for a moment.
+_REPLACE_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
 
 
 def user_path(path: str | Path) -> Path:
@@ -40,9 +45,12 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 @contextlib.contextmanager
-def open_text(path: Path, limit: float = math.inf) -> Iterator[TextIO]:
+def open_text(path: Path, limit: float = math.inf, errors: str = "strict") -> Iterator[TextIO]:
     """Open UTF-8 or UTF-16, with any kind of line ending."""
-    with _reading(path, limit) as file, io.TextIOWrapper(file, json.detect_encoding(file.peek(4))) as text:
+    with (
+        _reading(path, limit) as file,
+        io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), errors) as text,
+    ):
         try:
             yield text
         except UnicodeError:
@@ -78,20 +86,56 @@ def _fold_keys(table: dict[str, Any], path: Path, keep_case_in: str | None) -> d
 
 @contextlib.contextmanager
 def atomic_writer(path: Path) -> Iterator[BinaryIO]:
-    """Open a file that replaces `path` whole when the block ends well, and otherwise vanishes."""
-    draft = path.parent / f".{path.name}.{secrets.token_hex(4)}.part"
+    """Open a file that replaces `path` whole when the block ends well, and otherwise vanishes.
+
+    A failure to write is a `FileError` that names `path`. The block's other errors pass unchanged.
+    """
+    draft = path.parent / f".{path.name[:40]}.{secrets.token_hex(4)}.part"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("xb") as file:
+        with _writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            raw = _Draft(draft, path)
+        file = io.BufferedWriter(raw)
+        try:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise FileError(f"cannot write {path}: {error.strerror}") from None
+            with _writing(path):
+                file.flush()
+                os.fsync(file.fileno())
+        finally:
+            with contextlib.suppress(OSError):
+                raw.close()  # without a flush, whose failure would hide the block's own error
+        with _writing(path):
+            _replace(draft, path)
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+class _Draft(io.FileIO):
+    def __init__(self, draft: Path, path: Path) -> None:
+        super().__init__(draft, "xb")
+        self._path = path
+
+    def write(self, data: Any) -> int:
+        with _writing(self._path):
+            return super().write(data)
+
+
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise FileError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _replace(draft: Path, path: Path) -> None:
+    for pause in _REPLACE_PAUSES:
+        with contextlib.suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(pause)
+    draft.replace(path)
 
 
 def write_atomically(path: Path, data: bytes | str) -> None:

@@ -7,6 +7,7 @@ from hearts_env.engine import layout as at
 from hearts_env.engine import single
 from hearts_env.engine.rows import RowHolder
 from hearts_env.rules import Rules, rules_of_row
+from hearts_env.set_up import deck_of
 
 
 class Play(NamedTuple):
@@ -117,6 +118,20 @@ class Position(RowHolder):
     def winners(self) -> tuple[int, ...]:
         """The winning seats, once the game is over."""
         return from_bitboard(self._row.item(at.WINNERS))
+
+    @property
+    def _hands(self) -> tuple[tuple[Card, ...], ...]:
+        """In a view, the other seats' are empty."""
+        return self._cards_by_seat(at.HAND)
+
+    @property
+    def _passes(self) -> tuple[tuple[Card, ...], ...]:
+        return self._cards_by_seat(at.PASSED)
+
+    def _hand_size(self, seat: int) -> int:
+        chosen = min(max(self._row.item(at.PASS_COUNT) - 3 * seat, 0), 3) if self.passing else 0
+        played: int = self._row.item(at.PLAYED + seat).bit_count()
+        return deck_of(self.rules).bit_count() // 4 - chosen - played
 
     def _cards_by_seat(self, field: int) -> tuple[tuple[Card, ...], ...]:
         return tuple(from_bitboard(cards) for cards in self._row[field : field + 4].tolist())

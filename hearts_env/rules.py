@@ -63,7 +63,7 @@ class Rules:
         return PRESETS[one_of("the rules' preset", rules, PRESETS, RulesError)]
 
     def to_dict(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
+        return dict(vars(self))
 
     def __str__(self) -> str:
         """Name the preset, or list what differs from the standard rules."""

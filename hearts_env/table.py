@@ -1,24 +1,35 @@
 """One table: a game of Hearts, played card by card."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
-from itertools import islice
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
 
-from hearts_env.cards import Card, CardLike, card_name, from_bitboard, parse_card, to_bitboard
-from hearts_env.checks import MAX_SEED, seed_word, short_repr, whole_number
+from hearts_env.cards import Card, CardLike, card_name, from_bitboard, parse_card
+from hearts_env.checks import MAX_SEED, whole_number
 from hearts_env.engine import layout as at
 from hearts_env.engine import single
-from hearts_env.engine.observing import TOTAL_LIMIT
-from hearts_env.engine.rows import blank_rows, from_row
+from hearts_env.engine.rows import from_row
 from hearts_env.errors import HeartsError, IllegalMoveError
 from hearts_env.legality import why_illegal
 from hearts_env.position import Position
+from hearts_env.render import html
 from hearts_env.rules import Rules, RulesLike
+from hearts_env.set_up import (
+    DICT_VERSION,
+    SET_UP_LIMITS,
+    STORED_LIMITS,
+    first_row,
+    four,
+    stored_fields,
+    stored_rules,
+    stored_seed,
+)
+from hearts_env.set_up import card_list as card_list
 from hearts_env.view import View
 
-MAX_HAND_NUMBER = 1_000_000
+_KEYS = ("rules", "seed", "hand_number", "dealer", "scores", "hands", "actions")
 
 
 class Table(Position):
@@ -46,20 +57,37 @@ class Table(Position):
         dealer: int | None = None,
         scores: Sequence[int] | None = None,
     ) -> None:
-        rules = Rules.of(rules)
-        number = -1 if hand_number is None else whole_number("hand_number", hand_number, 0, MAX_HAND_NUMBER)
-        self._row = blank_rows(rules, 1)[0]
-        single.start(self._row, seed_word(seed), number)
-        if scores is not None:
-            self._row[at.TOTAL : at.TOTAL + 4] = [
-                whole_number("a score", score, -TOTAL_LIMIT, TOTAL_LIMIT) for score in _four("scores", scores)
-            ]
-        if dealer is not None:
-            self._row[at.DEALER] = whole_number("dealer", dealer, 0, 3)
-        if hands is not None:
-            self._row[at.HAND : at.HAND + 4] = _checked_deal(hands, rules)
-        if dealer is not None or hands is not None:
-            single.reopen(self._row)
+        self._row = first_row(Rules.of(rules), seed, hand_number, hands, dealer, scores, SET_UP_LIMITS)
+
+    @staticmethod
+    def from_dict(fields: Mapping[str, Any]) -> "Table":
+        """Return the table that `to_dict` describes. It needs `hands` or `seed`; the rest is optional."""
+        given = stored_fields("table", fields, _KEYS)
+        if "hands" not in given and "seed" not in given:
+            raise HeartsError("this is not a position: it has neither hands nor a seed")
+        hands = (
+            [card_list("a hand", hand) for hand in four("hands", given["hands"])] if "hands" in given else []
+        )
+        seed = stored_seed(given["seed"]) if "seed" in given else _seed_of(hands)
+        start = given.get("hand_number", 0), hands or None, given.get("dealer"), given.get("scores")
+        rules = stored_rules(given.get("rules", "standard"))
+        table = from_row(Table, first_row(rules, seed, *start, STORED_LIMITS))
+        play_actions(table, card_list("actions", given.get("actions", ())))
+        return table
+
+    def to_dict(self) -> dict[str, Any]:
+        """Describe the table in JSON's types: this hand's start, and the actions since."""
+        gained = self.points if self.hand_over else (0, 0, 0, 0)
+        return {
+            "version": DICT_VERSION,
+            "rules": self.rules.to_dict(),
+            "seed": self.seed,
+            "hand_number": self.hand_number,
+            "dealer": self.dealer,
+            "scores": [total - points for total, points in zip(self.scores, gained, strict=True)],
+            "hands": list(map(list, self.deal)),
+            "actions": list(self.actions),
+        }
 
     @property
     def seed(self) -> int:
@@ -68,12 +96,12 @@ class Table(Position):
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
         """The cards that each seat holds now."""
-        return self._cards_by_seat(at.HAND)
+        return self._hands
 
     @property
     def passes(self) -> tuple[tuple[Card, ...], ...]:
         """The cards that each seat has chosen to pass."""
-        return self._cards_by_seat(at.PASSED)
+        return self._passes
 
     @property
     def deal(self) -> tuple[tuple[Card, ...], ...]:
@@ -110,34 +138,23 @@ class Table(Position):
 
     __copy__ = copy
 
+    def __repr__(self) -> str:
+        return f"<Table in hand {self.hand_number} after {len(self.plays)} plays, with rules {self.rules}>"
 
-def _four(name: str, values: Any) -> list[Any]:
-    in_order = np.iterable(values) and not isinstance(values, str | Mapping | Set)
-    if not in_order or len(four := list(islice(values, 5))) != 4:
-        raise HeartsError(f"{name} must be a list of four, one for each seat, not {short_repr(values)}")
-    return four
-
-
-def card_list(name: str, cards: Any) -> list[Card]:
-    """Parse a list of cards, or one string of them with spaces or commas between."""
-    if isinstance(cards, str):
-        cards = cards.replace(",", " ").split()
-    if not np.iterable(cards):
-        raise HeartsError(f"{name} must be a list of cards, not {short_repr(cards)}")
-    return [parse_card(card) for card in cards]
+    def _repr_html_(self) -> str:
+        return html.draw(self)
 
 
-def _checked_deal(hands: Sequence[Iterable[CardLike]], rules: Rules) -> list[int]:
-    deck = at.SMALL_CARDS if rules.deck == "small" else at.CLASSIC_CARDS
-    deal = [card_list("a hand", hand) for hand in _four("hands", hands)]
-    seen = set()
-    for seat, hand in enumerate(deal):
-        for card in hand:
-            if card in seen:
-                raise HeartsError(f"hands has a duplicate card: {card_name(card)} is dealt twice")
-            if not deck >> card & 1:
-                raise HeartsError(f"hands has {card_name(card)}, which is not in the small deck")
-            seen.add(card)
-        if len(hand) != deck.bit_count() // 4:
-            raise HeartsError(f"hands gives seat {seat} {len(hand)} cards, not {deck.bit_count() // 4}")
-    return [to_bitboard(hand) for hand in deal]
+def play_actions(table: Table, cards: Iterable[CardLike], first_number: int = 1) -> None:
+    """Play the cards in turn. A refusal says which of them it was."""
+    for number, card in enumerate(cards, first_number):
+        try:
+            table.play(card)
+        except HeartsError as error:
+            raise type(error)(f"action {number}: {error}") from None
+
+
+def _seed_of(deal: list[list[Card]]) -> int:
+    """Return a seed that follows from the cards, so that a deal without one still reads alike every time."""
+    cards = bytes(card for hand in deal for card in sorted(hand))
+    return int.from_bytes(hashlib.sha256(cards).digest()[:8], "little")

@@ -25,7 +25,8 @@ from hearts_env.legality import batch_refusal
 from hearts_env.observation import OBSERVATION_SIZE, STATE_SIZE, Observation
 from hearts_env.options import MAX_GAME_HANDS
 from hearts_env.rules import Rules, RulesLike, rules_of_row
-from hearts_env.table import MAX_HAND_NUMBER, Table
+from hearts_env.set_up import MAX_HAND_NUMBER
+from hearts_env.table import Table
 from hearts_env.view import Views
 
 MAX_TABLES = 1_000_000

@@ -1,7 +1,8 @@
 """What one seat knows. A view is a snapshot that never held the hidden cards or the seed."""
 
 import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from hearts_env.engine.rows import RowsHolder, from_row, from_rows, observe_row,
 from hearts_env.errors import HeartsError
 from hearts_env.observation import Observation
 from hearts_env.position import Position
+from hearts_env.render import html
+from hearts_env.set_up import DICT_VERSION, in_order, stored_fields
+from hearts_env.view_rebuilding import DEFINING_KEYS, DERIVED_KEYS, rebuilt_row
 
 _FIELD_LIMITS = {
     **dict.fromkeys([*range(at.HAND, at.POINTS), at.GONE, at.TRICK, at.LEGAL], at.CLASSIC_CARDS),
@@ -53,6 +57,51 @@ class View(Position):
         """Return the observation that the environment gives for this view."""
         return observe_row(self._row, self.seat)
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return every field in JSON's types, with cards as ids."""
+        plays, turn = list(map(list, self.plays)), self.turn
+        finished = len(plays) // 4 * 4
+        winners = [*(seat for seat, _ in plays[4::4]), turn]
+        return {
+            "version": DICT_VERSION,
+            "rules": self.rules.to_dict(),
+            "hand_number": self.hand_number,
+            "dealer": self.dealer,
+            "scores": list(self.scores),
+            "seat": self.seat,
+            "hand": list(self.hand),
+            "passed": list(self.passed),
+            "received": list(self.received),
+            "plays": plays,
+            "turn": turn,
+            "legal": list(self.legal),
+            "passing": self.passing,
+            "pass_offset": self.pass_offset,
+            "pass_count": self._row.item(at.PASS_COUNT),
+            "trick": plays[finished:],
+            "tricks": [{"plays": plays[n : n + 4], "winner": winners[n // 4]} for n in range(0, finished, 4)],
+            "taken": list(map(list, self.taken)),
+            "points": list(self.points),
+            "hearts_broken": self.hearts_broken,
+            "settled": self.settled,
+            "hand_over": self.hand_over,
+            "game_over": self.game_over,
+            "shooter": self.shooter,
+            "winners": list(self.winners),
+        }
+
+    @staticmethod
+    def from_dict(fields: Mapping[str, Any]) -> "View":
+        """Return the view that `to_dict` describes, provided that some deal leads to it."""
+        given = stored_fields("view", fields, (*DEFINING_KEYS, *DERIVED_KEYS))
+        view = from_row(View, rebuilt_row(given))
+        for key, value in view.to_dict().items():
+            if key in DERIVED_KEYS and key in given and _plain(given[key]) != value:
+                raise HeartsError(
+                    f"{key} is {short_repr(given[key])}, but the rest gives {short_repr(value)}"
+                )
+        return view
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and self._row.tobytes() == other._row.tobytes()
 
@@ -61,6 +110,9 @@ class View(Position):
 
     def __repr__(self) -> str:
         return f"<View of seat {self.seat} after {len(self.plays)} plays: {card_names(self.hand)}>"
+
+    def _repr_html_(self) -> str:
+        return html.draw(self, self.seat, {"Passed": self.passed, "Received": self.received}.items())
 
 
 class Views(RowsHolder):
@@ -101,6 +153,13 @@ class Views(RowsHolder):
 
     def __iter__(self) -> Iterator[View]:
         return (self[index] for index in range(len(self)))
+
+
+def _plain(value: Any, depth: int = 4) -> Any:
+    """Turn tuples and arrays into lists, as deep as a view's dict goes."""
+    if isinstance(value, Mapping) and depth:
+        return {key: _plain(part, depth - 1) for key, part in value.items()}
+    return [_plain(part, depth - 1) for part in value] if in_order(value) and depth else value
 
 
 def _checked(rows: at.Rows, dimensions: int) -> at.Rows:

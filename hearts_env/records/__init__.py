@@ -1,10 +1,11 @@
-"""Finished hands as JSON Lines, replayed and checked when read. docs/records.md has the format.
+"""Hands and deals in files, replayed and checked when read. docs/records.md has the formats.
 
 The names in `__all__` are the public interface.
 """
 
 from hearts_env.records.arrays import to_arrays
 from hearts_env.records.hands import HandRecord
-from hearts_env.records.jsonl import read, write
+from hearts_env.records.jsonl import write
+from hearts_env.records.reading import read, read_positions
 
-__all__ = ["HandRecord", "read", "to_arrays", "write"]
+__all__ = ["HandRecord", "read", "read_positions", "to_arrays", "write"]

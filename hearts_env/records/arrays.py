@@ -12,7 +12,8 @@ from hearts_env.engine import single
 from hearts_env.errors import HeartsError
 from hearts_env.observation import OBSERVATION_SIZE
 from hearts_env.records.hands import HandRecord, each_record
-from hearts_env.records.jsonl import read
+from hearts_env.records.reading import read
+from hearts_env.records.schema import plain_record
 
 MAX_DECISIONS = 1_000_000
 
@@ -23,7 +24,9 @@ def to_arrays(
     """Return (observations, masks, actions) of a file or of some hands: every seat's, or one player's."""
     names: set[str] = set()
     hands, size, wanted = [], 0, None if player is None else _tidy(str(player))
-    for record in read(records) if isinstance(records, str | Path) else each_record(records):
+    for record in (
+        read(records) if isinstance(records, str | Path) else map(plain_record, each_record(records))
+    ):
         names.update(record.players)
         if seats := [seat for seat, name in enumerate(record.players) if wanted in (None, _tidy(name))]:
             hands.append((record, seats))
@@ -40,7 +43,6 @@ def to_arrays(
     observations = np.empty((size, OBSERVATION_SIZE), np.float32)
     masks, actions, filled = np.empty((size, 52), np.int8), np.empty(size, np.int64), 0
     for record, seats in hands:
-        record.replay()  # only a whole hand gives each seat a quarter of the actions
         table = record.replay(0)
         for card in record.actions:
             if table.turn in seats:

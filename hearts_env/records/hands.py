@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from hearts_env.cards import Card
 from hearts_env.checks import short_repr, whole_number
+from hearts_env.engine.rows import from_row
 from hearts_env.errors import HeartsError
 from hearts_env.rules import Rules
-from hearts_env.table import Table
+from hearts_env.set_up import STORED_LIMITS, first_row
+from hearts_env.table import Table, play_actions
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -49,20 +51,10 @@ class HandRecord:
 
     def replay(self, actions: int | None = None) -> Table:
         """Return the table after so many of the actions; by default after all, with the points checked."""
-        table = Table(
-            self.rules,
-            self.seed,
-            hand_number=self.hand_number,
-            hands=self.hands,
-            dealer=self.dealer,
-            scores=self.scores,
-        )
+        start = self.seed, self.hand_number, self.hands, self.dealer, self.scores
+        table = from_row(Table, first_row(Rules.of(self.rules), *start, STORED_LIMITS))
         count = None if actions is None else whole_number("actions", actions, 0, len(self.actions))
-        for number, card in enumerate(self.actions[:count], 1):
-            try:
-                table.play(card)
-            except HeartsError as error:
-                raise type(error)(f"action {number}: {error}") from None
+        play_actions(table, self.actions[:count])
         if actions is None and not table.hand_over:
             raise HeartsError(f"the hand is not over after its {len(self.actions)} actions")
         if actions is None and table.points != tuple(self.points):

@@ -1,64 +1,46 @@
-"""The fields of a record's line. Whether they make a hand is for the replay to say."""
+"""The fields of a record, checked alike for reading and for writing."""
 
-from typing import Annotated, Any, TypeVar
+import dataclasses
+from collections.abc import Mapping
+from typing import Any
 
-from pydantic import BaseModel, PlainValidator, StrictInt, StrictStr, ValidationError
+import numpy as np
 
-from hearts_env.cards import Card
-from hearts_env.checks import one_of, short_repr
+from hearts_env.checks import MAX_SEED, short_repr, whole_number
 from hearts_env.errors import HeartsError
 from hearts_env.records.hands import HandRecord
-from hearts_env.rules import PRESETS, Rules
-from hearts_env.table import card_list
+from hearts_env.rules import Rules
+from hearts_env.set_up import STORED_LIMITS, card_list, four, in_order, stored_rules, stored_seed
+
+KEYS = tuple(field.name for field in dataclasses.fields(HandRecord))
 
 
-def _rules(rules: Any) -> Rules:
-    """Take text as a preset's name only: a record must not be able to name a file."""
-    return Rules.of(rules if isinstance(rules, dict) else one_of("rules", rules, PRESETS))
+def checked_record(fields: Mapping[str, Any]) -> HandRecord:
+    """Return the replayed hand that the fields spell, in plain types."""
+    record = HandRecord(
+        players=tuple(map(str.__str__, _by_seat(fields, "players", str, "strings"))),
+        rules=stored_rules(fields["rules"]),
+        seed=whole_number("seed", stored_seed(fields["seed"]), 0, MAX_SEED),
+        hand_number=whole_number("hand_number", fields["hand_number"], 0, STORED_LIMITS.hand_number),
+        dealer=whole_number("dealer", fields["dealer"], 0, 3),
+        scores=tuple(map(int, _by_seat(fields, "scores", int | np.integer, "whole numbers"))),
+        hands=tuple(tuple(card_list("a hand", hand)) for hand in four("hands", fields["hands"])),
+        actions=tuple(card_list("actions", fields["actions"])),
+        points=tuple(map(int, _by_seat(fields, "points", int | np.integer, "whole numbers"))),
+    )
+    record.replay()
+    return record
 
 
-def _seed(seed: Any) -> Any:
-    return int(seed) if isinstance(seed, str) and seed.strip().isdecimal() and len(seed) < 30 else seed
+def plain_record(record: HandRecord) -> HandRecord:
+    """Check a record that a program built, with any spelling of its rules, numbers and cards."""
+    return checked_record(vars(record) | {"rules": Rules.of(record.rules)})
 
 
-def _cards(name: str) -> PlainValidator:
-    return PlainValidator(lambda cards: tuple(card_list(name, cards)))
-
-
-_Value = TypeVar("_Value")
-_BySeat = tuple[_Value, _Value, _Value, _Value]
-
-
-class _Line(BaseModel):
-    version: int
-    players: _BySeat[StrictStr]
-    rules: Annotated[Rules, PlainValidator(_rules)]
-    seed: Annotated[int, PlainValidator(_seed)]
-    hand_number: StrictInt
-    dealer: StrictInt
-    scores: _BySeat[StrictInt]
-    hands: _BySeat[Annotated[tuple[Card, ...], _cards("a hand")]]
-    actions: Annotated[tuple[Card, ...], _cards("actions")]
-    points: _BySeat[StrictInt]
-
-
-_WANTED = {
-    **dict.fromkeys(("players", "hands"), "a list of four strings, one for each seat"),
-    **dict.fromkeys(("scores", "points"), "a list of four whole numbers, one for each seat"),
-}
-
-
-def checked_record(fields: dict[str, Any]) -> HandRecord:
-    if missing := [key for key in _Line.model_fields if fields.get(key) is None]:
-        raise HeartsError(f"this is not a hand's record: it lacks {', '.join(missing)}")
-    try:
-        checked = vars(_Line.model_validate(fields))
-    except ValidationError as error:
-        first = error.errors()[0]
-        if first["type"] == "value_error":
-            raise HeartsError(str(first["ctx"]["error"])) from None
-        key = str(first["loc"][0])
-        wanted = _WANTED.get(key, "a whole number")
-        raise HeartsError(f"{key} must be {wanted}, not {short_repr(fields[key])}") from None
-    del checked["version"]
-    return HandRecord(**checked)
+def _by_seat(fields: Mapping[str, Any], key: str, kind: Any, plural: str) -> list[Any]:
+    values = list(fields[key]) if in_order(fields[key]) else []
+    if len(values) != 4 or not all(isinstance(one, kind) and not isinstance(one, bool) for one in values):
+        raise HeartsError(
+            f"{key} must be a list of four {plural}, one for each seat, not {short_repr(fields[key])}"
+        )
+    return values

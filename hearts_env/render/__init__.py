@@ -1,1 +1,1 @@
-"""A table with every hand shown, as text or as an image."""
+"""A table, as text, as an image or as HTML."""

@@ -7,28 +7,27 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from hearts_env.cards import CLUBS, DIAMONDS, HEARTS, RANK_NAMES, Card
-from hearts_env.position import Play
-from hearts_env.table import Table
+from hearts_env.position import Play, Position
+from hearts_env.render.colours import FELT, GOLD, INK, PAPER, RED
 
 _WIDTH, _HEIGHT, _TOP, _ROW = 720, 400, 56, 84
 _CARD_WIDTH, _CARD_HEIGHT, _CARD_STEP = 48, 68, 33
-_FELT, _INK, _RED, _PAPER, _GOLD = "#17603c", "#1b1b1b", "#c62828", "#fbfaf5", "#ffd54f"
 
 
-def draw(table: Table, headline: str, trick: tuple[Play, ...]) -> NDArray[np.uint8]:
-    image = Image.new("RGB", (_WIDTH, _HEIGHT), _FELT)
+def draw(table: Position, headline: str, trick: tuple[Play, ...]) -> NDArray[np.uint8]:
+    image = Image.new("RGB", (_WIDTH, _HEIGHT), FELT)
     pen = ImageDraw.Draw(image)
-    pen.text((16, 16), headline, _PAPER, _font(18))
+    pen.text((16, 16), headline, PAPER, _font(18))
     label = "Pass" if table.passing else "Trick" if table.trick else "Last trick" if trick else ""
-    pen.text((664, 28), label, _PAPER, _font(16), anchor="mm")
-    for seat, hand in enumerate(table.hands):
+    pen.text((664, 28), label, PAPER, _font(16), anchor="mm")
+    for seat, hand in enumerate(table._hands):
         top = _TOP + _ROW * seat
         to_act = seat == table.turn and not table.hand_over
-        pen.text((16, top + 4), f"player_{seat}", _GOLD if to_act else _PAPER, _font(18))
-        pen.text((16, top + 28), f"total {table.scores[seat]}\nhand {table.points[seat]}", _PAPER, _font(14))
+        pen.text((16, top + 4), f"player_{seat}", GOLD if to_act else PAPER, _font(18))
+        pen.text((16, top + 28), f"total {table.scores[seat]}\nhand {table.points[seat]}", PAPER, _font(14))
         _lay(image, hand, 112, top)
         if table.passing:
-            _lay(image, table.passes[seat], 596, top)
+            _lay(image, table._passes[seat], 596, top)
     for seat, card in trick:
         _lay(image, (card,), 640, _TOP + _ROW * seat)
     return np.array(image)
@@ -48,10 +47,10 @@ def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
 def _face(card: Card) -> Image.Image:
     """Draw at four times the size and shrink, which smooths the edges."""
     suit, rank = divmod(card, 13)
-    colour = _RED if suit in (DIAMONDS, HEARTS) else _INK
+    colour = RED if suit in (DIAMONDS, HEARTS) else INK
     face = Image.new("RGBA", (4 * _CARD_WIDTH, 4 * _CARD_HEIGHT))
     pen = ImageDraw.Draw(face)
-    pen.rounded_rectangle((0, 0, face.width - 1, face.height - 1), 20, _PAPER, "#777777", 4)
+    pen.rounded_rectangle((0, 0, face.width - 1, face.height - 1), 20, PAPER, "#777777", 4)
     pen.text((68, 64), RANK_NAMES[rank], colour, _font(88), anchor="mm", stroke_width=1)
     _draw_pip(pen, suit, 68, 180, colour)
     return face.reduce(4)

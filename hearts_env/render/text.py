@@ -6,14 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hearts_env.cards import SUIT_LETTERS, SUIT_SYMBOLS, card_name, card_names
-from hearts_env.position import Play
-from hearts_env.table import Table
+from hearts_env.position import Play, Position
 
 MODES = ("ansi", "human", "rgb_array")
 PASS_NAMES = ("hold", "pass left", "pass across", "pass right")
 
 
-def render(table: Table, mode: str | None) -> str | NDArray[np.uint8] | None:
+def render(table: Position, mode: str | None) -> str | NDArray[np.uint8] | None:
     if mode == "rgb_array":
         from hearts_env.render.image import draw  # Pillow is slow to import
 
@@ -34,23 +33,23 @@ def _print(text: str) -> None:
         print(text.translate(str.maketrans(SUIT_SYMBOLS, SUIT_LETTERS)), end="\n\n")
 
 
-def headline(table: Table) -> str:
+def headline(table: Position) -> str:
     hearts = "hearts broken" if table.hearts_broken else "hearts not broken"
     stage = "game over" if table.game_over else "hand over" if table.hand_over else hearts
     return f"Hand {table.hand_number}, {PASS_NAMES[table.pass_offset]}, {stage}"
 
 
-def shown_trick(table: Table) -> tuple[Play, ...]:
+def shown_trick(table: Position) -> tuple[Play, ...]:
     """Return the open trick or, before its first card, the one just taken."""
     return table.trick or table.plays[-4:]
 
 
-def describe(table: Table) -> str:
+def describe(table: Position) -> str:
     lines = [headline(table)]
-    for seat, hand in enumerate(table.hands):
+    for seat, hand in enumerate(table._hands):
         marker = ">" if seat == table.turn and not table.hand_over else " "
         passed = (
-            f"  (passes {card_names(table.passes[seat])})" if table.passing and table.passes[seat] else ""
+            f"  (passes {card_names(table._passes[seat])})" if table.passing and table._passes[seat] else ""
         )
         counts = f"total {table.scores[seat]:3}  hand {table.points[seat]:3}"
         lines.append(f"{marker} player_{seat}  {counts}  {card_names(hand)}{passed}".rstrip())
