@@ -1,0 +1,93 @@
+"""What a hand is worth to a seat that plays to win the game, in points.
+
+The seat wants the win, then a good place, then few points. That aim is divided by how much it swings over
+some typical hands, and multiplied by how much points do. So a hand matters about as much to a runaway
+leader, or to a seat with no hope, as to anybody, and a search or a trainer needs one set of thresholds.
+"""
+
+import math
+
+from hearts_agents.compiler import kernel
+from hearts_agents.networks.game_value import BySeat, Totals, estimate, game_value, totals_of
+from hearts_agents.networks.payoff import points_lead, urgency
+from hearts_env.engine import hand_size, helper, inlined, is_over, jack_bonus, option
+from hearts_env.engine import layout as at
+from hearts_env.engine.layout import Floats, Ints, Row, Rows
+
+_PLACE, _QUEEN = 0.008, 0.001  # what one place and a queen's worth of points count, in wins
+_USUAL, _RARE = 0.8, 0.1  # the weights of the typical hands: Q♠ with a few hearts, and the two extremes
+
+
+@helper
+def game_payoff(table: Row) -> BySeat:
+    """Return the worth of the hand so far to each seat. It is 0 until a point is taken."""
+    points = (table[at.POINTS], table[at.POINTS + 1], table[at.POINTS + 2], table[at.POINTS + 3])
+    before = _plus(totals_of(table), points, -int(is_over(table)))
+    if before == (0, 0, 0, 0) and urgency(table) == 0:  # a lone hand is judged by its points alone
+        return points_lead(table, 0), points_lead(table, 1), points_lead(table, 2), points_lead(table, 3)
+    after, start = _plus(before, points, 1), estimate(table, before)
+    gains = _gains(
+        table, start, game_value(table, after) if is_over(table) else estimate(table, after), points
+    )
+    scales = points_per_win(table, before)
+    return gains[0] * scales[0], gains[1] * scales[1], gains[2] * scales[2], gains[3] * scales[3]
+
+
+@helper
+def points_per_win(table: Row, before: Totals) -> BySeat:
+    """Return each seat's positive factor from its aim to points, given the totals before the hand."""
+    start, queen = estimate(table, before), hand_size(table)
+    few = queen // 4
+    luck = jack_bonus(table, at.JACK_BIT) - 5 * option(table, at.NO_TRICK_BONUS)
+    # The extremes are there so that no real hand can be worth many times what the typical ones are.
+    hands = ((2 * queen - 3 * few, few, _USUAL), (2 * queen, 0, _RARE), (luck, 2 * queen, _RARE))
+    a = b = c = d = in_points = 0.0
+    for own, others, weight in hands:
+        in_points += weight * 0.75 * (own - others) ** 2
+        for seat in range(4):
+            points = _plus((others, others, others, others), _only(seat), own - others)
+            gains = _gains(table, start, game_value(table, _plus(before, points, 1)), points)
+            a, b = a + weight * gains[0] ** 2, b + weight * gains[1] ** 2
+            c, d = c + weight * gains[2] ** 2, d + weight * gains[3] ** 2
+    return (
+        math.sqrt(in_points / a),
+        math.sqrt(in_points / b),
+        math.sqrt(in_points / c),
+        math.sqrt(in_points / d),
+    )
+
+
+@inlined
+def _gains(table: Row, start: tuple[BySeat, BySeat], end: tuple[BySeat, BySeat], points: Totals) -> BySeat:
+    mean, per_point = (points[0] + points[1] + points[2] + points[3]) / 4, _QUEEN / hand_size(table)
+    return (
+        _gain(start, end, 0) + per_point * (mean - points[0]),
+        _gain(start, end, 1) + per_point * (mean - points[1]),
+        _gain(start, end, 2) + per_point * (mean - points[2]),
+        _gain(start, end, 3) + per_point * (mean - points[3]),
+    )
+
+
+@inlined
+def _gain(start: tuple[BySeat, BySeat], end: tuple[BySeat, BySeat], seat: int) -> float:
+    return end[0][seat] - start[0][seat] - _PLACE * (end[1][seat] - start[1][seat])
+
+
+@inlined
+def _plus(totals: Totals, points: Totals, times: int) -> Totals:
+    a, b, c, d = totals
+    return a + times * points[0], b + times * points[1], c + times * points[2], d + times * points[3]
+
+
+@inlined
+def _only(seat: int) -> Totals:
+    return int(seat == 0), int(seat == 1), int(seat == 2), int(seat == 3)
+
+
+@kernel
+def game_payoffs(rows: Rows, seats: Ints, out: Floats) -> None:
+    """Write each table's game payoffs so far, in seat order from `seats`."""
+    for index in range(len(rows)):
+        by_seat = game_payoff(rows[index])
+        for place in range(4):
+            out[index, place] = by_seat[seats[index] + place & 3]
