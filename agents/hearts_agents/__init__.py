@@ -14,10 +14,21 @@ from hearts_agents.arena.evaluation import evaluate
 from hearts_agents.arena.results import Result
 from hearts_agents.bots.protocol import Bot, BotError
 from hearts_agents.loading import load
-from hearts_agents.search.advice import Advice, CardAdvice
-from hearts_agents.search.sampling import sample_hands
+from hearts_agents.search.advice import Advice, CardAdvice, OptionAdvice
+from hearts_agents.search.sampling import sample_hands, sample_tables
 
-__all__ = ["Advice", "Bot", "BotError", "CardAdvice", "Result", "evaluate", "load", "sample_hands"]
+__all__ = [
+    "Advice",
+    "Bot",
+    "BotError",
+    "CardAdvice",
+    "OptionAdvice",
+    "Result",
+    "evaluate",
+    "load",
+    "sample_hands",
+    "sample_tables",
+]
 
 # The environment checks the order of calls itself, and Gymnasium's wrappers would hide `action_masks`.
 gymnasium.register(

@@ -9,22 +9,30 @@ from hearts_agents.bots.policy import PolicyBot
 from hearts_agents.bots.protocol import Bot, BotError
 from hearts_agents.bots.users_code import import_named, names_code, names_policy_file
 from hearts_agents.networks.onnx_model import OnnxModel
-from hearts_agents.search.beliefs import shipped_beliefs
-from hearts_agents.search.searcher import Expert, Pimc
+from hearts_agents.search.beliefs import Beliefs, shipped_beliefs
+from hearts_agents.search.searcher import Expert
+from hearts_agents.search.searcher_v1 import ExpertV1, Pimc
 from hearts_env.checks import MAX_SEED, short_repr, suggestion, whole_number
 from hearts_env.files import user_path
 
 LATEST_POLICY = "latest.onnx"
+EXPERT_POLICY, EXPERT_BELIEFS = "expert.onnx", "beliefs.onnx"  # the files in an expert's folder
 
 _BASELINES = {bot.name: bot for bot in (RandomBot, LowBot, HeuristicBot)}
 
 
 def load(
-    bot: str | Path, seed: int | None = None, *, temperature: float = 0.0, samples: int | None = None
+    bot: str | Path,
+    seed: int | None = None,
+    *,
+    temperature: float = 0.0,
+    samples: int | None = None,
+    policy: str | Path | None = None,
 ) -> Bot:
     """Return the bot that a name, a `.onnx` path, `package.module:factory` or `file.py:factory` stands for.
 
     `temperature` is for policies, and `samples`, the budget of a search, for `expert` and `pimc`.
+    `policy` gives `expert` another policy to search with, as `expert@POLICY` does.
 
     >>> load("heuristic")
     <bot heuristic>
@@ -32,16 +40,15 @@ def load(
     if not isinstance(bot, str | Path):
         raise BotError(f"a bot is named by text or a path, not by {short_repr(bot)}")
     spec = str(bot).strip()
-    name, path = spec.lower(), policy_path(spec)
+    search, policy = _search_and_policy(spec, policy)
+    name, path = search.lower(), policy_path(spec) if policy is None else None
     release = registry.RELEASES.get(name)
     if temperature and path is None:
         raise BotError(f"only policies take a temperature, and {short_repr(spec)} is not one")
     if name == "pimc":
         return Pimc(seed, samples)
     if release and release.beliefs:
-        return Expert(
-            release.name, registry.model(release.name), shipped_beliefs(release.name), seed, samples
-        )
+        return _make_expert(release, policy, seed, samples)
     if samples is not None:
         raise BotError(f"only expert and pimc take a number of samples, not {short_repr(spec)}")
     if release:
@@ -58,6 +65,51 @@ def load(
     raise BotError(f"unknown bot {short_repr(spec)} ({suggestion(spec, registry.NAMES)}). {others}")
 
 
+def _search_and_policy(spec: str, policy: str | Path | None) -> tuple[str, str | None]:
+    """Return the bot's own name and, if it searches with a policy that is not its own, that policy's."""
+    if policy is None:
+        return ("expert", spec) if _is_expert_folder(spec) else registry.split_search(spec)
+    if not isinstance(policy, str | Path):
+        raise BotError(f"a policy is named by text or a path, not by {short_repr(policy)}")
+    if not (release := registry.RELEASES.get(spec.lower())) or not release.beliefs:
+        raise BotError(f"only expert takes a policy to search with, not {short_repr(spec)}")
+    return spec, str(policy).strip()
+
+
+def _make_expert(release: registry.Release, policy: str | None, seed: int | None, samples: int | None) -> Bot:
+    name, beliefs = release.name, shipped_beliefs(release.name)
+    if policy is None:
+        player = PolicyBot(registry.model(str(release.rollouts)), name, 0)
+    elif _is_expert_folder(policy):
+        player = PolicyBot(OnnxModel.read(user_path(policy) / EXPERT_POLICY), policy, 0)
+        beliefs = Beliefs(user_path(policy) / EXPERT_BELIEFS)
+    else:
+        player = load_policy(policy)
+    search = ExpertV1 if name == "expert-v1" else Expert
+    return search(name if policy is None else f"{name}@{player.name}", player, beliefs, seed, samples)
+
+
+def names_folder(spec: str) -> bool:
+    """Say whether `spec` is a folder's path. A built-in name is none, whatever folders there are."""
+    return bool(spec) and spec.lower() not in registry.NAMES and os.path.isdir(user_path(spec))  # noqa: PTH112
+
+
+def _is_expert_folder(spec: str) -> bool:
+    folder = user_path(spec)
+    return names_folder(spec) and (folder / EXPERT_POLICY).exists() and not (folder / LATEST_POLICY).exists()
+
+
+def load_policy(spec: str) -> PolicyBot:
+    """Return the policy that a level, a `.onnx` path or a run folder stands for."""
+    if (path := policy_path(spec)) is None:
+        raise BotError(
+            f"{short_repr(spec)} is not a policy; name easy, normal, hard, a .onnx file or a run folder"
+        )
+    if release := registry.RELEASES.get(spec.lower()):
+        return PolicyBot(registry.model(release.name), release.name, 0)
+    return PolicyBot(OnnxModel.read(path), spec, 0)
+
+
 def policy_path(spec: str) -> Path | None:
     """Return the ONNX file that `spec` names, if it names one."""
     if release := registry.RELEASES.get(spec.lower()):
@@ -66,12 +118,14 @@ def policy_path(spec: str) -> Path | None:
 
 
 def _latest_policy(spec: str) -> Path | None:
-    """Return the policy that the trainer keeps up to date in a run folder. A built-in name is no folder."""
+    """Return the policy that the trainer keeps up to date in a run folder."""
     folder = user_path(spec)
-    if not spec or spec.lower() in registry.NAMES or not os.path.isdir(folder):  # noqa: PTH112
+    if not names_folder(spec):
         return None
     if (folder / LATEST_POLICY).exists():
         return folder / LATEST_POLICY
+    if (folder / EXPERT_POLICY).exists():
+        raise BotError(f"{folder} holds a search, not a policy; its policy is {folder / EXPERT_POLICY}")
     if (folder / "checkpoint.safetensors").exists():
         raise BotError(f"the run in {folder} has no {LATEST_POLICY} yet; `hearts export` on it writes one")
     raise BotError(f"{folder} is not a run folder: it has no {LATEST_POLICY}")

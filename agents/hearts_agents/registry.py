@@ -1,6 +1,7 @@
 """The built-in bots by name: the levels, their releases and the weights that they play with."""
 
 import functools
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,10 +9,11 @@ from hearts_agents.networks.onnx_model import OnnxModel
 
 
 class Release(NamedTuple):
-    """Weights that keep their name for good. They are in `weights/NAME.onnx`."""
+    """A bot that keeps its name for good. A policy's weights are in `weights/NAME.onnx`."""
 
     name: str
-    beliefs: str | None = None  # a search's belief network; its own file is then the policy of its rollouts
+    rollouts: str | None = None  # the two files of a search: the policy that it rolls out with,
+    beliefs: str | None = None  # and its belief network
 
 
 class Level(NamedTuple):
@@ -24,7 +26,8 @@ LEVELS = {
     "normal": Level("Sheds Q♠ and ducks, but does not count cards.", (Release("normal-v1"),)),
     "hard": Level("Counts cards, shoots the moon and stops yours.", (Release("hard-v1"),)),
     "expert": Level(
-        "Hard, and it searches ahead before every card.", (Release("expert-v1", beliefs="beliefs-v1"),)
+        "Hard, and it searches ahead before every card.",
+        (Release("expert-v1", "expert-v1", "beliefs-v1"), Release("expert-v2", "expert-v1", "beliefs-v1")),
     ),
 }
 BASELINES = ("random", "low", "heuristic", "pimc")
@@ -33,6 +36,15 @@ RELEASES = {name: level.releases[-1] for name, level in LEVELS.items()} | {
     release.name: release for level in LEVELS.values() for release in level.releases
 }
 NAMES = (*BASELINES, *RELEASES)
+
+
+def split_search(spec: str) -> tuple[str, str | None]:
+    """Split `expert@POLICY` into its two names. Any other name, or a file so called, has no policy."""
+    search, at_sign, policy = spec.partition("@")
+    release = RELEASES.get(search.strip().lower())
+    if at_sign and release and release.beliefs and not os.path.isfile(spec):  # noqa: PTH113
+        return search.strip().lower(), policy.strip()
+    return spec, None
 
 
 def weights_path(name: str) -> Path:

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from hearts_agents.bots.users_code import names_code, names_policy_file
-from hearts_agents.registry import LEVELS
+from hearts_agents.loading import names_folder
+from hearts_agents.registry import LEVELS, split_search
 from hearts_env.files import user_path
 
 
 def canonical_name(bot: str) -> str:
     """Spell a bot so that it means the same from any working folder."""
-    bot = bot.strip()
+    bot, policy = split_search(bot.strip())
+    if policy is not None:
+        return f"{bot}@{canonical_name(policy)}"
     source, _, factory = bot.rpartition(":")
-    if names_policy_file(bot):
+    if names_policy_file(bot) or names_folder(bot):
         return str(user_path(bot).absolute())
     if source.lower().endswith(".py"):
         return f"{user_path(source).absolute()}:{factory}"
@@ -20,7 +23,11 @@ def canonical_name(bot: str) -> str:
 
 
 def bot_title(bot: str) -> str:
-    return PurePath(bot).name if names_policy_file(bot) or names_code(bot) else bot.capitalize()
+    search, policy = split_search(bot)
+    if policy is not None:
+        return f"{search.capitalize()}@{bot_title(policy)}"
+    is_path = names_policy_file(bot) or names_code(bot) or PurePath(bot).is_absolute()
+    return PurePath(bot).name if is_path else bot.capitalize()
 
 
 def level_title(opponents: Sequence[str]) -> str:

@@ -50,4 +50,5 @@ def test_a_search_finds_the_best_card(search, player, seed, plays, best):
     [other] = set(table.legal) - {best}
     assert max(possible_scores(table, best, table.turn)) < min(possible_scores(table, other, table.turn))
     assert load(player).act(table.view()) == other
-    assert {load(search, seed).act(table.view()) for seed in range(3)} == {best}
+    for name in (search, "expert-v2"):
+        assert {load(name, seed).act(table.view()) for seed in range(3)} == {best}

@@ -12,11 +12,11 @@ from hearts_env import HeartsError, Table, Views
 from redealing import redealt
 from rigging import random_table
 
-BOTS = ("random", "low", "heuristic", "easy", "normal", "hard", "pimc", "expert")
+BOTS = ("random", "low", "heuristic", "easy", "normal", "hard", "pimc", "expert", "expert-v1")
 
 
 def cheap(name, seed=0):
-    return load(name, seed, samples=4 if name in ("pimc", "expert") else None)
+    return load(name, seed, samples=4 if name in BOTS[6:] else None)
 
 
 def position(hands, plays, rules=None, scores=None):
@@ -69,7 +69,7 @@ def test_each_level_beats_the_one_below(pair, rules, gap):
 
 def test_level_names_stand_for_fixed_weights_that_stay_small():
     assert [load(level).name for level in BOTS[3:6]] == ["easy-v1", "normal-v1", "hard-v1"]
-    assert load(" Expert ").name == "expert-v1"
+    assert load(" Expert ").name == "expert-v2"
     weights = Path(hearts_agents.__file__).with_name("weights")
     assert sum(path.stat().st_size for path in weights.iterdir()) < 10_000_000
 

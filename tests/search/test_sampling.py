@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from hearts_agents import load, sample_hands
+from hearts_agents import load, sample_hands, sample_tables
 from hearts_agents.search import belief_features, sampling
 from hearts_env import HeartsError, IllegalMoveError, Table, Views
 from hearts_env.engine import from_rows, view_rows
@@ -86,6 +86,33 @@ def test_every_world_gives_the_viewer_its_own_view_back():
             assert list(from_rows(Views, view_rows(worlds, np.arange(3)))) == [view] * 3
 
 
+def test_sampled_tables_are_real_positions_that_show_any_seat_its_view():
+    rng, passes = random.Random(3), 0
+    for seed in range(150):
+        table = random_table(rng, moves=64 if seed % 30 == 0 else None)
+        view, passes = table.view(rng.randrange(4)), passes + table.passing
+        tables = sample_tables(view, 3, seed, weighted=bool(view.legal) and seed % 2 == 0)
+        for sampled in map(tables.table, range(3)):
+            assert sampled.view(view.seat) == view
+            before = np.subtract(view.scores, view.points) if view.hand_over else view.scores
+            start = {"hand_number": view.hand_number, "dealer": view.dealer, "scores": before}
+            replay = Table(view.rules, 0, hands=sampled.deal, **start)
+            for card in sampled.actions:
+                replay.play(card)
+            assert [replay.view(seat) for seat in range(4)] == [sampled.view(seat) for seat in range(4)]
+        assert len({tables.table(index).seed for index in range(3)} - {table.seed}) == 3
+    assert passes > 10
+
+
+def test_sampled_tables_repeat_with_their_seed_and_play_on():
+    view = Table(seed=1).view()
+    tables, again, other = (sample_tables(view, 20, seed) for seed in (0, 0, 1))
+    assert tables.table(5).deal == again.table(5).deal != other.table(5).deal
+    while len(live := tables.unfinished()):
+        tables.step(load("low").act_batch(tables.views(live)), live)
+    assert set(tables.points.sum(axis=1)) <= {26, 78}
+
+
 def test_weighted_samples_are_nearer_the_truth_but_rule_nothing_out():
     bot, errors = load("hard"), {True: 0, False: 0}
     for seed in range(30):
@@ -109,3 +136,5 @@ def test_the_belief_networks_inputs_fill_their_array_exactly():
 def test_the_sampler_takes_a_view_and_a_count(view, count):
     with pytest.raises(HeartsError):
         sample_hands(view, count)
+    with pytest.raises(HeartsError):
+        sample_tables(view, count)

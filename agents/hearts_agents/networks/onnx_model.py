@@ -15,6 +15,7 @@ from hearts_env.files import read_bytes
 
 FORMAT_VERSION = "1"
 VERSION_KEY, ENCODING_KEY = "hearts_format", "hearts_encoding"
+BELIEFS_PREFIX = "clues-"  # of the encodings of belief networks
 MAX_MODEL_BYTES = 256 * 1024 * 1024
 _SLICE = 256  # positions a call; more would fall out of the CPU's cache
 
@@ -60,16 +61,15 @@ class OnnxModel:
         return logits[seen["action_mask"].view(np.bool_)]
 
     def _run(self, output: str, inputs: dict[str, Any], shape: tuple[int, ...]) -> at.Floats:
-        try:
-            result: at.Floats = np.asarray(self._session.run([output], inputs)[0], np.float32)
-        except Exception as error:  # onnxruntime's errors share no narrower base
-            raise FileError(f"{self._label} cannot be run: {error}") from None
-        if result.shape != shape:
-            raise FileError(f"{self._label} gave {output} of shape {result.shape}, not {shape}")
-        return result
+        return run_session(self._session, self._label, output, inputs, shape)
 
     def _check_our_format(self) -> None:
         version, encoding = self.metadata[VERSION_KEY], self.metadata.get(ENCODING_KEY)
+        if str(encoding).startswith(BELIEFS_PREFIX):
+            raise FileError(
+                f"{self._label} is the belief network of a search, not a policy; "
+                "to play with it, name the folder that holds it and expert.onnx"
+            )
         if version != FORMAT_VERSION or encoding not in ENCODINGS:
             found = f"format {short_repr(version)} with encoding {short_repr(encoding)}"
             raise FileError(f"{self._label} has {found}, which needs a newer release of hearts-env")
@@ -102,6 +102,18 @@ def _ports(ports: list[Any]) -> str:
         ", ".join(f"{short_repr(port.name)} ({port.type}, {short_repr(port.shape)})" for port in ports)
         or "nothing"
     )
+
+
+def run_session(
+    session: Any, label: str, output: str, inputs: dict[str, Any], shape: tuple[int, ...]
+) -> at.Floats:
+    try:
+        result: at.Floats = np.asarray(session.run([output], inputs)[0], np.float32)
+    except Exception as error:  # onnxruntime's errors share no narrower base
+        raise FileError(f"{label} cannot be run: {error}") from None
+    if result.shape != shape:
+        raise FileError(f"{label} gave {output} of shape {result.shape}, not {shape}")
+    return result
 
 
 def open_session(data: bytes, label: str) -> Any:

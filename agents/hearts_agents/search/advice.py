@@ -1,11 +1,17 @@
-"""What a search says of each legal card."""
+"""What a search says of each legal card, and of each whole choice."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import overload
 
 import numpy as np
 
-from hearts_agents.search.rollouts import mean_and_error, worth
-from hearts_env import View
+from hearts_agents.networks.game_value import game_values
+from hearts_agents.search.options import Option, option_of, run_of
+from hearts_agents.search.rollouts import Figures, Trials, paired_mean, standard_error
+from hearts_env import HeartsError, Table
+from hearts_env.cards import CardLike, card_names
+from hearts_env.engine import from_row
 from hearts_env.engine import layout as at
 
 
@@ -16,40 +22,114 @@ class CardAdvice:
     card: int
     points: float  # the viewer's expected score for the hand
     error: float  # the standard error of `points`
-    loss: float  # points worse than the choice: against the table's mean, and late in a game for the win
+    loss: float  # how much worse it is than the choice, by the search's payoff, in points
     loss_error: float  # small beside `error`, since every card meets the same deals
     takes_trick: float  # the open trick, or the first one during the pass
     takes_queen: float
     takes_jack: float
     shoots_moon: float
     concedes_moon: float
+    win_chance: float = 0.25  # of the whole game
+    win_chance_error: float = 0.0
+
+
+@dataclass(frozen=True)
+class OptionAdvice:
+    """One card, or a whole pass. Its figures mean what those of a `CardAdvice` do."""
+
+    cards: tuple[int, ...]
+    points: float
+    error: float
+    loss: float
+    loss_error: float
+    takes_trick: float
+    takes_queen: float
+    takes_jack: float
+    shoots_moon: float
+    concedes_moon: float
+    win_chance: float
+    win_chance_error: float
+    rollouts: Sequence[Table] = field(compare=False, repr=False)  # number n is one deal for all options
 
 
 @dataclass(frozen=True)
 class Advice:
-    choice: int  # the card that the bot plays here
+    choice: int  # the card to play or pass next
     cards: dict[int, CardAdvice]  # every legal card, in order of id
-    samples: int
+    samples: int  # the deals that the choice met
+    options: tuple[OptionAdvice, ...] = ()  # best first
+
+    def option(self, cards: CardLike | Iterable[CardLike]) -> OptionAdvice:
+        """Return the option of one card, or of three to pass, in any order."""
+        wanted = option_of(cards)
+        for option in self.options:
+            if option.cards == wanted:
+                return option
+        raise HeartsError(f"the advice does not rate {card_names(wanted)}; ask `advise` to include it")
 
 
-def advice_from_rollouts(view: View, choice: int, finished: at.Rows, seat: int) -> Advice:
-    """Sum up tables by (legal card, world), at which the viewer sat at `seat`."""
-    payoffs, taken, shooters = (
-        worth(finished, seat),
-        finished[..., at.TAKEN + seat],
-        finished[..., at.SHOOTER],
-    )
-    lead = len(view.plays) // 4 * 4
-    card_led = finished[..., at.HISTORY + lead // 8] >> 8 * (lead % 8) & 63
+class Rollouts(Sequence[Table]):
+    """Finished hands, each made into a `Table` only when it is asked for."""
+
+    def __init__(self, worlds: at.Rows, finished: at.Rows, swaps: Mapping[int, int]) -> None:
+        self._worlds, self._finished, self._swaps = worlds, finished, swaps
+
+    def __len__(self) -> int:
+        return len(self._finished)
+
+    @overload
+    def __getitem__(self, index: int) -> Table: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Table]: ...
+    def __getitem__(self, index: int | slice) -> Table | list[Table]:
+        if isinstance(index, slice):
+            return [self[one] for one in range(len(self))[index]]
+        finished = from_row(Table, self._finished[index].copy())
+        if not self._swaps:
+            return finished
+        table = from_row(Table, self._worlds[: len(self)][index].copy())
+        for _, card in finished.plays[len(table.plays) :]:
+            table.play(self._swaps.get(card, card))
+        return table
+
+
+def advice_from_trials(trials: Trials, pick: int, choice: int) -> Advice:
+    """Sum up the trials against the option numbered `pick`, which has met every deal and holds `choice`."""
+    view, (losses, loss_errors) = trials.view, trials.behind(pick)
+    outcomes = [_outcomes(finished, view.seat, len(view.plays)) for finished in trials.finished]
+    options, figures = [], {}
+    for index in sorted(range(len(losses)), key=lambda index: (losses[index], index != pick)):
+        own, tried = outcomes[index], trials.options[index]
+        points, *events, win_chance = map(paired_mean, own, outcomes[pick])
+        row = (points, standard_error(own[0]), losses.item(index), loss_errors.item(index), *events)
+        row = (*row, win_chance, standard_error(own[-1]))
+        for cards, swaps in _stands_for(trials, tried):
+            figures[cards] = row
+            rollouts = Rollouts(trials.worlds, trials.finished[index], swaps)
+            options.append(OptionAdvice(cards, *row, rollouts))  # type: ignore[arg-type, call-arg]
+    rated = {card: next(cards for cards in figures if card in cards) for card in view.legal}
+    rated[choice] = trials.options[pick]
+    by_card = {card: CardAdvice(card, *figures[cards]) for card, cards in rated.items()}
+    return Advice(choice, by_card, len(trials.finished[pick]), tuple(options))
+
+
+def _stands_for(trials: Trials, tried: Option) -> list[tuple[Option, dict[int, int]]]:
+    """List an option and the untried cards of its run, whose rollouts are its own with the two swapped."""
+    view, own = trials.view, tried[0]
+    untried = [] if view.passing else [card for card in view.legal if (card,) not in trials.options]
+    twins = [card for card in untried if run_of(view, card) == run_of(view, own)]
+    return [(tried, {}), *(((card,), {own: card, card: own}) for card in twins)]
+
+
+def _outcomes(finished: at.Rows, seat: int, plays: int) -> Figures:
+    """Return the seat's points, its events and its chance of winning, as (figure, deal)."""
+    taken, shooters, lead = finished[:, at.TAKEN + seat], finished[:, at.SHOOTER], plays // 4 * 4
+    card_led = finished[:, at.HISTORY + lead // 8] >> 8 * (lead % 8) & 63
+    chances, places = np.empty((2, len(finished), 4), np.float32)
+    game_values(finished, chances, places)
     events = (
         *(taken >> card & 1 for card in (card_led, at.QUEEN, at.JACK)),
         shooters == seat,
         (shooters != seat) & (shooters != at.NOBODY),
     )
-    columns = (
-        *mean_and_error(finished[..., at.POINTS + seat]),
-        *mean_and_error(payoffs[view.legal.index(choice)] - payoffs),
-        *(event.mean(axis=1) for event in events),
-    )
-    rows = zip(view.legal, np.transpose(columns).tolist(), strict=True)
-    return Advice(choice, {card: CardAdvice(card, *row) for card, row in rows}, finished.shape[1])
+    return np.array([finished[:, at.POINTS + seat], *events, chances[:, seat]])

@@ -9,9 +9,17 @@ from numpy.typing import NDArray
 
 from hearts_agents import registry
 from hearts_agents.networks.encodings import Encoded, blank
-from hearts_agents.networks.onnx_model import MAX_MODEL_BYTES, open_session
+from hearts_agents.networks.onnx_model import (
+    BELIEFS_PREFIX,
+    ENCODING_KEY,
+    MAX_MODEL_BYTES,
+    open_session,
+    run_session,
+)
 from hearts_agents.search import belief_features
+from hearts_env import FileError
 from hearts_env.cards import from_bitboard
+from hearts_env.checks import short_repr
 from hearts_env.engine import layout as at
 from hearts_env.files import read_bytes
 
@@ -20,8 +28,15 @@ _SLACK = 0.02  # added to every chance, so that no odd play can rule a deal out
 
 class Beliefs:
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self._path = path.absolute()
         self._session = open_session(read_bytes(path, MAX_MODEL_BYTES), str(path))
+        encoding = self._session.get_modelmeta().custom_metadata_map.get(ENCODING_KEY, "")
+        if not encoding.startswith(BELIEFS_PREFIX):
+            raise FileError(f"{path} is not a belief network")
+        if encoding != belief_features.ENCODING:
+            raise FileError(
+                f"{path} has encoding {short_repr(encoding)}, which needs a newer release of hearts-env"
+            )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Beliefs, (self._path,)
@@ -31,7 +46,10 @@ class Beliefs:
         odds, rows = np.ones((4, 52)), view[None]
         hidden = from_bitboard(unseen_cards(rows)[0])
         if view[at.PHASE] == at.PLAYING and hidden:
-            [logits] = self._session.run(None, encode_belief_features(rows)._asdict())  # (hidden cards, 3)
+            inputs = encode_belief_features(rows)._asdict()
+            logits = run_session(self._session, str(self._path), "scores", inputs, (len(hidden), 3))
+            if not np.isfinite(logits).all():
+                raise FileError(f"{self._path} gave a card a score that is not a finite number")
             chances = np.exp(logits - logits.max(axis=1, keepdims=True))
             others = (view[at.TURN] + np.arange(1, 4)) % 4
             odds[np.ix_(others, hidden)] = chances.T / chances.sum(axis=1) + _SLACK

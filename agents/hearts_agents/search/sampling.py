@@ -5,10 +5,11 @@ import numpy as np
 from hearts_agents.bots.protocol import rows_to_act
 from hearts_agents.search import worlds
 from hearts_agents.search.beliefs import Beliefs, shipped_beliefs
-from hearts_env import View, Views
+from hearts_env import Tables, View, Views
 from hearts_env.checks import MAX_SEED, seed_word, whole_number
 from hearts_env.engine import layout as at
-from hearts_env.engine import row_of, rows_of
+from hearts_env.engine import row_of
+from hearts_env.tables import tables_on
 
 MAX_SAMPLES = 100_000
 
@@ -24,26 +25,64 @@ def sample_hands(view: View, count: int, seed: int | None = None, *, weighted: b
     >>> sample_hands(Table(seed=1).view(), 100, seed=0).sum(axis=2).min().item()
     13
     """
-    views, count = Views.of([view]), whole_number("count", count, 1, MAX_SAMPLES)
-    rng = np.random.default_rng(seed_word(seed) & MAX_SEED)
-    [row] = rows_to_act(views) if weighted else rows_of(views)
-    hands = _draw_hands(row, count, rng, shipped_beliefs("expert") if weighted else None)
+    hands = _sampler(view, seed, weighted).hands(whole_number("count", count, 1, MAX_SAMPLES))
     return np.asarray(hands[:, :, None] >> np.arange(52) & 1, np.bool_)
+
+
+def sample_tables(view: View, count: int, seed: int | None = None, *, weighted: bool = False) -> Tables:
+    """Draw `count` whole tables at the view's position, each of which shows that seat exactly this view.
+
+    The deals are drawn as by `sample_hands`. The passes that the seat did not see are guessed, and each
+    table has a seed of its own for later hands.
+
+    >>> from hearts_env import Table
+    >>> view = Table(seed=1).view()
+    >>> sample_tables(view, 100, seed=0).table(7).view() == view
+    True
+    """
+    return tables_on(_sampler(view, seed, weighted).tables(whole_number("count", count, 1, MAX_SAMPLES)))
 
 
 def sample_worlds(view: View, count: int, rng: np.random.Generator, beliefs: Beliefs | None) -> at.Rows:
     """Return whole tables at the view's position; during the pass, fresh deals with the viewer at seat 3."""
-    hands, tables = _draw_hands(row_of(view), count, rng, beliefs), np.empty((count, at.ROW_SIZE), np.int64)
-    if view.passing:
-        worlds.worlds_before_pass(row_of(view), hands, tables)
-    else:
-        worlds.worlds_in_play(row_of(view), hands, int(rng.integers(2**63)), tables)
-    return tables
+    sampler = WorldSampler(view, rng, beliefs)
+    return sampler.fresh_deals(count, 3) if view.passing else sampler.tables(count)
 
 
-def _draw_hands(view: at.Row, count: int, rng: np.random.Generator, beliefs: Beliefs | None) -> at.Rows:
-    possible, hands = np.empty(4, np.int64), np.empty((count, 4), np.int64)
-    worlds.possible_cards(view, np.empty_like(view), possible)
-    odds = (possible[:, None] >> np.arange(52) & 1) * (beliefs.odds(view) if beliefs else 1.0)
-    worlds.sample_hands(view, odds, int(rng.integers(2**63)), np.zeros((40, 15, 15)), hands)
-    return hands
+def _sampler(view: View, seed: int | None, weighted: bool) -> "WorldSampler":
+    views = Views.of([view])
+    if weighted:
+        rows_to_act(views)
+    rng = np.random.default_rng(seed_word(seed) & MAX_SEED)
+    return WorldSampler(view, rng, shipped_beliefs("expert") if weighted else None)
+
+
+class WorldSampler:
+    """Draws deals that fit one view, as often as it is asked."""
+
+    def __init__(self, view: View, rng: np.random.Generator, beliefs: Beliefs | None) -> None:
+        self._view, self._rng, possible = row_of(view), rng, np.empty(4, np.int64)
+        worlds.possible_cards(self._view, np.empty_like(self._view), possible)
+        self._odds = (possible[:, None] >> np.arange(52) & 1) * (beliefs.odds(self._view) if beliefs else 1.0)
+
+    def hands(self, count: int) -> at.Rows:
+        hands = np.empty((count, 4), np.int64)
+        worlds.sample_hands(self._view, self._odds, self._seed(), np.zeros((40, 15, 15)), hands)
+        return hands
+
+    def tables(self, count: int) -> at.Rows:
+        """Return whole tables at the view's position."""
+        tables = np.empty((count, at.ROW_SIZE), np.int64)
+        write = worlds.worlds_in_pass if self._view[at.PHASE] == at.PASSING else worlds.worlds_in_play
+        write(self._view, self.hands(count), self._seed(), tables)
+        return tables
+
+    def fresh_deals(self, count: int, seat: int | None = None) -> at.Rows:
+        """Return tables at which nobody has passed yet, turned so that the viewer is at `seat` if given."""
+        tables = np.empty((count, at.ROW_SIZE), np.int64)
+        seat = self._view.item(at.VIEWER) if seat is None else seat
+        worlds.worlds_before_pass(self._view, self.hands(count), seat, tables)
+        return tables
+
+    def _seed(self) -> int:
+        return int(self._rng.integers(2**63))

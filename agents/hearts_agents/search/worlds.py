@@ -141,13 +141,36 @@ def worlds_in_play(view: Row, hands: Rows, seed: int, worlds: Rows) -> None:
             if view[at.PASS_OFFSET] and seat != me and seat != giver(view, me):
                 taker = receiver(view, seat)
                 after_pass = world[at.HAND + taker] | world[at.PLAYED + taker]
-                world[at.PASSED + seat] = _guess_pass(after_pass, draw(seed, 4 * sample + seat))
+                world[at.PASSED + seat] = _guess_pass(after_pass, 3, draw(seed, 4 * sample + seat))
+        _make_table(world, draw(seed, -1 - sample))
+
+
+@kernel
+def worlds_in_pass(view: Row, hands: Rows, seed: int, worlds: Rows) -> None:
+    """Write the view's table with `hands` dealt, and a guess at what the others have chosen so far."""
+    for sample in range(len(worlds)):
+        world = worlds[sample]
+        copy_row(view, world)
+        for seat in range(4):
+            if seat != view[at.VIEWER]:
+                chosen, dealt = min(view[at.PASS_COUNT] - 3 * seat, 3), hands[sample, seat]
+                world[at.PASSED + seat] = _guess_pass(dealt, chosen, draw(seed, 4 * sample + seat))
+                world[at.HAND + seat] = dealt ^ world[at.PASSED + seat]
+        _make_table(world, draw(seed, -1 - sample))
+
+
+@inlined
+def _make_table(world: Row, seed: int) -> None:
+    """Fill in what a view blanks besides the cards: the seed of later deals, and another seat's choices."""
+    hand = world[at.HAND + world[at.TURN]]
+    world[at.LEGAL] = hand if world[at.PHASE] == at.PASSING else legal_plays(world, hand)
+    world[at.SEED], world[at.VIEWER] = seed, 0
 
 
 @helper
-def _guess_pass(cards: int, seed: int) -> int:
+def _guess_pass(cards: int, size: int, seed: int) -> int:
     passed = 0
-    for pick in range(3):
+    for pick in range(size):
         rest, total, chosen = cards ^ passed, 0.0, 0
         while rest:
             total += _PASS_ODDS[lowest(rest)]
@@ -159,15 +182,16 @@ def _guess_pass(cards: int, seed: int) -> int:
 
 
 @kernel
-def worlds_before_pass(view: Row, hands: Rows, worlds: Rows) -> None:
-    """Write freshly dealt tables, turned so that the viewer is seat 3 and all others pass first."""
+def worlds_before_pass(view: Row, hands: Rows, place: int, worlds: Rows) -> None:
+    """Write freshly dealt tables, turned so that the viewer is the seat `place`."""
     me = view[at.VIEWER]
+    turn = me - place
     for sample in range(len(worlds)):
         world = worlds[sample]
         copy_row(view, world)
         for seat in range(4):
-            world[at.HAND + seat] = hands[sample, me + 1 + seat & 3]
-            world[at.TOTAL + seat] = view[at.TOTAL + (me + 1 + seat & 3)]
-        world[at.HAND + 3] |= view[at.PASSED + me]
-        world[at.DEALER] = view[at.DEALER] - me - 1 & 3
+            world[at.HAND + seat] = hands[sample, seat + turn & 3]
+            world[at.TOTAL + seat] = view[at.TOTAL + (seat + turn & 3)]
+        world[at.HAND + place] |= view[at.PASSED + me]
+        world[at.DEALER], world[at.VIEWER] = view[at.DEALER] - turn & 3, 0
         open_hand(world)

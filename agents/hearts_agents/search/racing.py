@@ -1,0 +1,134 @@
+"""Spends rollouts where the choice is close: in play while they pay, and in advice until it is sure.
+
+The cost of a rollout is counted in the cards that it plays, so that a seed gives one answer on any machine.
+"""
+
+import math
+
+import numpy as np
+
+from hearts_agents.search.rollouts import Trials, standard_error
+from hearts_env import View
+from hearts_env.engine import layout as at
+from hearts_env.options import CARD_VALUES
+
+# Before any rollout, an option is taken to be this much worse for each nat by which the policy likes it
+# less, give or take a spread, which is wider where the game is at stake. These are tuned on long searches.
+_POINTS_PER_NAT, _MOST_NATS = 0.25, 16.0
+_SPREAD, _ENDGAME_SPREAD, _SPREAD_PER_NAT = 1.0, 1.5, 0.15
+_TYPICAL_NOISE = 6.0  # of the difference between two options on one deal
+_LEAST_GAIN = 4e-6  # the points that a rollout must be expected to gain, for each card that it plays
+_SHORT = 20  # with this few cards left every option is tried, whatever the policy thinks of it
+_FIRST_ROUND = 640  # cards played for an option
+
+_CLEAR, _LEVEL = 2.5, 0.2  # standard errors behind the best, and the error in points that is small enough
+_ADVICE_COST, _PASS_ADVICE_COST = 96, 176  # the most cards played, for each sample allowed
+
+
+def race(trials: Trials, likings: at.Floats, most: int) -> int:
+    """Return the number of the best option, given the policy's chance of each, the likeliest first."""
+    view, leader, count = trials.view, 0, min(_first_round(trials.view), most)
+    nats = np.minimum(np.log(likings[0] / (likings + 1e-30)), _MOST_NATS)
+    priors = -_POINTS_PER_NAT * nats
+    spreads = (_ENDGAME_SPREAD if _game_at_stake(view) else _SPREAD) + _SPREAD_PER_NAT * nats
+    rivals = [
+        rival
+        for rival in range(1, len(likings))
+        if _plays_left(view) <= _SHORT or _pays(view, priors[rival], spreads[rival], _TYPICAL_NOISE, count)
+    ]
+    while rivals:
+        trials.extend(count * np.isin(range(len(likings)), [leader, *rivals]))
+
+        def against(rival: int, leader: int, count: int = count) -> tuple[float, float, float]:
+            """Return a rival's likely gain, its uncertainty, and the noise of one deal."""
+            gains = trials.payoffs[rival] - trials.payoffs[leader]
+            error = math.hypot(standard_error(gains), _unseen(view) / count)
+            spread = max(spreads[rival], spreads[leader])
+            trust = spread**2 / (spread**2 + error**2)
+            gain = trust * gains.mean() + (1 - trust) * (priors[rival] - priors[leader])
+            return gain, error * math.sqrt(trust), error * math.sqrt(count)
+
+        field = [leader, *rivals]
+        leader = field[np.argmax([against(option, leader)[0] for option in field])]
+        more = min(count, most - count)
+        rivals = [
+            rival
+            for rival in field
+            if rival != leader and more and _pays(view, *against(rival, leader), more)
+        ]
+        count += more
+    return _put_off_defeat(trials, leader)
+
+
+def _pays(view: View, gain: float, spread: float, noise: float, deals: int) -> bool:
+    """Say whether more deals are likely enough to change the choice, by the knowledge gradient."""
+    for more in (deals, 4 * deals):  # a few deals may be worthless where many are not
+        shift = spread**2 / math.sqrt(spread**2 + noise**2 / more)
+        z = abs(gain) / shift
+        worth = shift * (math.exp(-z * z / 2) / math.sqrt(2 * math.pi) - z * math.erfc(z / math.sqrt(2)) / 2)
+        if worth > _LEAST_GAIN * more * _plays_left(view):
+            return True
+    return False
+
+
+def settle(trials: Trials, asked: int | None, most: int) -> int:
+    """Sample until every option is clearly behind the best or level with it, and return the best's number.
+
+    The option that was `asked` about gets a loss worth quoting, however bad it is. When the budget runs
+    out, sampling still goes on for any option that seems to beat the best on fewer deals.
+    """
+    view = trials.view
+    budget = most * (_PASS_ADVICE_COST if view.passing else _ADVICE_COST) // _plays_left(view)
+    counts = np.full(len(trials.options), min(2 * _first_round(view), most))
+    clear = np.where(np.arange(len(counts)) == asked, 2 * _CLEAR, _CLEAR)
+    while True:
+        trials.extend(counts)
+        leader = int(
+            np.argmax([own.mean() if len(own) == counts.max() else -np.inf for own in trials.payoffs])
+        )
+        losses, errors = trials.behind(leader)
+        errors = np.hypot(errors, _unseen(view) / counts)
+        wanted, sureness = (
+            np.where(losses < 0, np.minimum(2 * counts, counts.max()), counts),
+            losses / errors / clear,
+        )
+        for option in np.argsort(sureness):
+            more = wanted.copy()
+            more[option] = min(2 * counts[option], most)
+            more[leader] = more.max()
+            if option != leader and sureness[option] < 1 and errors[option] > _LEVEL and more.sum() <= budget:
+                wanted = more
+        if np.array_equal(wanted, counts):
+            return _put_off_defeat(trials, leader)
+        counts = wanted
+
+
+def _put_off_defeat(trials: Trials, leader: int) -> int:
+    """Keep Q♠ when playing it loses the game and another card does just as well, since people may err."""
+    winners = trials.finished[leader][:, at.WINNERS]
+    if (
+        trials.options[leader] == (at.QUEEN,)
+        and winners.all()
+        and not (winners >> trials.view.seat & 1).any()
+    ):
+        for option, payoffs in enumerate(trials.payoffs):
+            if option != leader and len(payoffs) and np.array_equal(payoffs, trials.payoffs[leader]):
+                return option
+    return leader
+
+
+def _plays_left(view: View) -> int:
+    return (28 if view.rules.deck == "small" else 52) - len(view.plays)
+
+
+def _first_round(view: View) -> int:
+    return min(max(_FIRST_ROUND // _plays_left(view), 16), 64)
+
+
+def _game_at_stake(view: View) -> bool:
+    return max(view.scores) + 1.5 * CARD_VALUES[view.rules.deck].moon >= view.rules.target
+
+
+def _unseen(view: View) -> float:
+    """Return the size of a swing that the deals so far may all have missed: a queen, or a game."""
+    return 40.0 if _game_at_stake(view) else 13.0
