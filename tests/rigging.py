@@ -6,6 +6,10 @@ import oracle
 from hearts_env import Rules, Table
 from hearts_env.rules import CHOICES
 
+# A game whose totals start too low to reach the target within the limit on its hands.
+ENDLESS_RULES = Rules(deck="small", passing="none", target=1000)
+ENDLESS_START = {"scores": [-10_000] * 4, "hand_number": 999_999}
+
 
 def every_rules():
     """Yield every combination of the options, with the default target."""

@@ -50,6 +50,63 @@ def test_any_finished_table_survives_the_round_trip(tmp_path):
         assert np.array_equal(hand.replay()._row, table._row)
 
 
+def test_whatever_spelling_is_written_reads_back_equal(tmp_path):
+    rng = random.Random(1)
+    hands = [HandRecord.of(random_table(rng, moves=64), ["\udcff.py", "b", "c", "d"]) for _ in range(60)]
+    hands.append(
+        dataclasses.replace(next(records.read(SAMPLE)), scores=(-52_000,) * 4, hand_number=1_000_004)
+    )
+
+    def cards(ids):
+        names = [hearts_env.card_name(card) for card in ids]
+        return rng.choice([names, " ".join(names), np.array(ids, np.uint8)])
+
+    def respelled(hand):
+        return HandRecord(
+            players=np.array(hand.players),
+            rules=str(hand.rules) if hand.rules in hearts_env.PRESETS.values() else hand.rules.to_dict(),
+            seed=np.uint64(hand.seed),
+            hand_number=np.int32(hand.hand_number),
+            dealer=np.uint8(hand.dealer),
+            scores=np.array(hand.scores),
+            hands=list(map(cards, hand.hands)),
+            actions=cards(hand.actions),
+            points=list(np.array(hand.points, np.int8)),
+        )
+
+    records.write(tmp_path / "hands.jsonl", map(respelled, hands))
+    assert list(records.read(tmp_path / "hands.jsonl")) == hands
+    assert np.array_equal(records.to_arrays(map(respelled, hands))[2], records.to_arrays(hands)[2])
+
+
+@pytest.mark.parametrize("key", [field.name for field in dataclasses.fields(HandRecord)])
+def test_what_would_not_be_read_is_not_written(tmp_path, key):
+    hand = next(records.read(SAMPLE))
+    for value in (
+        None,
+        -1,
+        1.5,
+        True,
+        "?",
+        (0, 1, 2, 3.5),
+        ("a", "b"),
+        [None] * 4,
+        ["x" * 20_000] * 4,
+        np.ones(4),
+    ):
+        with pytest.raises(HeartsError):
+            records.write(tmp_path / "hands.jsonl", [dataclasses.replace(hand, **{key: value})])
+    assert not list(tmp_path.iterdir())
+
+
+def test_numbers_as_names_and_an_empty_file_are_not_written(tmp_path):
+    hand = dataclasses.replace(next(records.read(SAMPLE)), players=(0, 1, 2, 3))
+    with pytest.raises(HeartsError, match="players must be a list of four strings"):
+        records.write(tmp_path / "hands.jsonl", [hand])
+    with pytest.raises(HeartsError, match="no hands to write"):
+        records.write(tmp_path / "hands.jsonl", [])
+
+
 def test_a_games_hands_follow_each_other(tmp_path):
     evaluate("low", "random", games=4, rules="small", record=tmp_path / "games.jsonl")
     table, games = None, 0
