@@ -3,6 +3,8 @@
 Every position has the points already split between two seats, so no moon can excuse a play, and totals of
 0, so no standing can. A flagged play is harmless when the seat takes the queen whatever it does, so each is
 also played out on the real deal beside `hard`'s best other card, to show what it cost.
+
+A second table counts the drops of Q♠ that give a game away, in hands that start near its end.
 """
 
 import argparse
@@ -10,10 +12,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.stats import binomtest
 
 import hearts_agents
 from hearts_env import Table, Tables, View
-from hearts_env.cards import card_names
+from hearts_env.cards import HEARTS, SPADES, card_names
 
 JACK, QUEEN, KING, ACE = 22, 49, 50, 51
 
@@ -55,22 +58,69 @@ def positions(rules: str, hands: int, seed: int) -> Iterator[tuple[Table, str, s
         tables.step(choices[seating[live, views.seats], np.arange(len(live))], live)
 
 
-def score_after(table: Table, card: int, player: hearts_agents.Bot) -> int:
-    seat, table = table.turn, table.copy()
+def gives_the_game_away(view: View) -> bool:
+    """Say whether Q♠, played last, would end a game that the seat trails by up to 26 and cannot then win."""
+    trick = [play.card for play in view.trick]
+    if len(trick) < 3 or QUEEN not in view.legal or len(view.legal) == 1:
+        return False
+    taker, best = max(
+        (play for play in view.trick if play.card // 13 == trick[0] // 13), key=lambda play: play.card
+    )
+    points = np.array(view.points)
+    points[taker] += sum(card // 13 == HEARTS for card in trick)
+    standings, hearts_out = points + view.scores, 13 - points.sum()
+    ends_it = standings.max() < view.rules.target <= standings[taker] + 13
+    no_moon = np.delete(points, taker).any()
+    standings[taker] += 13
+    dropped = best // 13 != SPADES or best > QUEEN
+    return dropped and ends_it and no_moon and hearts_out < standings[view.seat] - standings.min() <= 26
+
+
+def late_positions(hands: int, seed: int) -> Iterator[Table]:
+    rng, player = np.random.default_rng(seed), hearts_agents.load("hard-v1")
+    highest = rng.integers(80, 100, (hands, 1))
+    totals = rng.permuted(np.hstack([highest, rng.integers(25, highest, (hands, 3))]), axis=1)
+    tables = Tables.of(Table(seed=seed, hand_number=number, scores=row) for number, row in enumerate(totals))
+    while len(live := tables.unfinished()):
+        views = tables.views(live)
+        for index in np.flatnonzero(views.masks()[:, QUEEN]):
+            if gives_the_game_away(views[index]):
+                yield tables.table(live[index])
+        tables.step(player.act_batch(views), live)
+
+
+def played_out(table: Table, card: int, player: hearts_agents.Bot) -> Table:
+    table = table.copy()
     table.play(card)
     while not table.hand_over:
         table.play(player.act(table.view()))
-    return table.points[seat]
+    return table
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("bots", nargs="*", default=["hard", "expert"])
-    parser.add_argument("--hands", type=int, default=5000, help="under each of standard and omnibus")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--show", action="store_true", help="print each blunder that cost points")
-    options = parser.parse_args()
+def score_after(table: Table, card: int, player: hearts_agents.Bot) -> int:
+    return played_out(table, card, player).points[table.turn]
 
+
+def count_games_given_away(options: argparse.Namespace) -> None:
+    """A drop is needless if some other card, played out on the real deal, does not lose the game."""
+    found, referee = list(late_positions(options.late_hands, options.seed)), hearts_agents.load("hard")
+    print(
+        "| bot | chances to give the game away | made | share | needless |\n| --- | --- | --- | --- | --- |"
+    )
+    for name in options.bots:
+        bot, needless = hearts_agents.load(name, options.seed), 0
+        made = [table for table in found if bot.act(table.view()) == QUEEN]
+        for table in made:
+            endings = (played_out(table, card, referee) for card in table.legal)
+            needless += any(not end.game_over or table.turn in end.winners for end in endings)
+        share = binomtest(len(made), len(found)).proportion_ci(method="wilson")
+        print(
+            f"| `{name}` | {len(found):,} | {len(made):,} | "
+            f"{len(made) / len(found):.1%} ({share.low:.1%} to {share.high:.1%}) | {needless:,} |"
+        )
+
+
+def count_blunders(options: argparse.Namespace) -> None:
     found = [
         case for rules in ("standard", "omnibus") for case in positions(rules, options.hands, options.seed)
     ]
@@ -90,6 +140,24 @@ def main() -> None:
                 print(f"  {table.rules}: {card_names([card])} to [{trick}] from [{hand}] cost {cost}")
         for kind, figures in sorted(counts.items()):
             print(f"| `{name}` | {kind} |", " | ".join(f"{figure:,}" for figure in figures), "|")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("bots", nargs="*", default=["hard", "expert"])
+    parser.add_argument(
+        "--hands", type=int, default=5000, help="under each of standard and omnibus; 0 for none"
+    )
+    parser.add_argument("--late-hands", type=int, default=12_000, help="near the end of a game; 0 for none")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--show", action="store_true", help="print each blunder that cost points")
+    options = parser.parse_args()
+
+    if options.hands:
+        count_blunders(options)
+        print()
+    if options.late_hands:
+        count_games_given_away(options)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from hearts_cli.commands import convert, evaluate, export, play, review, stats, tournament, train
+from hearts_cli.commands import convert, evaluate, expert, export, play, review, stats, tournament, train
 from hearts_cli.console import fail
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.command("review")(review.review)
 app.command("stats")(stats.stats)
 app.command("train")(train.train)
 app.command("export")(export.export)
+app.command("expert")(expert.expert)
 app.command("eval")(evaluate.evaluate)
 app.command("tournament")(tournament.tournament)
 app.command("convert")(convert.convert)

@@ -1,5 +1,7 @@
 """Trains the network that tells `expert` who probably holds each hidden card."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 
@@ -29,7 +31,9 @@ _TABLES, _KEPT_POSITIONS, _MINIBATCH = 1024, 0.4, 512
 _LEARNING_RATE = 4e-3
 
 
-def train_beliefs(policy: str, hands: int, seed: int) -> bytes:
+def train_beliefs(
+    policy: str, hands: int, seed: int, report: Callable[[int], None] = lambda done: None
+) -> bytes:
     """Watch hands that `policy` mostly plays, and return the trained network as ONNX."""
     hardware = Hardware.choose(TrainConfig(hands=hands, device="cpu"))
     prepare_process(hardware, 1)
@@ -43,6 +47,7 @@ def train_beliefs(policy: str, hands: int, seed: int) -> bytes:
             network.zero_grad()
             _loss(network, minibatch, hardware).backward()  # type: ignore[no-untyped-call]
             optimiser.step(_LEARNING_RATE * (1 - done / hands), 0.01)
+        report(min(done + _TABLES, hands))
     metadata = {ENCODING_KEY: belief_features.ENCODING, "hands": str(hands), "seed": str(seed)}
     return onnx_bytes(network, encode_belief_features, metadata)
 

@@ -1,15 +1,25 @@
-"""Makes the two files of `expert` from a policy: an int8 copy to roll out with, and the belief network."""
+"""Makes the two files of an expert from a policy: an int8 copy to roll out with, and the belief network."""
 
 import argparse
 import logging
+import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 import onnx
 import onnxscript.optimizer
 
+from hearts_agents.bots.policy import PolicyBot
+from hearts_agents.loading import EXPERT_BELIEFS, EXPERT_POLICY, load_policy, policy_path
 from hearts_agents.networks.onnx_model import MAX_MODEL_BYTES
+from hearts_env import HeartsError, Tables
+from hearts_env.checks import MAX_SEED, whole_number
 from hearts_env.files import read_bytes, write_atomically
 from hearts_training.beliefs import train_beliefs
+
+_LEAST_AGREEMENT = 0.9
+_MAX_HANDS = 10**9
 
 
 def quantise(source: Path, target: Path) -> None:
@@ -20,23 +30,58 @@ def quantise(source: Path, target: Path) -> None:
     # Only weights that are folded to constants get quantised.
     model = onnxscript.optimizer.optimize(model, input_size_limit=10**8, output_size_limit=10**8)
     del model.graph.value_info[:]
-    # Seven-bit weights cannot overflow the 16-bit sums of CPUs that lack VNNI.
-    quantize_dynamic(
-        model, target, ["MatMul"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8
-    )
+    logging.disable(logging.WARNING)  # the quantiser's advice does not apply to these graphs
+    try:
+        # Seven-bit weights cannot overflow the 16-bit sums of CPUs that lack VNNI.
+        quantize_dynamic(
+            model, target, ["MatMul"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8
+        )
+    finally:
+        logging.disable(logging.NOTSET)
 
 
-def make_expert(policy: Path, folder: Path, hands: int, seed: int) -> None:
+def make_expert(
+    policy: str | Path, folder: Path, hands: int, seed: int, report: Callable[[int], None] = lambda done: None
+) -> bool:
+    """Write the folder, which `load` takes as a bot, and say whether its policy is in int8.
+
+    `report` is told how many hands the belief network has learned from.
+    """
+    hands, seed = whole_number("hands", hands, 1, _MAX_HANDS), whole_number("seed", seed, 0, MAX_SEED)
+    original, source = load_policy(str(policy)), Path(str(policy_path(str(policy))))
     folder.mkdir(parents=True, exist_ok=True)
-    quantise(policy, folder / "expert.onnx")
-    write_atomically(folder / "beliefs.onnx", train_beliefs(str(folder / "expert.onnx"), hands, seed))
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch, EXPERT_POLICY)
+        if not (is_int8 := _quantises_well(original, source, copy)):
+            copy.write_bytes(read_bytes(source, MAX_MODEL_BYTES))
+        write_atomically(folder / EXPERT_BELIEFS, train_beliefs(str(copy), hands, seed, report))
+        write_atomically(folder / EXPERT_POLICY, copy.read_bytes())
+    return is_int8
+
+
+def _quantises_well(original: PolicyBot, source: Path, target: Path) -> bool:
+    """Write an int8 copy, and say whether it plays as the original does. Other people's graphs may not."""
+    try:
+        quantise(source, target)
+        copy = load_policy(str(target))
+    except Exception:  # the optimiser's and the quantiser's errors share no narrower base
+        return False
+    tables, same = Tables(50, seed=0), []
+    while len(live := tables.unfinished()):
+        views = tables.views(live)
+        cards = original.act_batch(views)
+        same.append((copy.act_batch(views) == cards)[views.masks().sum(axis=1) > 1])
+        tables.step(cards, live)
+    return bool(np.concatenate(same).mean() >= _LEAST_AGREEMENT)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("policy", type=Path, help="an exported policy")
+    parser.add_argument("policy", help="an exported policy, a run folder or a level")
     parser.add_argument("folder", type=Path, help="gets expert.onnx and beliefs.onnx")
     parser.add_argument("--hands", type=int, default=100_000, help="for the belief network to learn from")
     parser.add_argument("--seed", type=int, default=1)
-    logging.disable(logging.WARNING)  # the quantiser's advice does not apply to this graph
-    make_expert(**vars(parser.parse_args()))
+    try:
+        make_expert(**vars(parser.parse_args()))
+    except (HeartsError, OSError) as error:
+        parser.exit(1, f"Error: {error}\n")

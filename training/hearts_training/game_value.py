@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from hearts_agents.bots.policy import PolicyBot
+from hearts_agents.bots.protocol import BuiltInBot
 from hearts_agents.loading import load_policy
 from hearts_agents.networks import game_value
 from hearts_agents.search.rollouts import play_out
@@ -40,7 +40,7 @@ class GameValue(nn.Module):
         return -winning, placing[:, _PAIRS[1]] - placing[:, _PAIRS[0]]
 
 
-def play_games(bot: PolicyBot, games: int, rng: np.random.Generator) -> at.Rows:
+def play_games(bot: BuiltInBot, games: int, rng: np.random.Generator) -> at.Rows:
     """Return every finished hand, game after game."""
     tables = np.concatenate([blank_rows(_draw_rules(rng), 1) for _ in range(games)])
     batch.start(tables, rng.integers(2**63, size=games), np.zeros(games, np.int64))

@@ -1,0 +1,40 @@
+"""`hearts expert`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hearts_cli.console import fail, make_console, say, shell_quote
+from hearts_cli.extras import require_train_extra
+
+
+def expert(
+    policy: Annotated[str, typer.Argument(metavar="POLICY", help="A .onnx file, a run folder or a level.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write, which is then a bot.")],
+    hands: Annotated[int, typer.Option(help="How many hands the belief network learns from.")] = 100_000,
+    seed: Annotated[int, typer.Option(help="Fixes those hands and the network's first weights.")] = 1,
+) -> None:
+    """Make a searching bot from a policy, with fast rollouts and beliefs that fit its play."""
+    require_train_extra("expert")
+    from rich.progress import Progress
+
+    from hearts_agents.loading import LATEST_POLICY, load_policy, names_folder
+    from hearts_env.files import user_path
+
+    policy, out = policy.strip(), user_path(out)
+    load_policy(policy)  # a typo should not wait for torch to load
+    if (out / LATEST_POLICY).exists() or (out / "checkpoint.safetensors").exists():
+        fail(f"{out} is a run folder, whose name already stands for its policy; try --out {out / 'expert'}")
+
+    from hearts_training.expert import make_expert
+
+    with Progress(console=make_console(stderr=True), transient=True) as progress:
+        task = progress.add_task("Learning who holds which card", total=hands)
+        is_int8 = make_expert(policy, out, hands, seed, lambda done: progress.update(task, completed=done))
+    if not is_int8:
+        say("An int8 copy would not play as this policy does, so the rollouts use the policy itself.")
+    bot = shell_quote(out if names_folder(str(out)) else f"./{out}")  # a folder may share a level's name
+    say(f"Wrote {out}.")
+    say(f"Measure it:       hearts eval {bot} {shell_quote(policy)} --deals 100")
+    say(f"Play against it:  hearts play --level {bot}")
