@@ -1,8 +1,10 @@
 """Bots as users write them, well and badly. Those for worker processes talk through a folder."""
 
+import ctypes
 import os
 import random
 import signal
+import sys
 import time
 from pathlib import Path
 
@@ -27,6 +29,18 @@ class Seeded:
         return self.rng.choice(view.legal)
 
 
+class Ducker:
+    """The twin of examples/ducker.js."""
+
+    def act(self, view):
+        if not view.passing and not view.trick:
+            return min(view.legal, key=lambda card: card % 13)
+        suit = view.trick[0].card // 13 if view.trick else None
+        best = max((card for _, card in view.trick if card // 13 == suit), default=None)
+        safe = [card for card in view.legal if card // 13 != suit or card < best]
+        return max(safe or view.legal, key=lambda card: card % 13)
+
+
 class UsesGlobalChance:
     def __init__(self):
         self.serial_number = random.random()
@@ -38,6 +52,15 @@ class UsesGlobalChance:
 class Chatty(Lowest):
     def reset(self, seed):
         print("thinking aloud")
+
+
+class WritesToDescriptor(Lowest):
+    """Prints as C libraries do: at once, and into a buffer that is emptied at exit."""
+
+    def reset(self, seed):
+        os.write(1, b"unbuffered\n")
+        ctypes.CDLL(None).puts(b"buffered by C")
+        print("buffered by Python", file=sys.__stdout__)
 
 
 class Revokes:
@@ -53,8 +76,8 @@ class Raises:
         return {}["plan"] if len(view.plays) > 10 else view.legal[0]
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 120
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.02)
@@ -80,6 +103,9 @@ class Shared(UsesGlobalChance):
             (folder / f"{os.getpid()}.parent").touch()
         else:
             wait_until(lambda: workers_seen(folder))
+
+    def close(self):
+        (Path(os.environ["ARENA_FOLDER"]) / f"{os.getpid()}.closed").touch()
 
     def in_worker(self):
         print("a worker's bot may print")

@@ -6,8 +6,15 @@ from pathlib import Path
 from hearts_agents import registry
 from hearts_agents.bots.baselines import HeuristicBot, LowBot, RandomBot
 from hearts_agents.bots.policy import PolicyBot
+from hearts_agents.bots.program import ProgramBot
 from hearts_agents.bots.protocol import Bot, BotError
-from hearts_agents.bots.users_code import import_named, names_code, names_policy_file
+from hearts_agents.bots.users_code import (
+    PROGRAM_PREFIX,
+    import_named,
+    names_code,
+    names_policy_file,
+    names_program,
+)
 from hearts_agents.networks.onnx_model import OnnxModel
 from hearts_agents.search.beliefs import Beliefs, shipped_beliefs
 from hearts_agents.search.searcher import Expert
@@ -29,7 +36,7 @@ def load(
     samples: int | None = None,
     policy: str | Path | None = None,
 ) -> Bot:
-    """Return the bot that a name, a `.onnx` path, `package.module:factory` or `file.py:factory` stands for.
+    """Return the bot that a name, a path, `module:factory`, `file.py:factory` or `exec:COMMAND` stands for.
 
     `temperature` is for policies, and `samples`, the budget of a search, for `expert` and `pimc`.
     `policy` gives `expert` another policy to search with, as `expert@POLICY` does.
@@ -61,7 +68,7 @@ def load(
         return _make_users_bot(spec, seed)
     if name.endswith(".py"):
         raise BotError(f"name the class or function that makes the bot, as in {short_repr(spec + ':MyBot')}")
-    others = "A .onnx path, package.module:factory or file.py:factory works too"
+    others = "A .onnx path, a run folder, package.module:factory, file.py:factory or exec:COMMAND works too"
     raise BotError(f"unknown bot {short_repr(spec)} ({suggestion(spec, registry.NAMES)}). {others}")
 
 
@@ -134,8 +141,9 @@ def _latest_policy(spec: str) -> Path | None:
 def _make_users_bot(spec: str, seed: int | None) -> Bot:
     if seed is not None:
         seed = whole_number("seed", seed, 0, MAX_SEED)
+    program = ProgramBot.of(spec[len(PROGRAM_PREFIX) :].strip()) if names_program(spec) else None
     try:
-        bot = import_named(spec)()
+        bot = program or import_named(spec)()
         if seed is not None and hasattr(bot, "reset"):
             bot.reset(seed)
     except (Exception, SystemExit) as error:  # the user's code may raise anything

@@ -3,14 +3,16 @@
 The names in `__all__` are the public interface.
 """
 
+import contextlib
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from hearts_agents.arena.lineup import BotLike, Entrant
+from hearts_agents import registry
+from hearts_agents.arena.entrant import BotLike, entered
 from hearts_agents.arena.match import MAX_DEALS, Match
 from hearts_agents.arena.results import Estimate, Result
 from hearts_agents.arena.schedule import Progress, play_all_pairs
@@ -38,17 +40,24 @@ class Standings:
 
     ratings: tuple[Rating, ...]
     matches: tuple[Result, ...]
+    _entered_as: tuple[tuple[str, str], ...] = dataclasses.field(default=(), repr=False, compare=False)
 
-    def between(self, a: str, b: str) -> Result:
-        """Return the result of A against B, whichever was entered first."""
+    def between(self, a: str | Path, b: str | Path) -> Result:
+        """Return the result of A against B, named as in the ratings or as they were entered."""
+        pair = self._rated_as(str(a)), self._rated_as(str(b))
         for result in self.matches:
-            if result.bots in ((a, b), (b, a)):
-                return result if result.bots == (a, b) else _from_other_side(result)
+            if result.bots in (pair, pair[::-1]):
+                return result if result.bots == pair else result.swapped()
+        raise HeartsError(f"{short_repr(pair[0])} did not play against itself")
+
+    def _rated_as(self, name: str) -> str:
         names = [rating.bot for rating in self.ratings]
-        for name in (a, b):
-            if name not in names:
-                raise HeartsError(f"{short_repr(name)} did not take part; {suggestion(name, names)}")
-        raise HeartsError(f"{short_repr(a)} did not play against itself")
+        if name in names:
+            return name
+        for spelling, rated in (*self._entered_as, *zip(names, names, strict=True)):
+            if _plain(spelling) == _plain(name):
+                return rated
+        raise HeartsError(f"{short_repr(name)} did not take part; {suggestion(name, names)}")
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -62,38 +71,46 @@ def play(
     *,
     deals: int | None = None,
     games: int | None = None,
-    rules: RulesLike = "standard",
+    rules: RulesLike | None = None,
     seed: int = 0,
     jobs: int | None = 1,
     record: str | Path | None = None,
     progress: Progress | None = None,
+    names: Sequence[str] | None = None,
+    deal_file: str | Path | None = None,
 ) -> Standings:
     """Play every pair as `hearts_agents.evaluate` would with these options, and rate the bots.
 
     >>> [rating.bot for rating in play(["random", "heuristic", "low"], deals=200).ratings]
     ['heuristic', 'low', 'random']
     """
-    match = Match.checked(deals, games, rules, seed, solo=False)
-    entrants = _entrants(bots, match)
+    match = Match.checked(deals, games, rules, seed, deal_file=deal_file)
+    sources = _checked_field(bots, match)
 
     # With every pair played, the least-squares rating is a bot's summed margins over the size of the field.
     # Summing each round's pulls too keeps in the interval what the shared deals have in common.
-    means, pulls, results = np.zeros(len(entrants)), np.zeros((len(entrants), match.rounds)), []
-    for (a, b), outcomes in play_all_pairs(match, entrants, jobs, record, progress):
-        results.append(match.result([entrants[a], entrants[b]], outcomes))
-        margin = outcomes.margin()
-        for index, weight in ((a, 1 / len(entrants)), (b, -1 / len(entrants))):
-            means[index] += weight * margin.mean
-            pulls[index] += weight * margin.pulls
+    means, pulls, results = np.zeros(len(sources)), np.zeros((len(sources), match.rounds)), []
+    with (
+        entered(sources, names) as entrants,
+        contextlib.closing(play_all_pairs(match, entrants, jobs, record, progress)) as played,
+    ):
+        for (a, b), outcomes, tally in played:
+            results.append(match.result([entrants[a], entrants[b]], outcomes, tally))
+            margin = outcomes.margin()
+            for index, weight in ((a, 1 / len(entrants)), (b, -1 / len(entrants))):
+                means[index] += weight * margin.mean
+                pulls[index] += weight * margin.pulls
     ratings = [
         Rating(entrant.name, mean, Estimate(mean, own_pulls).ci95)
         for entrant, mean, own_pulls in zip(entrants, means.tolist(), pulls, strict=True)
     ]
-    return Standings(tuple(sorted(ratings, key=lambda rating: -rating.rating)), tuple(results))
+    entered_as = tuple(
+        (str(each.source), each.name) for each in entrants if isinstance(each.source, str | Path)
+    )
+    return Standings(tuple(sorted(ratings, key=lambda rating: -rating.rating)), tuple(results), entered_as)
 
 
-def _entrants(bots: Iterable[BotLike], match: Match) -> list[Entrant]:
-    """Load the bots, and number those that share a name."""
+def _checked_field(bots: Iterable[BotLike], match: Match) -> list[BotLike]:
     if isinstance(bots, str) or not isinstance(bots, Iterable):
         raise HeartsError(f"a tournament takes a list of bots, not {short_repr(bots)}")
     sources = list(bots)
@@ -101,24 +118,11 @@ def _entrants(bots: Iterable[BotLike], match: Match) -> list[Entrant]:
         raise HeartsError(f"a tournament takes from 2 to {MAX_BOTS} bots, not {len(sources)}")
     if len(sources) * match.rounds > 2 * MAX_DEALS:
         raise HeartsError(f"bots times deals may be at most {2 * MAX_DEALS:,}")
-    entrants, taken = [Entrant(source) for source in sources], set()
-    for entrant in entrants:
-        name, copies = entrant.name, 1
-        while entrant.name in taken:
-            copies += 1
-            entrant.name = f"{name} #{copies}"
-        taken.add(entrant.name)
-    return entrants
+    return sources
 
 
-def _from_other_side(result: Result) -> Result:
-    return dataclasses.replace(
-        result,
-        bots=result.bots[::-1],
-        margin=0.0 - result.margin,  # unlike a minus sign, this leaves 0 without one
-        points_per_hand=result.points_per_hand[::-1],
-        moons_shot=result.moons_conceded,
-        moons_conceded=result.moons_shot,
-        win_share=None if result.win_share is None else 1 - result.win_share,
-        mean_place=None if result.mean_place is None else result.mean_place[::-1],
-    )
+def _plain(name: str) -> str:
+    """Spell alike the names that `load` takes for one built-in bot."""
+    parts = [part.strip() for part in name.split("@")]
+    known = (part.lower() if part.lower() in registry.NAMES else part for part in parts)
+    return "@".join(registry.RELEASES[part].name if part in registry.RELEASES else part for part in known)

@@ -1,11 +1,12 @@
 """`hearts eval`."""
 
 import json
+import sys
 from typing import Annotated
 
 import typer
 
-from hearts_cli.commands.options import BOT_HELP, RulesOption
+from hearts_cli.commands.options import BOT_HELP, MatchRulesOption
 from hearts_cli.console import say
 from hearts_cli.matches import options
 from hearts_cli.matches.running import one_thread_a_job, progress_bar
@@ -16,10 +17,18 @@ def evaluate(
     b: Annotated[str, typer.Argument(metavar="B", help="The bot that A is measured against.")],
     deals: options.DealsOption = None,
     games: options.GamesOption = None,
+    precision: Annotated[
+        float | None,
+        typer.Option(
+            metavar="X", help="Play until the interval is ±X. --deals or --games is then the limit."
+        ),
+    ] = None,
     solo: Annotated[
         bool, typer.Option("--solo", help="Seat one A against three B, not two against two.")
     ] = False,
-    rules: RulesOption = "standard",
+    deal_file: options.DealFileOption = None,
+    names: options.NameOption = None,
+    rules: MatchRulesOption = None,
     seed: options.SeedOption = 0,
     jobs: options.JobsOption = None,
     as_json: options.JsonOption = False,
@@ -30,7 +39,7 @@ def evaluate(
     import hearts_agents
     from hearts_cli.matches.report import match_text
 
-    record = options.output_path("--record", record, ".jsonl")
+    record = options.record_path(record, deal_file)
     with progress_bar() as progress:
         result = hearts_agents.evaluate(
             a,
@@ -43,5 +52,10 @@ def evaluate(
             jobs=jobs,
             record=record,
             progress=progress,
+            names=names or None,
+            deal_file=deal_file,
+            precision=precision,
         )
     say(json.dumps(result.to_dict()) if as_json else match_text(result))
+    if precision is not None and result.ci95 > precision:
+        print(f"Play reached its limit before the interval narrowed to ±{precision:g}.", file=sys.stderr)

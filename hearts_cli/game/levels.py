@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from hearts_agents.bots.users_code import names_code, names_policy_file
+from hearts_agents.bots.users_code import names_code, names_policy_file, names_program
 from hearts_agents.loading import names_folder
 from hearts_agents.registry import LEVELS, split_search
 from hearts_env.files import user_path
@@ -11,6 +11,8 @@ from hearts_env.files import user_path
 
 def canonical_name(bot: str) -> str:
     """Spell a bot so that it means the same from any working folder."""
+    if names_program(bot):
+        return bot.strip()
     bot, policy = split_search(bot.strip())
     if policy is not None:
         return f"{bot}@{canonical_name(policy)}"

@@ -6,6 +6,18 @@ from typing import Annotated
 
 import typer
 
+DealFileOption = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="Play the deals or positions of a file: records, OpenSpiel, PBN or JSON."
+    ),
+]
+NameOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--name", metavar="NAME", help="What to call a bot in results. Give it once for each, in order."
+    ),
+]
 DealsOption = Annotated[
     int | None, typer.Option(metavar="N", help="Deals to play in each seating; 1,000 by default.")
 ]
@@ -36,3 +48,13 @@ def output_path(option: str, path: Path | None, *suffixes: str) -> Path | None:
     except OSError as error:
         raise FileError(f"cannot write {path}: {error.strerror}") from None
     return path
+
+
+def record_path(record: Path | None, deal_file: Path | None) -> Path | None:
+    from hearts_env import FileError
+    from hearts_env.files import user_path
+
+    record = output_path("--record", record, ".jsonl")
+    if record and deal_file and record.resolve() == user_path(deal_file).resolve():
+        raise FileError(f"--record would replace the deal file, {record}")
+    return record

@@ -9,10 +9,12 @@ from rich.cells import cell_len
 from hearts_agents import Result
 from hearts_agents.tournament import Standings
 from hearts_cli.console import printable
+from hearts_env.options import MAX_GAME_HANDS
 
 _CSV_COLUMNS = (
     *("bot", "rating", "rating_ci95", "opponent", "margin", "ci95", "deals", "hands", "points_per_hand"),
     *("moons_shot", "moons_conceded", "games", "win_share", "win_share_ci95", "mean_place"),
+    *("rules", "seed", "games_cut", "queen_rate", "moon_rate", "moon_conceded_rate"),
 )
 
 
@@ -38,12 +40,36 @@ def match_text(result: Result) -> str:
     if result.win_share is not None and result.mean_place is not None:
         shares = (_share(share, result) for share in (result.win_share, 1 - result.win_share))
         rows += [["share of wins", *shares], ["mean place", *(f"{place:.2f}" for place in result.mean_place)]]
+    rows += _profile_rows(result)
     if abs(result.margin) <= result.ci95:
         verdict = "Neither is clearly better."
     else:
         verdict = f"{a if result.margin > 0 else b} is better."
     headline = f"Margin of {a} over {b}: {_margin(result)} points a hand (95% interval)."
-    return f"{headline}\n{verdict}\n\n{_columns(rows)}\n\n{setting(result, f' ({result.hands:,} hands)')}"
+    footer = setting(result, f" ({result.hands:,} hands)") + cut_note([result])
+    return f"{headline}\n{verdict}\n\n{_columns(rows)}\n\n{footer}"
+
+
+def cut_note(results: Sequence[Result]) -> str:
+    """Return a further line if any game reached the limit of hands."""
+    cut, games = (sum(getattr(result, key) or 0 for result in results) for key in ("games_cut", "games"))
+    note = f"\nGames cut at {MAX_GAME_HANDS:,} hands and scored as they stood: {cut:,} of {games:,}."
+    return note if cut else ""
+
+
+def _profile_rows(result: Result) -> list[list[str]]:
+    rates = {
+        "takes Q♠": result.queen_rate,
+        "shoots the moon": result.moon_rate,
+        "concedes a moon": result.moon_conceded_rate,
+    }
+    rows = [["", "", ""], ["share of hands", "", ""]]
+    rows += [[f"  {deed}", *(f"{rate:.1%}" for rate in pair)] for deed, pair in rates.items()]
+    rows.append(["margin by pass", "", ""])
+    for way, margin in result.margin_by_pass.items():
+        interval = "" if (ci95 := result.ci95_by_pass[way]) is None else f" ± {ci95:.2f}"
+        rows.append([f"  {way}", *(f"{own:+.2f}{interval}" for own in (margin, 0.0 - margin))])
+    return rows
 
 
 def standings_text(standings: Standings) -> str:
@@ -58,14 +84,14 @@ def standings_text(standings: Standings) -> str:
     if standings.matches[0].games is not None:
         shares = _cross_table(standings, lambda result: _share(result.win_share or 0.0, result))
         parts.append(f"Share of wins of the row against the column\n{shares}")
-    parts.append(setting(standings.matches[0], " a pair"))
+    parts.append(setting(standings.matches[0], " a pair") + cut_note(standings.matches))
     return "\n\n".join(parts)
 
 
 def standings_csv(standings: Standings) -> str:
     """Return one row for each bot and opponent."""
     text = io.StringIO()
-    writer = csv.DictWriter(text, [*_CSV_COLUMNS, "rules", "seed"], extrasaction="ignore")
+    writer = csv.DictWriter(text, _CSV_COLUMNS, extrasaction="ignore")
     writer.writeheader()
     for own in standings.ratings:
         for other in standings.ratings:
@@ -109,5 +135,5 @@ def _columns(rows: Sequence[Sequence[str]]) -> str:
     lines = []
     for first, *rest in rows:
         cells = (" " * (width - cell_len(cell)) + cell for cell, width in zip(rest, widths[1:], strict=True))
-        lines.append("   ".join([first + " " * (widths[0] - cell_len(first)), *cells]))
+        lines.append("   ".join([first + " " * (widths[0] - cell_len(first)), *cells]).rstrip())
     return "\n".join(lines)

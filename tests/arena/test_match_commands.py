@@ -1,11 +1,14 @@
 import csv
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from hearts_agents import evaluate, tournament
+from hearts_agents.arena import match
 from hearts_env import records
 
 
@@ -114,3 +117,46 @@ def test_output_paths_are_checked_before_play(hearts, option, path, message):
     assert status == 1
     assert message in errors
     assert Path("policy.onnx").read_text() == "precious"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the bot calls the C library")
+def test_json_is_clear_of_what_reaches_descriptor_1():
+    arguments = ["eval", "arena_bots:WritesToDescriptor", "low", "--deals", "2", "--json"]
+    done = subprocess.run(
+        [sys.executable, "-m", "hearts_cli", *arguments], cwd=Path(__file__).parents[1], capture_output=True
+    )
+    assert json.loads(done.stdout)["deals"] == 2
+    assert set(done.stderr.splitlines()) == {b"unbuffered", b"buffered by C", b"buffered by Python"}
+
+
+def test_the_profiles_and_names_are_shown(hearts):
+    arguments = "eval", "low", "random", "--deals", 40, "--name", "mine", "--name", "theirs"
+    out, report = hearts(*arguments)[1], json.loads(hearts(*arguments, "--json")[1])
+    assert "Margin of mine over theirs" in out
+    for start, key in [
+        ("takes Q♠", "queen"),
+        ("shoots the moon", "moon"),
+        ("concedes a moon", "moon_conceded"),
+    ]:
+        assert row(out, f"  {start}") == [f"{rate:.1%}" for rate in report[f"{key}_rate"]]
+    margin, ci95 = report["margin_by_pass"]["across"], f"{report['ci95_by_pass']['across']:.2f}"
+    assert row(out, "  across") == [f"{margin:+.2f}", "±", ci95, f"{-margin:+.2f}", "±", ci95]
+    assert "cut" not in out
+
+
+def test_every_form_says_how_many_games_were_cut(hearts, monkeypatch):
+    monkeypatch.setattr(match, "MAX_GAME_HANDS", 2)
+    arguments = "low", "random", "--games", 4
+    assert "scored as they stood: 4 of 4." in hearts("eval", *arguments)[1]
+    assert json.loads(hearts("eval", *arguments, "--json")[1])["games_cut"] == 4
+    assert "4 of 4." in hearts("tournament", *arguments, "--csv", "t.csv", "--plot", "t.svg")[1]
+    assert [line["games_cut"] for line in csv.DictReader(Path("t.csv").read_text().splitlines())] == ["4"] * 2
+    assert "4 of 4." in Path("t.svg").read_text()
+
+
+def test_precision_says_when_the_limit_came_first(hearts):
+    _, out, errors = hearts("eval", "low", "random", "--precision", 0.5, "--json")
+    assert (json.loads(out)["ci95"] <= 0.5, errors) == (True, "")
+    _, out, errors = hearts("eval", "low", "random", "--precision", 0.5, "--deals", 50)
+    assert "50 deals" in out
+    assert "before the interval narrowed to ±0.5" in errors

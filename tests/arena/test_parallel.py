@@ -42,6 +42,7 @@ def test_results_and_records_are_the_same_for_any_number_of_jobs(folder):
 
     spread = play(jobs=2)
     assert [exists(pid) for pid in workers_seen(folder)] == [False]
+    assert {int(path.stem) for path in folder.glob("*.closed")} == {os.getpid(), *workers_seen(folder)}
     assert spread == play(jobs=1)
 
 
@@ -79,7 +80,7 @@ def test_work_that_cannot_be_sent_is_done_here_with_a_warning(folder, recwarn):
     assert "going on without a worker process: cannot pickle" in str(recwarn.pop(RuntimeWarning).message)
 
 
-@pytest.mark.parametrize("sent", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("sent", ["SIGINT", "SIGKILL", "SIGTERM"])
 def test_workers_end_with_the_command_even_in_the_middle_of_a_task(folder, sent):
     arguments = ["eval", "arena_bots:HangsInWorker", "low", "--deals", "16", "--jobs", "2"]
     command = subprocess.Popen(
@@ -93,13 +94,14 @@ def test_workers_end_with_the_command_even_in_the_middle_of_a_task(folder, sent)
     )
     try:
         wait_until(lambda: workers_seen(folder))
-        os.killpg(command.pid, signal.Signals[sent])
+        (os.kill if sent == "SIGTERM" else os.killpg)(command.pid, signal.Signals[sent])
         out, errors = command.communicate(timeout=60)  # the worker holds stderr open for as long as it lives
     finally:
         command.kill()
     assert "Traceback" not in errors
     assert not (folder / "hands.jsonl").exists()
-    if sent == "SIGINT":
-        assert (command.returncode, out) == (130, "")
+    if sent != "SIGKILL":
+        assert (command.returncode, out) == ({"SIGINT": 130, "SIGTERM": 143}[sent], "")
+        assert {int(path.stem) for path in folder.glob("*.closed")} == {command.pid, *workers_seen(folder)}
         assert errors.endswith("Stopped. Nothing was written.\n")
         assert not list(folder.glob(".*.part"))

@@ -3,7 +3,7 @@ import collections
 import numpy as np
 import pytest
 
-from hearts_agents import evaluate, tournament
+from hearts_agents import evaluate, load, tournament
 from hearts_env import HeartsError, records
 
 BOTS = ["random", "heuristic", "low"]
@@ -69,3 +69,11 @@ def test_a_bad_field_is_refused_before_play(bots, deals, message):
 def test_a_match_that_was_not_played_is_refused(other, message):
     with pytest.raises(HeartsError, match=message):
         tournament.play(["low", "random"], deals=2).between("random", other)
+
+
+def test_a_match_is_found_by_the_names_that_were_entered():
+    standings = tournament.play(["easy", "low", load("normal")], deals=2)
+    assert standings.between("easy", "low") is standings.between("easy-v1", " LOW") is standings.matches[0]
+    assert standings.between("normal", "easy").bots == ("normal-v1", "easy-v1")
+    renamed = tournament.play(["easy", "low"], deals=2, names=["low", "mine"])
+    assert renamed.between("easy", "mine") is renamed.between("low", "mine") is renamed.matches[0]

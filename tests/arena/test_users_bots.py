@@ -1,12 +1,14 @@
+import contextlib
 import re
 import sys
 import threading
 
+import gymnasium
 import numpy as np
 import pytest
 
 import arena_bots
-from hearts_agents import BotError, evaluate, load
+from hearts_agents import BotError, evaluate, load, tournament
 from hearts_agents.arena.lineup import Entrant
 from hearts_env import HeartsError, Table, View, card_name
 
@@ -86,6 +88,14 @@ def test_the_name_that_results_print(folder, source, name):
         ("heuristc", "did you mean 'heuristic'"),
         ("", "unknown bot"),
         ("mine.py", "mine.py:MyBot"),
+        (r"C:\bots\bot.py", "name the class or function"),
+        ("c:/bots/bot.py", "name the class or function"),
+        ("C:bot.py", "name the class or function"),
+        (r"C:\bots\bot.py:Mine", "No such file"),
+        (r"C:\bots\net.onnx", "cannot read"),
+        (r"C:\runs\absent", "unknown bot"),
+        ("runs/10:30", "unknown bot"),
+        ("m:Mine", "No module named 'm'"),
         ("mine.py:Absent", "no attribute 'Absent'"),
         ("absent.py:Mine", "No such file"),
         ("absent_module:Mine", "No module named"),
@@ -184,3 +194,106 @@ def test_an_exception_is_reported_with_its_line_and_kept_as_the_cause():
 def test_other_misdeeds_are_named(methods, message):
     with pytest.raises(BotError, match=message):
         evaluate("low", type("Faulty", (arena_bots.Lowest,), methods))
+
+
+class Batched:
+    def __init__(self, answer=None):
+        self.inner, self.answer = load("easy", temperature=1.0), answer or (lambda cards: cards)
+
+    def reset(self, seed):
+        self.inner.reset(seed)
+
+    def act(self, view):
+        raise AssertionError("act_batch should have been asked")
+
+    def act_batch(self, views):
+        return self.answer(self.inner.act_batch(views))
+
+
+@pytest.mark.parametrize("answer", [np.int8, list, lambda cards: map(card_name, cards)])
+def test_a_wrapper_with_act_batch_plays_as_what_it_wraps(answer):
+    options = {"deals": 50, "names": ["a", "b"]}
+    wrapped = evaluate(load("easy", temperature=1.0), "random", **options)
+    assert evaluate(lambda: Batched(answer), "random", **options) == wrapped
+
+
+@pytest.mark.parametrize(("attributes", "largest"), [({}, 200), ({"tables_at_once": 20}, 20)])
+def test_one_instance_gets_all_its_seats_at_once(attributes, largest):
+    made, sizes = [], []
+
+    def make():
+        made.append(type("Sized", (Batched,), attributes)(lambda cards: sizes.append(len(cards)) or cards))
+        return made[-1]
+
+    evaluate(make, "low", deals=100)
+    assert len(made) == 1
+    assert largest / 2 <= max(sizes) <= largest
+
+
+def test_an_act_that_replaces_an_inherited_or_forwarded_one_is_not_bypassed():
+    class Subclass(Batched):
+        act = arena_bots.Lowest.act
+
+    class Proxy(arena_bots.Lowest):
+        def __getattr__(self, name):
+            return getattr(load("random"), name)
+
+    assert [evaluate(bot, arena_bots.Lowest, deals=4).ci95 for bot in (Subclass, Proxy)] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (lambda cards: 1 / 0, r"raised ZeroDivisionError.* in act_batch\(\), given 4 views"),
+        (lambda cards: None, "answered None, which is not one card for each view"),
+        (lambda cards: cards[1:], "not one card for each view"),
+        (lambda cards: cards[:, None], "not a card"),
+        (lambda cards: cards * 1.0, "not a card"),
+        (lambda cards: cards + 2**32, "not a card"),
+        (lambda cards: [*cards[:-1], cards[0]], r"(?s)illegal card.*you do not hold.*hand number 3,"),
+    ],
+)
+def test_a_bad_batch_is_named(answer, message):
+    with pytest.raises(BotError, match=message):
+        evaluate(lambda: Batched(answer), "low", deals=4)
+
+
+def play_in_env(make, bot):
+    env = make("Hearts-v0", opponents=bot)
+    env.reset(seed=0)
+    env.close()
+    env.close()
+
+
+@pytest.mark.parametrize(
+    ("play", "fails"),
+    [
+        (lambda bot: evaluate(bot, "low", deals=4), False),
+        (lambda bot: evaluate(bot, arena_bots.Raises), True),
+        (lambda bot: evaluate(bot, "absent"), True),
+        (lambda bot: tournament.play([bot, "low", bot], deals=2), False),
+        (lambda bot: play_in_env(gymnasium.make, bot), False),
+        (lambda bot: play_in_env(gymnasium.make_vec, bot), False),
+        (lambda bot: gymnasium.make("Hearts-v0", opponents=[bot, bot, "absent"]), True),
+    ],
+)
+def test_every_instance_is_closed_once(play, fails):
+    closings = []
+
+    class Closing(arena_bots.Lowest):
+        def __init__(self):
+            self.number = len(closings)
+            closings.append(0)
+
+        def close(self):
+            closings[self.number] += 1
+
+    with pytest.raises(BotError) if fails else contextlib.nullcontext():
+        play(Closing)
+    assert set(closings) == {1}
+
+
+def test_a_fault_in_close_costs_no_result():
+    bot = type("Faulty", (arena_bots.Lowest,), {"close": lambda self: 1 / 0})
+    with pytest.warns(RuntimeWarning, match=r"'Faulty' raised ZeroDivisionError.* in close\(\)"):
+        assert evaluate(bot, "low", deals=2).deals == 2

@@ -1,9 +1,11 @@
 """Measures one bot against another. docs/evaluation.md explains the method."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from hearts_agents.arena.lineup import BotLike, Entrant
-from hearts_agents.arena.match import Match
+from hearts_agents.arena.entrant import BotLike, entered
+from hearts_agents.arena.match import DEFAULT_DEALS, MAX_DEALS, Match
+from hearts_agents.arena.precision import StoppingRule
 from hearts_agents.arena.results import Result
 from hearts_agents.arena.schedule import Progress, play_all_pairs
 from hearts_env.rules import RulesLike
@@ -15,22 +17,31 @@ def evaluate(
     *,
     deals: int | None = None,
     games: int | None = None,
-    rules: RulesLike = "standard",
+    rules: RulesLike | None = None,
     seed: int = 0,
     solo: bool = False,
     jobs: int | None = 1,
     record: str | Path | None = None,
     progress: Progress | None = None,
+    names: Sequence[str] | None = None,
+    precision: float | None = None,
+    deal_file: str | Path | None = None,
 ) -> Result:
     """Measure A against B: two seats against two or, with `solo`, one against three.
 
     A long match uses up to `jobs` processes, or every core for None; the result is the same. `record` is a
     file for the hands. `progress` is called with the rounds done and the rounds in all.
 
+    With `precision`, play stops once `ci95` is that small, and `deals` or `games` is only a limit. The rules
+    are the standard ones, or those of the `deal_file`, unless given.
+
     >>> evaluate("heuristic", "random", deals=200).margin > 5
     True
     """
-    match = Match.checked(deals, games, rules, seed, solo)
-    entrants = Entrant(a), Entrant(b)
-    [(_, outcomes)] = play_all_pairs(match, entrants, jobs, record, progress)
-    return match.result(entrants, outcomes)
+    stopping = None if precision is None else StoppingRule(precision)
+    match = Match.checked(
+        deals, games, rules, seed, solo, deal_file, MAX_DEALS if stopping else DEFAULT_DEALS
+    )
+    with entered([a, b], names) as entrants:
+        [(_, outcomes, tally)] = play_all_pairs(match, entrants, jobs, record, progress, stopping)
+    return match.result(entrants, outcomes, tally)

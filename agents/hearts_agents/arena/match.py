@@ -2,17 +2,22 @@
 
 import dataclasses
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from hearts_agents.arena.lineup import FEW_TABLES, Entrant, Lineup
+from hearts_agents.arena.deal_file import read_deal_file
+from hearts_agents.arena.entrant import FEW_TABLES, Entrant
+from hearts_agents.arena.lineup import Lineup
+from hearts_agents.arena.profiles import Tally
 from hearts_agents.arena.results import Outcomes, Result, summarise
 from hearts_agents.bots.protocol import BotError
 from hearts_env import HeartsError, Rules, Table
 from hearts_env.checks import MAX_SEED, short_repr, whole_number
 from hearts_env.engine import batch, blank_rows, from_row, spread_seed
 from hearts_env.engine import layout as at
+from hearts_env.options import MAX_GAME_HANDS
 from hearts_env.records import HandRecord
 from hearts_env.rules import RulesLike
 
@@ -36,18 +41,33 @@ class Match:
     seed: int
     whole_games: bool = False
     solo: bool = False
+    positions: at.Rows | None = None  # where each round starts, if not at the seed's deals
 
     @staticmethod
-    def checked(deals: int | None, games: int | None, rules: RulesLike, seed: int, solo: bool) -> "Match":
+    def checked(
+        deals: int | None,
+        games: int | None,
+        rules: RulesLike | None,
+        seed: int,
+        solo: bool = False,
+        deal_file: str | Path | None = None,
+        default_deals: int = DEFAULT_DEALS,
+    ) -> "Match":
         if deals is not None and games is not None:
             raise HeartsError("give a number of deals or of games, not both")
         if games is None:
-            rounds = whole_number("deals", DEFAULT_DEALS if deals is None else deals, 2, MAX_DEALS)
+            rounds = whole_number("deals", default_deals if deals is None else deals, 2, MAX_DEALS)
         else:
             rounds = max(-(-whole_number("games", games, 1, MAX_GAMES) // (4 if solo else 2)), 2)
-        return Match(
-            rounds, Rules.of(rules), whole_number("seed", seed, 0, MAX_SEED), games is not None, solo
-        )
+        seed = whole_number("seed", seed, 0, MAX_SEED)
+        if deal_file is None:
+            return Match(
+                rounds, Rules.of("standard" if rules is None else rules), seed, games is not None, solo
+            )
+        if games is not None:
+            raise HeartsError("a deal file holds single hands, so it does not go with a number of games")
+        rules, positions = read_deal_file(deal_file, rules, None if deals is None else rounds)
+        return Match(len(positions), rules, seed, False, solo, positions)
 
     def chunk_size(self, entrants: Sequence[Entrant]) -> int:
         """Return how many rounds to play at once. It never depends on the jobs, so results do not either."""
@@ -58,21 +78,20 @@ class Match:
 
     def play(
         self, entrants: Sequence[Entrant], chunk: range, records: list[HandRecord] | None = None
-    ) -> Outcomes:
+    ) -> tuple[Outcomes, Tally]:
         """Play some rounds, whatever was played before, and add their hands to `records`."""
         numbers = np.array(chunk)
         patterns = _ONE_AGAINST_THREE if self.solo else _TWO_AGAINST_TWO
         seatings = patterns[numbers // (1 if self.whole_games else _EVERY_CYCLE) % len(patterns)]
         plays, seeds = seatings.shape[1], spread_seed(self.seed, len(chunk), chunk.start)
-        rows = blank_rows(self.rules, plays * len(chunk))
-        hand_numbers = 0 * numbers if self.whole_games else numbers % _EVERY_CYCLE
-        batch.start(rows, seeds.repeat(plays), hand_numbers.repeat(plays))
+        rows = self._starts(numbers, seeds).repeat(plays, axis=0)
+        totals_before = rows[:, at.TOTAL : at.TOTAL + 4].copy()
 
-        lineup = Lineup(entrants, seatings.reshape(-1, 4))
-        lineup.reseed(int(seeds[0]))
+        lineup, tally = Lineup(entrants, seatings.reshape(-1, 4)), Tally.blank(len(rows))
         try:
+            lineup.reseed(int(seeds[0]))
             with lineup.seeded_globals(int(seeds[0])):
-                hands, moons = self._play_out(lineup, rows, records)
+                moons = self._play_out(lineup, rows, tally, records)
         except BotError as error:
             a, b = (short_repr(entrant.name) for entrant in entrants)
             raise BotError(f"{error}\nMatch: {a} against {b}, seed {self.seed}") from error.__cause__
@@ -80,37 +99,51 @@ class Match:
         def by_round(array: Any, dtype: type) -> Any:
             return array.astype(dtype).reshape(len(chunk), plays, *array.shape[1:])
 
-        return Outcomes(
+        outcomes = Outcomes(
             is_a=seatings == 0,
-            totals=by_round(rows[:, at.TOTAL : at.TOTAL + 4], np.int32),
-            hands=by_round(hands, np.int32),
+            totals=by_round(rows[:, at.TOTAL : at.TOTAL + 4] - totals_before, np.int32),
+            hands=by_round(tally.hands.sum(axis=1), np.int32),
             moons=by_round(moons, np.int16),
             winners=by_round(rows[:, [at.WINNERS]] >> np.arange(4) & 1, np.bool_),
         )
+        return outcomes, tally.by_round(plays)
 
-    def result(self, entrants: Sequence[Entrant], outcomes: Outcomes) -> Result:
+    def result(self, entrants: Sequence[Entrant], outcomes: Outcomes, tally: Tally) -> Result:
         names = entrants[0].name, entrants[1].name
-        return summarise(outcomes, names, self.rules, self.seed, self.whole_games)
+        return tally.profiled(summarise(outcomes, names, self.rules, self.seed, self.whole_games))
+
+    def _starts(self, numbers: at.Ints, seeds: at.Ints) -> at.Rows:
+        if self.positions is not None:
+            rows = self.positions[numbers]
+            rows[:, at.SEED] = seeds  # the bots' chances come from these
+            return rows
+        rows = blank_rows(self.rules, len(numbers))
+        batch.start(rows, seeds, 0 * numbers if self.whole_games else numbers % _EVERY_CYCLE)
+        return rows
 
     def _play_out(
-        self, lineup: Lineup, rows: at.Rows, records: list[HandRecord] | None
-    ) -> tuple[at.Ints, at.Ints]:
-        """Finish every table's episode. Return each table's hands, and each seat's moons."""
-        live = np.arange(len(rows))
-        hands, moons = np.zeros(len(rows), np.int64), np.zeros((len(rows), 4), np.int64)
+        self, lineup: Lineup, rows: at.Rows, tally: Tally, records: list[HandRecord] | None
+    ) -> at.Ints:
+        """Finish every table's episode, and add its hands to `tally`. Return each seat's moons."""
+        live, moons = np.arange(len(rows)), np.zeros((len(rows), 4), np.int64)
         by_table: dict[int, list[HandRecord]] = {}
         lineup.begin(rows, live)
         while len(live):
+            starts = rows if records is None else rows.copy()
             actions = _play_hand(lineup, rows, live)
             for index in () if records is None else live.tolist():
-                by_table.setdefault(index, []).append(_record(lineup, rows, index, actions[index]))
-            hands[live] += 1
+                earlier = () if self.positions is None else from_row(Table, starts[index]).actions
+                by_table.setdefault(index, []).append(_record(lineup, rows, index, earlier, actions[index]))
+            tally.add(rows, live, lineup.seating[live] == 0)
             moons[live] += rows[live, at.SHOOTER, None] == np.arange(4)
-            live = live[(rows[live, at.PHASE] == at.HAND_OVER) & self.whole_games]
+            goes_on = (rows[live, at.PHASE] == at.HAND_OVER) & (
+                rows[live, at.HAND_NUMBER] + 1 < MAX_GAME_HANDS
+            )
+            live = live[goes_on & self.whole_games]
             batch.next_hands(rows, live)
         if records is not None:
             records.extend(record for episode in by_table.values() for record in episode)
-        return hands, moons
+        return moons
 
 
 def _play_hand(lineup: Lineup, rows: at.Rows, playing: at.Ints) -> at.Bytes:
@@ -123,7 +156,9 @@ def _play_hand(lineup: Lineup, rows: at.Rows, playing: at.Ints) -> at.Bytes:
     return actions
 
 
-def _record(lineup: Lineup, rows: at.Rows, index: int, actions: at.Bytes) -> HandRecord:
+def _record(
+    lineup: Lineup, rows: at.Rows, index: int, earlier: Sequence[int], actions: at.Bytes
+) -> HandRecord:
     players = [lineup.entrants[number].name for number in lineup.seating[index]]
     record = HandRecord.of(from_row(Table, rows[index]), players)
-    return dataclasses.replace(record, actions=tuple(actions[actions >= 0].tolist()))
+    return dataclasses.replace(record, actions=(*earlier, *actions[actions >= 0].tolist()))

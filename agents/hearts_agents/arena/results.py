@@ -48,7 +48,7 @@ class Outcomes(NamedTuple):
     totals: Counts
     hands: Counts  # by round and play only
     moons: Counts
-    winners: Flags
+    winners: Flags  # none in a game that was cut
 
     @staticmethod
     def join(parts: Sequence["Outcomes"]) -> "Outcomes":
@@ -59,9 +59,13 @@ class Outcomes(NamedTuple):
         a, b = (values.mean(axis=(1, 2), where=seats) for seats in (self.is_a, ~self.is_a))
         return a, b
 
-    def margin(self) -> "Estimate":
+    def leads(self) -> tuple[Reals, Reals]:
+        """Return, for each round, B's points a seat minus A's, and the hands over which they were scored."""
         points_a, points_b = self.side_means(self.totals)
-        return Estimate.of(points_b - points_a, self.hands.mean(axis=1))
+        return points_b - points_a, self.hands.mean(axis=1)
+
+    def margin(self) -> "Estimate":
+        return Estimate.of(*self.leads())
 
 
 @dataclasses.dataclass(frozen=True)
@@ -79,13 +83,42 @@ class Result:
     points_per_hand: tuple[float, float]
     moons_shot: int  # by A
     moons_conceded: int  # shot by B
-    games: int | None = None  # this and the rest are for whole games only
+    games: int | None = None  # this and the next four are for whole games only
     win_share: float | None = None
     win_share_ci95: float | None = None
     mean_place: tuple[float, float] | None = None
+    games_cut: int | None = None  # at the limit of hands, and scored as they stood
+    # The profile. A rate is the share of hands in which it happens to any of a side's seats.
+    queen_rate: tuple[float, float] = (0.0, 0.0)
+    moon_rate: tuple[float, float] = (0.0, 0.0)
+    moon_conceded_rate: tuple[float, float] = (0.0, 0.0)
+    margin_by_pass: dict[str, float] = dataclasses.field(default_factory=dict, hash=False)
+    ci95_by_pass: dict[str, float | None] = dataclasses.field(default_factory=dict, hash=False)
+    per_deal: Reals = dataclasses.field(default_factory=lambda: np.empty(0), repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
-        return {key: value for key, value in dataclasses.asdict(self).items() if value is not None}
+        """Return the JSON object, which leaves out `per_deal`."""
+        fields = dataclasses.asdict(self)
+        return {key: value for key, value in fields.items() if value is not None and key != "per_deal"}
+
+    def swapped(self) -> "Result":
+        """Return the same match as B against A."""
+        return dataclasses.replace(
+            self,
+            bots=self.bots[::-1],
+            seats=self.seats[::-1],
+            margin=0.0 - self.margin,  # unlike a minus sign, this leaves 0 without one
+            points_per_hand=self.points_per_hand[::-1],
+            moons_shot=self.moons_conceded,
+            moons_conceded=self.moons_shot,
+            win_share=None if self.win_share is None else 1 - self.win_share,
+            mean_place=None if self.mean_place is None else self.mean_place[::-1],
+            queen_rate=self.queen_rate[::-1],
+            moon_rate=self.moon_rate[::-1],
+            moon_conceded_rate=self.moon_conceded_rate[::-1],
+            margin_by_pass={way: 0.0 - margin for way, margin in self.margin_by_pass.items()},
+            per_deal=0.0 - self.per_deal,
+        )
 
 
 def summarise(
@@ -107,10 +140,13 @@ def summarise(
         points_per_hand=(float(points_a.sum() / hands.sum()), float(points_b.sum() / hands.sum())),
         moons_shot=int(outcomes.moons[outcomes.is_a].sum()),
         moons_conceded=int(outcomes.moons[~outcomes.is_a].sum()),
+        per_deal=(points_b - points_a) / hands,
     )
     if not whole_games:
         return result
-    shares = outcomes.winners / outcomes.winners.sum(axis=2, keepdims=True)
+    cut = ~outcomes.winners.any(axis=2, keepdims=True)
+    winners = np.where(cut, outcomes.totals == outcomes.totals.min(axis=2, keepdims=True), outcomes.winners)
+    shares = winners / winners.sum(axis=2, keepdims=True)
     wins = seats_a * outcomes.side_means(shares)[0]
     # Student's interval shrinks to nothing at a clean sweep, so Wilson's width for one is added to it.
     sweep = 1.96**2 / (outcomes.hands.size + 1.96**2)
@@ -121,6 +157,7 @@ def summarise(
         win_share=float(wins.mean()),
         win_share_ci95=math.hypot(Estimate.of(wins).ci95, sweep),
         mean_place=(float(place_a.mean()), float(place_b.mean())),
+        games_cut=int(cut.sum()),
     )
 
 

@@ -3,13 +3,15 @@
 import bisect
 import contextlib
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from hearts_agents.arena import worker_pool
-from hearts_agents.arena.lineup import FEW_TABLES, BotLike, Entrant
+from hearts_agents.arena.entrant import FEW_TABLES, BotLike, Entrant, load_entrants
 from hearts_agents.arena.match import Match
+from hearts_agents.arena.precision import StoppingRule
+from hearts_agents.arena.profiles import Tally
 from hearts_agents.arena.results import Outcomes
 from hearts_agents.bots.protocol import WorkerDiedError
 from hearts_env import FileError, HeartsError
@@ -43,22 +45,27 @@ class Schedule:
         first = (number - self._firsts[place]) * self._sizes[place]
         return Chunk(self.pairs[place], range(first, min(first + self._sizes[place], self._match.rounds)))
 
-    def play(self, number: int) -> tuple[Outcomes, bytes]:
-        """Return a chunk's outcomes, and its lines for the record."""
+    def __call__(self, number: int) -> tuple[Outcomes, Tally, bytes]:
+        """Play a chunk. The bytes are its lines for the record."""
         pair, rounds = self[number]
         records: list[HandRecord] = []
         entrants = [self._entrants[index] for index in pair]
-        outcomes = self._match.play(entrants, rounds, records if self._recording else None)
-        return outcomes, b"".join(map(to_line, records))
+        outcomes, tally = self._match.play(entrants, rounds, records if self._recording else None)
+        return outcomes, tally, b"".join(map(to_line, records))
+
+    def close(self) -> None:
+        for entrant in self._entrants:
+            entrant.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Send a worker what makes the bots, and not the users' instances with their memories."""
-        makings = [(entrant.portable_source, entrant.name) for entrant in self._entrants]
-        return _rebuilt, (self._match, makings, self._recording)
+        sources = [entrant.portable_source for entrant in self._entrants]
+        names = [entrant.name for entrant in self._entrants]
+        return _rebuilt, (self._match, sources, names, self._recording)
 
 
-def _rebuilt(match: Match, makings: Sequence[tuple[BotLike, str]], recording: bool) -> Schedule:
-    return Schedule(match, [Entrant(*making) for making in makings], recording)
+def _rebuilt(match: Match, sources: Sequence[BotLike], names: Sequence[str], recording: bool) -> Schedule:
+    return Schedule(match, load_entrants(sources, names), recording)
 
 
 def play_all_pairs(
@@ -67,20 +74,24 @@ def play_all_pairs(
     jobs: int | None,
     record: str | Path | None,
     progress: Progress | None,
-) -> Iterator[tuple[tuple[int, int], Outcomes]]:
-    """Yield each pair of indices with its outcomes. The record appears once the last has been taken."""
+    stopping: StoppingRule | None = None,
+) -> Generator[tuple[tuple[int, int], Outcomes, Tally], None, None]:
+    """Yield each pair of indices with what happened. The record appears once the last has been taken.
+
+    `stopping` may end the first pair's match early, and with it the whole schedule.
+    """
     schedule = Schedule(match, entrants, recording=record is not None)
-    searching = any(entrant.is_built_in and entrant.tables_at_once <= FEW_TABLES for entrant in entrants)
+    searching = any(entrant.acts_on_batches and entrant.tables_at_once <= FEW_TABLES for entrant in entrants)
     with contextlib.ExitStack() as stack:
         pool = stack.enter_context(
-            worker_pool.WorkerPool(schedule.play, len(schedule), jobs, known_slow=searching)
+            worker_pool.WorkerPool(schedule, len(schedule), jobs, known_slow=searching)
         )
         file = None if record is None else stack.enter_context(atomic_writer(_record_path(record)))
-        parts, done = [], 0
+        parts, tallies, done, total = [], [], 0, match.rounds * len(schedule.pairs)
         for number in range(len(schedule)):
             pair, rounds = schedule[number]
             try:
-                outcomes, lines = pool.result(number)
+                outcomes, tally, lines = pool.result(number)
             except WorkerDiedError as error:
                 a, b = (short_repr(entrants[index].name) for index in pair)
                 raise HeartsError(
@@ -88,14 +99,20 @@ def play_all_pairs(
                     "A bot may have crashed it, or memory may have run out, in which case fewer jobs help"
                 ) from None
             parts.append(outcomes)
+            tallies.append(tally)
             if file:
                 file.write(lines)
             done += len(rounds)
+            if stopping:
+                stopping.add(*outcomes.leads())
+                total = min(stopping.rounds_needed(), match.rounds)
             if progress:
-                progress(done, match.rounds * len(schedule.pairs))
-            if rounds.stop == match.rounds:
-                outcomes, parts = Outcomes.join(parts), []
-                yield pair, outcomes
+                progress(done, total)
+            if rounds.stop == match.rounds or done == total:
+                outcomes, tally, parts, tallies = Outcomes.join(parts), Tally.join(tallies), [], []
+                yield pair, outcomes, tally
+            if done == total:
+                return
 
 
 def _record_path(record: str | Path) -> Path:

@@ -26,7 +26,8 @@ class WorkerPool(Generic[Value]):
     """Works out `task(0)` to `task(count - 1)` in up to `jobs` processes, this one included.
 
     Ask for the results in order. An error is raised when its task's turn comes, so which one is seen does
-    not depend on the number of jobs. Leaving the `with` block ends the workers.
+    not depend on the number of jobs. Leaving the `with` block ends the workers, each of which first calls
+    `close()` on its copy of the task, if that has one.
     """
 
     def __init__(
@@ -51,6 +52,8 @@ class WorkerPool(Generic[Value]):
         with self._changed:
             self._closed.set()
             self._count = 0
+        for worker in self._workers:
+            worker.dismiss()
         for worker in self._workers:
             worker.kill()
         for feeder in self._feeders:

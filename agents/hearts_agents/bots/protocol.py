@@ -21,7 +21,10 @@ class WorkerDiedError(HeartsError):
 
 @runtime_checkable
 class Bot(Protocol):
-    """Anything with `act`. It may keep memory, and may have `reset(seed)`, called before each episode."""
+    """Anything with `act`. It may also have `reset(seed)`, `act_batch(views)` and `close()`.
+
+    Without `act_batch` it may keep memory, and is reset before each episode. docs/evaluation.md says more.
+    """
 
     def act(self, view: View) -> int: ...
 
@@ -51,6 +54,16 @@ class BuiltInBot(ABC):
 
     def __repr__(self) -> str:
         return f"<bot {self.name}>"
+
+
+def acts_on_batches(bot: Bot) -> bool:
+    """Say whether `act_batch` speaks for the bot, which it does not once a subclass has replaced `act`."""
+    if isinstance(bot, BuiltInBot):
+        return True
+    for names in (getattr(bot, "__dict__", {}), *map(vars, type(bot).__mro__)):
+        if "act_batch" in names or "act" in names:
+            return names.get("act_batch") is not None
+    return hasattr(bot, "act_batch")  # a proxy, which forwards both
 
 
 def rows_to_act(views: Views) -> at.Rows:

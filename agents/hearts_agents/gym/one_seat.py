@@ -5,7 +5,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from hearts_agents.arena.lineup import BotLike, Entrant, Lineup
+from hearts_agents.arena.entrant import BotLike, Entrant, load_entrants
+from hearts_agents.arena.lineup import Lineup
 from hearts_agents.bots.baselines import RandomBot
 from hearts_agents.gym import one_seat_step
 from hearts_agents.gym.one_seat_step import LEARNER
@@ -87,6 +88,9 @@ class OneSeatTables:
         self._owed.fill(0)
         return rewards, replaced
 
+    def close(self) -> None:
+        self._lineup.close()
+
     def observe(self) -> Observation:
         return observe_rows(self.rows, self._learners)
 
@@ -141,4 +145,4 @@ def _entrants(opponents: Opponents) -> list[Entrant]:
         return [Entrant(opponents)]
     if len(opponents) not in (1, 3):
         raise HeartsError(f"opponents must be one bot, or three (left, across, right), not {len(opponents)}")
-    return [Entrant(opponent) for opponent in opponents]
+    return load_entrants(opponents)

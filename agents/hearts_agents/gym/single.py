@@ -88,6 +88,9 @@ class HeartsGymEnv(gymnasium.Env[Observation, CardLike]):
     def render(self) -> Any:
         return text.render(self._table(), self.render_mode)
 
+    def close(self) -> None:
+        self._core.close()
+
     def _show(self) -> Observation:
         if self.render_mode == "human":
             self.render()

@@ -134,6 +134,9 @@ class HeartsVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         tables = self._core.checked_tables()
         return tuple(text.render(tables.table(index), self.render_mode) for index in range(len(tables)))
 
+    def close_extras(self, **kwargs: Any) -> None:
+        self._core.close()
+
     def _restart_at_once(self, replaced: at.Flags) -> dict[str, Any]:
         """Restart the ended tables, and return infos that hold their last step as `SyncVectorEnv`'s do."""
         ended, chosen = self._ended, np.flatnonzero(self._ended)

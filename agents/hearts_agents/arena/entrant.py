@@ -1,0 +1,143 @@
+"""A bot as it is entered for play: its name, its instances and their end."""
+
+import contextlib
+import copy
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Self, TypeAlias
+
+from hearts_agents.bots.calls import close, raised
+from hearts_agents.bots.program import ProgramBot
+from hearts_agents.bots.protocol import Bot, BotError, BuiltInBot, acts_on_batches
+from hearts_agents.bots.users_code import PROGRAM_PREFIX, names_code
+from hearts_agents.loading import load
+from hearts_env import HeartsError
+from hearts_env.checks import short_repr, whole_number
+
+BotLike: TypeAlias = str | Path | Bot | Callable[[], Bot]
+
+FEW_TABLES = 8
+MAX_TABLES_AT_ONCE = 65_536
+MAX_NAME_LENGTH = 200
+
+
+class Entrant:
+    """A named source of bots: anything that `load` takes, a bot, or a function that makes one.
+
+    Whoever makes an entrant closes it, with `close` or a `with` block.
+    """
+
+    def __init__(self, source: BotLike, name: str | None = None) -> None:
+        self.source = source
+        self.prototype = self._make()
+        self.name: str = name or self._own_name()
+        self.acts_on_batches = acts_on_batches(self.prototype)
+        self._instances = {0: self.prototype}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Call `close()` once on each bot made so far."""
+        bots, self._instances = {id(bot): bot for bot in self._instances.values()}, {}
+        for bot in bots.values():
+            close(bot, self.name)
+
+    @property
+    def is_built_in(self) -> bool:
+        return isinstance(self.prototype, BuiltInBot)
+
+    @property
+    def portable_source(self) -> BotLike:
+        """A source for another process. A policy travels whole, since its file may change during a run."""
+        return self.prototype if self.is_built_in and not self._names_users_code else self.source
+
+    @property
+    def tables_at_once(self) -> int:
+        """How many tables suit it. A bot that needs an instance a seat gets few."""
+        if not self.acts_on_batches:
+            return FEW_TABLES
+        wanted = getattr(self.prototype, "tables_at_once", BuiltInBot.tables_at_once)
+        return whole_number(f"tables_at_once of {short_repr(self.name)}", wanted, 1, MAX_TABLES_AT_ONCE)
+
+    def instance(self, number: int) -> Bot:
+        if number not in self._instances:
+            if isinstance(self.prototype, ProgramBot):  # a process a seat would be thousands in training
+                self._instances[number] = ProgramBot(self.prototype.process, number)
+            else:
+                self._instances[number] = self._make()
+        return self._instances[number]
+
+    @property
+    def _names_users_code(self) -> bool:
+        return isinstance(self.source, str | Path) and names_code(str(self.source))
+
+    def _own_name(self) -> str:
+        if isinstance(self.source, ProgramBot):
+            return PROGRAM_PREFIX + self.source.process.command
+        if self._names_users_code:  # even if it makes a built-in bot, whose settings it may have changed
+            return str(self.source).strip()
+        return (
+            self.prototype.name if isinstance(self.prototype, BuiltInBot) else type(self.prototype).__name__
+        )
+
+    def _make(self) -> Bot:
+        if isinstance(self.source, str | Path):
+            return load(self.source)
+        if isinstance(self.source, BuiltInBot):
+            return copy.copy(self.source)  # it will be reseeded, and the caller's should not be
+        if isinstance(self.source, Bot) and not isinstance(self.source, type):
+            try:
+                return copy.deepcopy(self.source)
+            except Exception as error:  # the user's object may hold anything
+                raise BotError(
+                    f"each seat needs its own copy of {short_repr(self.source)}, "
+                    f"but copying it raised {error!r}; pass its class, or a function that makes one"
+                ) from error
+        try:
+            bot = self.source() if callable(self.source) else None
+        except (Exception, SystemExit) as error:  # the user's code may raise anything
+            raise BotError(f"cannot make a bot: {short_repr(self.source)} {raised(error)}") from error
+        if isinstance(bot, Bot):
+            return bot
+        raise BotError(
+            f"{short_repr(self.source)} is not a bot, the name of one, or a function that makes one"
+        )
+
+
+def load_entrants(sources: Sequence[BotLike], names: Sequence[str] | None = None) -> list[Entrant]:
+    """Load all the bots, or else close those that were loaded."""
+    with contextlib.ExitStack() as stack:
+        pairs = itertools.zip_longest(sources, names or ())
+        entrants = [stack.enter_context(Entrant(source, name)) for source, name in pairs]
+        stack.pop_all()
+    return entrants
+
+
+@contextlib.contextmanager
+def entered(sources: Sequence[BotLike], names: Sequence[str] | None) -> Iterator[list[Entrant]]:
+    """Load the bots for the length of a block, and number those that share a name."""
+    names = None if names is None else _checked_names(names, len(sources))
+    entrants, taken = load_entrants(sources, names), set()
+    with contextlib.ExitStack() as stack:
+        for entrant in entrants:
+            stack.enter_context(entrant)
+            name, copies = entrant.name, 1
+            while entrant.name in taken:
+                copies += 1
+                entrant.name = f"{name} #{copies}"
+            taken.add(entrant.name)
+        yield entrants
+
+
+def _checked_names(names: Sequence[str], count: int) -> list[str]:
+    if isinstance(names, str) or not isinstance(names, Sequence) or len(names) != count:
+        raise HeartsError(f"give one name for each of the {count} bots, not {short_repr(names)}")
+    for name in names:
+        if not (isinstance(name, str) and 0 < len(name.strip()) <= MAX_NAME_LENGTH):
+            raise HeartsError(f"a name is text of 1 to {MAX_NAME_LENGTH} characters, not {short_repr(name)}")
+    return [name.strip() for name in names]

@@ -1,0 +1,183 @@
+import collections
+import gc
+import json
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import gymnasium
+import pytest
+
+import arena_bots
+from arena_bots import wait_until
+from hearts_agents import BotError, evaluate, load
+from hearts_agents.bots import process
+from hearts_agents.bots.users_code import names_code, names_policy_file
+from hearts_cli.game.levels import canonical_name
+from hearts_env import Table, View, records
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="these tests send signals")
+
+ROOT = Path(__file__).parents[2]
+PROGRAM = "exec:" + shlex.join([sys.executable, "-X", "utf8", "-S", str(ROOT / "tests/arena_program.py")])
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def started():
+    return [path.stem for path in Path().glob("*.pid")]
+
+
+def all_have_ended():
+    """An orphan that was killed may wait a while to be reaped, and counts as ended."""
+    states = subprocess.run(["ps", "-o", "stat=", "-p", ",".join(started())], capture_output=True, text=True)
+    return started() and not states.stderr and all(state.startswith("Z") for state in states.stdout.split())
+
+
+def messages():
+    [log] = Path().glob("*.log")
+    return [json.loads(line) for line in log.read_text().splitlines()]
+
+
+@pytest.mark.parametrize(("habit", "length"), [("", {"deals": 10}), ("windows", {"games": 4})])
+def test_a_program_plays_as_its_python_twin_does_in_one_process(habit, length):
+    options = {"names": ["a", "b"], "rules": "small", **length}
+    result = evaluate(f"{PROGRAM} {habit}", "random", **options)
+    assert len(started()) == 1
+    assert all_have_ended()
+    assert result == evaluate(arena_bots.Seeded, "random", **options)
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+def test_the_javascript_example_plays_as_its_python_twin_does(hearts):
+    command = "exec:" + shlex.join(["node", str(ROOT / "examples/ducker.js")])
+    report = json.loads(hearts("eval", command, "random", "--deals", 24, "--jobs", 1, "--json")[1])
+    assert report["bots"] == [command, "random"]
+    assert report["margin"] == evaluate(arena_bots.Ducker, "random", deals=24).margin > 3
+
+
+def test_the_messages_hold_what_each_seat_knows_and_no_more():
+    evaluate(PROGRAM, "low", deals=2, record="hands.jsonl", names=["program", "low"])
+    hello, *rest = messages()
+    assert hello == {"type": "hello", "version": 1}
+    expected = []
+    for hand in records.read("hands.jsonl"):
+        views = (hand.replay(count).view() for count in range(len(hand.actions)))
+        expected += [view for view in views if hand.players[view.seat] == "program"]
+    sent = [message["view"] for message in rest if message["type"] == "act"]
+    documented = json.loads((ROOT / "docs/programs.md").read_text().split("```json\n")[1].split("```")[0])
+    assert set(sent[0]) == set(documented["view"])
+    assert collections.Counter(map(View.from_dict, sent)) == collections.Counter(expected)
+    assert len({message["player"] for message in rest if message["type"] == "reset"}) == 8
+
+
+@pytest.mark.parametrize(
+    ("fault", "deed"),
+    [
+        ("exits", "exited with status 3"),
+        ("hangs", "gave no answer in 2 seconds"),
+        ("prose", """answered 'I pass', which is not {"card": id},"""),
+        ("list", "answered '[3]'"),
+        ("keyless", """answered '{"move": 3}'"""),
+        ("true", "answered True, which is not a card"),
+        ("long", "answered '777"),
+        ("illegal", "chose the illegal card"),
+    ],
+)
+def test_a_fault_stops_the_run_with_the_name_position_and_stderr(monkeypatch, fault, deed):
+    monkeypatch.setattr(process, "EXIT_TIMEOUT", 0.5)
+    monkeypatch.setenv("HEARTS_EXEC_TIMEOUT", "2" if fault == "hangs" else "")
+    with pytest.raises(BotError) as caught:
+        evaluate(f"{PROGRAM} {fault}", "low", names=["mine", "low"])
+    message = str(caught.value)
+    assert message.startswith(f"the bot 'mine' {deed}")
+    assert "Position: rules standard, table seed" in message
+    assert "my last words\nMatch:" in message
+    assert len(message) < 3000
+    assert len(started()) == 2
+    wait_until(all_have_ended, 10)
+
+
+def test_a_program_that_outstays_its_input_is_killed(monkeypatch):
+    monkeypatch.setattr(process, "EXIT_TIMEOUT", 0.2)
+    evaluate(f"{PROGRAM} stays", "low", deals=2)
+    assert all_have_ended()
+
+
+def test_sigterm_ends_a_hanging_program_and_leaves_no_draft():
+    arguments = ["eval", f"{PROGRAM} hangs", "low", "--record", "hands.jsonl", "--jobs", "1"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "hearts_cli", *arguments], stderr=subprocess.DEVNULL
+    ) as command:
+        try:
+            wait_until(Path("hanging").exists)
+            command.terminate()
+            assert command.wait(60) == 128 + signal.SIGTERM
+        finally:
+            command.kill()
+    assert not list(Path().glob("*hands*"))
+    wait_until(all_have_ended, 10)
+
+
+def test_loading_starts_nothing_and_a_forgotten_bot_ends_with_its_last_reference():
+    bot, view = load(PROGRAM, seed=1), Table(seed=1).view()
+    assert not started()
+    assert bot.act(view) in view.legal
+    assert evaluate(bot, "low", deals=2).bots[0] == PROGRAM
+    assert not all_have_ended()
+    del bot
+    gc.collect()
+    assert all_have_ended()
+
+
+def test_a_vector_env_runs_one_process_and_closes_it():
+    envs = gymnasium.make_vec("Hearts-v0", 20, opponents=PROGRAM)
+    observation, _ = envs.reset(seed=0)
+    for _ in range(4):
+        observation = envs.step(observation["action_mask"].argmax(axis=1))[0]
+    envs.close()
+    assert len(started()) == 1
+    assert all_have_ended()
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("", "name a command"),
+        ("absent --fast", "cannot run 'absent': there is no such program"),
+        ("./plain.js", "not executable"),
+        ("runnable", "write ./runnable"),
+        ("node 'bot.js", "no closing quotation"),
+        ("./runnable", r"could not be started \(Exec format error\)"),
+    ],
+)
+def test_a_command_that_cannot_run_says_why(command, message):
+    Path("plain.js").touch()
+    Path("runnable").touch(0o755)
+    with pytest.raises(BotError, match=message):
+        evaluate(f"exec:{command}", "low")
+
+
+@pytest.mark.parametrize("seconds", ["0", "soon", "nan"])
+def test_a_bad_time_limit_is_refused(monkeypatch, seconds):
+    monkeypatch.setenv("HEARTS_EXEC_TIMEOUT", seconds)
+    with pytest.raises(BotError, match="HEARTS_EXEC_TIMEOUT must be"):
+        load(PROGRAM)
+
+
+@pytest.mark.parametrize("prefix", ["", " ", "expert@", "Expert-v1 @ "])
+@pytest.mark.parametrize(
+    "spec", ["exec:bot", "EXEC:./bot net.onnx", "exec:python bot.py", "exec:a/b\\c", "exec:b a.py:B"]
+)
+def test_a_command_counts_as_code_whatever_it_ends_in(prefix, spec):
+    assert names_code(prefix + spec)
+    assert not names_policy_file(spec)
+    assert canonical_name(spec) == spec
