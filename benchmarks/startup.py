@@ -1,4 +1,4 @@
-"""Measure how long a new process takes to its first step, and to `hearts --help`."""
+"""Measure how long a new process takes to its first step and to `hearts --help`, and the first compile."""
 
 import os
 import shutil
@@ -17,12 +17,26 @@ env = hearts_env.env()
 env.reset(seed=0)
 env.step(env.last()[0]["action_mask"].argmax())
 """
+FIRST_GAME = """
+from hearts_cli.tui import warm_up
+warm_up.engine()
+warm_up.bots()
+"""
 
 
-def seconds(command: list[str], **variables: str) -> float:
+def seconds(command: list[str]) -> float:
     start = time.perf_counter()
-    subprocess.run(command, env=os.environ | variables, capture_output=True, check=True)
+    subprocess.run(command, capture_output=True, check=True)
     return time.perf_counter() - start
+
+
+def compiling_row(name: str, script: str) -> list[str]:
+    """Run a script with an empty cache, and take its process time, which other load hardly moves."""
+    with tempfile.TemporaryDirectory() as empty:
+        command = [sys.executable, "-c", f"{script}import time; print(time.process_time())"]
+        variables = os.environ | {"NUMBA_CACHE_DIR": empty}
+        done = subprocess.run(command, env=variables, capture_output=True, check=True)
+    return [name, f"{float(done.stdout):.1f}"]
 
 
 def warm_row(name: str, command: list[str], repeats: int) -> list[str]:
@@ -41,10 +55,15 @@ def main() -> None:
         warm_row("`import hearts_env` and a first step", first_step, repeats),
         warm_row("`hearts --help`", [hearts, "--help"], repeats),
     ]
-    if not quick:
-        with tempfile.TemporaryDirectory() as empty:
-            rows.append(["the first step, compiling", f"{seconds(first_step, NUMBA_CACHE_DIR=empty):.1f}"])
     print_table(["process", "seconds (range)"], rows)
+    if not quick:
+        scripts = {
+            "a first step": FIRST_STEP,
+            "all that a first game needs, with Expert and hints": FIRST_GAME,
+        }
+        print_table(
+            ["with an empty cache", "CPU seconds"], [compiling_row(*pair) for pair in scripts.items()]
+        )
 
 
 if __name__ == "__main__":

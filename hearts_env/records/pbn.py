@@ -18,7 +18,9 @@ _USED_TAGS = ("board", "dealer", "deal", "heartshand", "heartsscores")
 
 _TAG = r'\[\s*(?P<name>\w+)\s*"(?P<value>(?:[^"\\]|\\.)*)"\s*\]'
 _USED_TAG_START = rf"\[\s*(?:{'|'.join(_USED_TAGS)})\b"
-_TOKEN = re.compile(rf"{_TAG}|(?P<broken>{_USED_TAG_START}|\[[^\]]*$)|;.*|\{{[^}}]*(?:\}}|(?P<open>$))", re.I)
+_TOKEN = re.compile(
+    rf"{_TAG}|(?P<broken>{_USED_TAG_START}|\[[^\[\]]*$)|;.*|\{{[^}}]*(?:\}}|(?P<open>$))", re.I
+)
 _BARE_DEAL = re.compile(r'\s*"?((?:[NESW]\s*:|[\w-]*(?:\.[\w-]*){3}\s)[^;{"]*)', re.I)
 _START = re.compile(rf'\s*(?:%\s*PBN|\[\s*\w+\s*"|{_USED_TAG_START}|"?[NESW]\s*:.*\.)', re.I)
 
