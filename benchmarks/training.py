@@ -10,9 +10,10 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from hearts_training import runner
 from hearts_training.config.loading import find_config, load_config
-from hearts_training.distributed.process_group import ProcessGroup
+from hearts_training.distributed.hardware import Hardware
 from hearts_training.runs.checkpoint import Checkpoint, Progress
 from hearts_training.runs.learner import Learner
+from hearts_training.runs.status import Listeners
 
 WAYS = {"2 processes": (2, 1), "2 threads": (1, 2)}
 
@@ -31,16 +32,17 @@ def matmul_rate(dtype: torch.dtype) -> float:
 
 def flops_per_hand(config: str, overrides: list[str]) -> tuple[float, torch.dtype]:
     """Count the matrix products of one iteration: play, gradients and the optimiser."""
-    learner = Learner(Checkpoint(load_config(find_config(config), overrides), Progress(), {}), ProcessGroup())
+    settings = load_config(find_config(config), overrides)
+    learner = Learner(Checkpoint(settings, Progress(), {}), Hardware.choose(settings.train))
     with FlopCounterMode(display=False) as counter:
         learner.iterate()
-    return counter.get_total_flops() / learner.progress.hands, learner.agent.hardware.dtype
+    return counter.get_total_flops() / learner.progress.hands, learner.actor.hardware.dtype
 
 
 def hands_per_second(config: str, overrides: list[str]) -> float:
     statuses = []
     with tempfile.TemporaryDirectory() as folder:
-        runner.train(find_config(config), Path(folder), overrides, statuses.append)
+        runner.train(find_config(config), Path(folder), overrides, Listeners(report=statuses.append))
     warm, last = statuses[len(statuses) // 4], statuses[-1]
     return (last.hands - warm.hands) / (last.seconds - warm.seconds)
 

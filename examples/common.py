@@ -28,7 +28,7 @@ def command_line(description: str, steps: int, out: str) -> argparse.Namespace:
     return options
 
 
-def export_and_evaluate(network: torch.nn.Module, path: Path) -> None:
+def export(network: torch.nn.Module, path: Path) -> None:
     """Save a network from observations to 52 scores. It needs no mask: the bot applies that."""
     # torch's exporter otherwise reports on torchvision, and on its own internals.
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
@@ -43,6 +43,10 @@ def export_and_evaluate(network: torch.nn.Module, path: Path) -> None:
         external_data=False,
         verbose=False,
     )
+
+
+def export_and_evaluate(network: torch.nn.Module, path: Path) -> None:
+    export(network, path)
     result = hearts_agents.evaluate(path, "random", deals=2000)
     print(f"Margin over random: {result.margin:+.2f} ± {result.ci95:.2f} on {result.deals:,} deals. Next:")
     print(f"  hearts eval {shlex.quote(str(path))} heuristic")

@@ -5,7 +5,20 @@ import sys
 
 import typer
 
-from hearts_cli.commands import convert, evaluate, expert, export, play, review, stats, tournament, train
+from hearts_cli.commands import (
+    compare,
+    convert,
+    evaluate,
+    expert,
+    exploit,
+    export,
+    play,
+    review,
+    stats,
+    sweep,
+    tournament,
+    train,
+)
 from hearts_cli.console import fail
 
 app = typer.Typer(
@@ -21,6 +34,9 @@ app.command("stats")(stats.stats)
 app.command("train")(train.train)
 app.command("export")(export.export)
 app.command("expert")(expert.expert)
+app.command("sweep")(sweep.sweep)
+app.command("compare")(compare.compare)
+app.command("exploit")(exploit.exploit)
 app.command("eval")(evaluate.evaluate)
 app.command("tournament")(tournament.tournament)
 app.command("convert")(convert.convert)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from hearts_env import card_name
+from hearts_training import Run
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -40,6 +41,15 @@ def test_maskable_ppo_learns_and_its_result_can_be_measured_and_played_against(t
     typed = "".join(f"{card_name(card)}\n" for card in range(52)) * 400  # try each card until one is taken
     game = python("-m", "hearts_cli", *play, "--plain", "--seed", "1", folder=tmp_path, typed=typed)
     assert "Game over" in game
+
+
+def test_optuna_tunes_a_config_and_its_pruned_trials_stop_early(tmp_path):
+    report = python(
+        EXAMPLES / "tune_with_optuna.py", "--trials=5", "--hands=1024", "--deals=50", folder=tmp_path
+    )
+    lengths = [Run(folder).metrics()[-1]["hands"] for folder in (tmp_path / "runs/optuna").iterdir()]
+    assert len(lengths) == 5
+    assert 1 <= lengths.count(512) <= int(report.split()[-2])
 
 
 @pytest.mark.libraries

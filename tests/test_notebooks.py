@@ -7,7 +7,7 @@ from nbclient import NotebookClient
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 
 
-@pytest.mark.parametrize("name", ["1_tour", "2_train_export_evaluate", "3_what_hard_has_learned"])
+@pytest.mark.parametrize("name", sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb")))
 def test_runs_at_a_small_size_and_draws_every_plot(name, tmp_path, monkeypatch):
     monkeypatch.setenv("HEARTS_NOTEBOOK_SCALE", "0.02")
     monkeypatch.delenv("MPLBACKEND", raising=False)  # the kernel's own backend is what embeds plots

@@ -1,12 +1,16 @@
 """Training runs small enough for tests."""
 
+import socket
 import subprocess
 import sys
 import time
 
 from hearts_training import runner
-from hearts_training.config.loading import find_config
+from hearts_training.config.loading import find_config, load_config
+from hearts_training.distributed.hardware import Hardware
+from hearts_training.runs.checkpoint import Checkpoint, Progress
 from hearts_training.runs.folder import RunFolder
+from hearts_training.runs.learner import Learner
 
 TINY = [
     "train.hands=256",
@@ -22,9 +26,20 @@ TINY = [
 ]
 
 
+def stored(out):
+    return Checkpoint.of(RunFolder(out))
+
+
+def tiny_settings(**more):
+    """Return TINY as `hearts_training.train` takes it, with more settings named as in train__seed."""
+    pairs = (setting.split("=") for setting in TINY)
+    settings = {key: int(value) if value.isdecimal() else value for key, value in pairs}
+    return settings | {key.replace("__", "."): value for key, value in more.items()}
+
+
 def train_tiny(out, *overrides):
     runner.train(find_config("quick"), out, [*TINY, *overrides])
-    return RunFolder(out).read()
+    return stored(out)
 
 
 def tiny_arguments(out, *overrides):
@@ -36,9 +51,22 @@ def start_hearts(*arguments, program=("-m", "hearts_cli")):
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 
 
+def torchrun_on_loopback(monkeypatch):
+    monkeypatch.setenv("GLOO_SOCKET_IFNAME", socket.if_indextoname(1))
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    return [
+        "-m",
+        "torch.distributed.run",
+        "--nproc-per-node=2",
+        "--master-addr=127.0.0.1",
+        f"--master-port={port}",
+    ]
+
+
 def wait_for_hands(process, out, hands):
     folder = RunFolder(out)
-    while not (folder.checkpoint_path.exists() and folder.read().progress.hands >= hands):
+    while not (folder.checkpoint_path.exists() and stored(out).progress.hands >= hands):
         assert process.poll() is None, process.stdout.read()
         time.sleep(0.02)
 
@@ -47,3 +75,8 @@ def same_tensors(first, second):
     return first.tensors.keys() == second.tensors.keys() and all(
         tensor.equal(second.tensors[name]) for name, tensor in first.tensors.items()
     )
+
+
+def tiny_learner(*overrides):
+    config = load_config(find_config("quick"), [*TINY, *overrides])
+    return Learner(Checkpoint(config, Progress(), {}), Hardware.choose(config.train))

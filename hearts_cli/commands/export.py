@@ -1,12 +1,11 @@
 """`hearts export`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hearts_cli.console import say
+from hearts_cli.console import say, shell_quote
 from hearts_cli.extras import require_train_extra
 
 
@@ -25,5 +24,5 @@ def export(
     out = user_path(out or run_dir / "policy.onnx")
     positions = export_run(user_path(run_dir), out)
     say(f"Wrote {out}. It chooses as the checkpoint does in all {positions:,} test positions.")
-    say(f"Measure it:       hearts eval {shlex.quote(str(out))} heuristic")
-    say(f"Play against it:  hearts play --level {shlex.quote(str(out))}")
+    say(f"Measure it:       hearts eval {shell_quote(str(out))} heuristic")
+    say(f"Play against it:  hearts play --level {shell_quote(str(out))}")

@@ -47,7 +47,7 @@ def match_text(result: Result) -> str:
         verdict = f"{a if result.margin > 0 else b} is better."
     headline = f"Margin of {a} over {b}: {_margin(result)} points a hand (95% interval)."
     footer = setting(result, f" ({result.hands:,} hands)") + cut_note([result])
-    return f"{headline}\n{verdict}\n\n{_columns(rows)}\n\n{footer}"
+    return f"{headline}\n{verdict}\n\n{columns(rows)}\n\n{footer}"
 
 
 def cut_note(results: Sequence[Result]) -> str:
@@ -78,7 +78,7 @@ def standings_text(standings: Standings) -> str:
         for rank, rating in enumerate(standings.ratings, 1)
     ]
     parts = [
-        "Ratings: points a hand better than the field's average, with 95% intervals\n" + _columns(ratings),
+        "Ratings: points a hand better than the field's average, with 95% intervals\n" + columns(ratings),
         "Margin of the row over the column\n" + _cross_table(standings, _margin),
     ]
     if standings.matches[0].games is not None:
@@ -101,12 +101,12 @@ def standings_csv(standings: Standings) -> str:
             row = {
                 key: value[0] if isinstance(value, tuple) else value for key, value in vars(result).items()
             }
-            names = {"bot": _text_cell(own.bot), "opponent": _text_cell(other.bot)}
+            names = {"bot": text_cell(own.bot), "opponent": text_cell(other.bot)}
             writer.writerow(row | names | {"rating": own.rating, "rating_ci95": own.ci95})
     return text.getvalue()
 
 
-def _text_cell(name: str) -> str:
+def text_cell(name: str) -> str:
     """Keep a spreadsheet from running a name as a formula."""
     return "'" * name.lstrip().startswith(("=", "+", "-", "@")) + label(name)
 
@@ -126,10 +126,10 @@ def _cross_table(standings: Standings, cell: Callable[[Result], str]) -> str:
         rows.append(
             [f"{rank} {label(a)}", *("-" if a == b else cell(standings.between(a, b)) for b in names)]
         )
-    return _columns(rows)
+    return columns(rows)
 
 
-def _columns(rows: Sequence[Sequence[str]]) -> str:
+def columns(rows: Sequence[Sequence[str]]) -> str:
     """Align cells, the first of a row to the left. A Rich table would cut figures on a narrow screen."""
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     lines = []

@@ -43,7 +43,7 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
         with (
             unwinding_on_signals(),
             bar if console.is_interactive else contextlib.nullcontext(),
-            _stdout_to_stderr(),
+            stdout_to_stderr(),
         ):
             yield lambda done, total: bar.update(task, completed=done, total=total)
     except KeyboardInterrupt as stop:
@@ -67,7 +67,7 @@ def unwinding_on_signals() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _stdout_to_stderr() -> Iterator[None]:
+def stdout_to_stderr() -> Iterator[None]:
     """Redirect descriptor 1 too, to which C libraries and child processes write."""
     _flush_stdout()
     results = os.dup(1)

@@ -23,12 +23,12 @@ def to_arrays(
 ) -> tuple[at.Floats, at.Bytes, at.Ints]:
     """Return (observations, masks, actions) of a file or of some hands: every seat's, or one player's."""
     names: set[str] = set()
-    hands, size, wanted = [], 0, None if player is None else _tidy(str(player))
+    hands, size = [], 0
     for record in (
         read(records) if isinstance(records, str | Path) else map(plain_record, each_record(records))
     ):
         names.update(record.players)
-        if seats := [seat for seat, name in enumerate(record.players) if wanted in (None, _tidy(name))]:
+        if seats := seats_of(record, player):
             hands.append((record, seats))
             size += len(record.actions) // 4 * len(seats)
         if size > MAX_DECISIONS:
@@ -51,6 +51,12 @@ def to_arrays(
                 filled += 1
             table.play(card)
     return observations, masks, actions
+
+
+def seats_of(record: HandRecord, player: str | None) -> list[int]:
+    """Return the seats that a player had, or all four for None."""
+    wanted = None if player is None else _tidy(str(player))
+    return [seat for seat, name in enumerate(record.players) if wanted in (None, _tidy(name))]
 
 
 def _tidy(name: str) -> str:

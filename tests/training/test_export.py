@@ -12,10 +12,10 @@ from hearts_agents.networks.onnx_model import OnnxModel
 from hearts_env import HeartsError, Table
 from hearts_training import runner
 from hearts_training.config.loading import load_config
-from hearts_training.models.stock import Policy
+from hearts_training.distributed.hardware import CPU
+from hearts_training.models.actors import StockActor
 from hearts_training.runs.export import check_agreement, export_run, read_exported
-from hearts_training.runs.folder import RunFolder
-from tiny_runs import train_tiny
+from tiny_runs import stored, train_tiny
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -39,10 +39,10 @@ def test_an_export_plays_names_its_origin_and_seeds_new_runs(tmp_path):
 def test_the_check_notices_another_policy():
     exported = read_exported(SAMPLES / "policy-v1.onnx")
     torch.manual_seed(0)
-    other = Policy(exported.config.network)
-    other.score_card.weight.data *= 100
+    other = StockActor(exported.config.network, CPU)
+    other.module.score_card.weight.data *= 100
     with pytest.raises(HeartsError, match="does not choose as the checkpoint does"):
-        check_agreement(other, OnnxModel.read(SAMPLES / "policy-v1.onnx"), exported.config)
+        check_agreement(other, OnnxModel.read(SAMPLES / "policy-v1.onnx"), exported.config.rules)
 
 
 def test_a_run_starts_from_a_shipped_policy(tmp_path):
@@ -61,12 +61,12 @@ def test_export_refuses_what_is_no_run_and_what_is_no_onnx_name(tmp_path):
 
 def test_version_1_run_folders_resume(tmp_path):
     shutil.copytree(SAMPLES / "run-v1", tmp_path / "run")
-    stored = RunFolder(tmp_path / "run").read()
-    assert load_config(tmp_path / "run/config.toml") == stored.config
-    policy = Policy(stored.config.network)
-    policy.load_state_dict(stored.part("policy/"))
-    assert check_agreement(policy, OnnxModel.read(SAMPLES / "policy-v1.onnx"), stored.config) > 2000
-    more = stored.progress.hands + stored.config.ppo.tables
+    checkpoint = stored(tmp_path / "run")
+    assert load_config(tmp_path / "run/config.toml") == checkpoint.config
+    policy = StockActor(checkpoint.config.network, CPU)
+    policy.module.load_state_dict(checkpoint.part("policy/"))
+    assert check_agreement(policy, OnnxModel.read(SAMPLES / "policy-v1.onnx"), checkpoint.config.rules) > 2000
+    more = checkpoint.progress.hands + checkpoint.config.ppo.tables
     assert runner.train(None, tmp_path / "run", [f"train.hands={more}"]).hands == more
 
 

@@ -8,50 +8,37 @@ from hearts_agents.networks.encodings import SUITS_V1
 from hearts_env import Rules
 from hearts_env.engine import layout as at
 from hearts_env.rules import CHOICES, rules_of_row
-from hearts_training.algorithms import ppo
 from hearts_training.algorithms.deals import practice_tables
 from hearts_training.algorithms.gae import gae
 from hearts_training.algorithms.opponents import LEARNER, Opponents
-from hearts_training.algorithms.selfplay import play_hands
-from hearts_training.algorithms.soap import Soap
-from hearts_training.config.loading import find_config, load_config
 from hearts_training.config.schema import MixConfig, OpponentsConfig
-from hearts_training.distributed.process_group import ProcessGroup
 from hearts_training.models import critic_features
-from hearts_training.models.actor_critic import TorchScorer
-from hearts_training.runs.checkpoint import Checkpoint, Progress
-from hearts_training.runs.learner import Learner
-from tiny_runs import TINY
+from hearts_training.optimisers.soap import Soap
+from tiny_runs import tiny_learner
 
 torch.set_num_threads(1)
 
 
-def tiny_learner(*overrides):
-    return Learner(
-        Checkpoint(load_config(find_config("quick"), [*TINY, *overrides]), Progress(), {}), ProcessGroup()
-    )
-
-
 def one_batch(learner, opponents=None):
-    config, rng = learner.config, np.random.default_rng(0)
+    config, rng, ppo = learner.config, np.random.default_rng(0), learner.algorithm
     rows = practice_tables(config.rules, config.mix, 32, rng)
-    lineup = Opponents(opponents or config.opponents, learner.agent).lineup(32, 0, rng)
-    return rows, lineup, play_hands(learner.agent, rows, lineup, config.ppo, rng)
+    lineup = Opponents(opponents or config.opponents, learner.actor).lineup(32, 0, rng)
+    return rows, lineup, ppo.experience(ppo.play_out(rows, lineup, ppo.decide, rng))
 
 
 def test_the_first_minibatch_has_a_ratio_of_one():
     learner = tiny_learner("train.precision=float32", "mix.other_rules=0.5", "mix.endgames=0.5")
-    learner.agent.policy.score_card.weight.data *= 1000  # a near-uniform policy would hide a mix-up of cards
+    learner.actor.module.score_card.weight.data *= 1000  # a near-uniform policy would hide a mix-up of cards
     *_, experience = one_batch(learner)
     assert experience.log_probs.std() > 0.3
-    first, *_ = ppo.update(learner.agent, experience, learner.config.ppo, 0, np.random.default_rng(1), id)
-    assert first["approx_kl"] == pytest.approx(0, abs=1e-7)
+    first = learner.algorithm.losses(experience)
+    assert first["approx_kl"].item() == pytest.approx(0, abs=1e-7)
     assert first["clipfrac"] == 0
 
 
 def test_a_tiny_run_improves():
     learner = tiny_learner("train.hands=2500", "ppo.minibatches=6", "network.card_width=32")
-    bot = PolicyBot(TorchScorer(learner.agent.policy, learner.agent.hardware), "learner", 0, temperature=1.0)
+    bot = PolicyBot(learner.actor, "learner", 0, temperature=1.0)
     before = evaluate(bot, "random", deals=400)
     while learner.share_done < 1:
         learner.iterate()
@@ -92,7 +79,7 @@ def test_the_pool_keeps_past_selves():
     seen = []
     for _ in range(3):
         learner.iterate()
-        seen.append(learner.agent.policy.score_card.weight.detach().clone())
+        seen.append(learner.actor.module.score_card.weight.detach().clone())
     past = learner.checkpoint().part("pool/")["1.score_card.weight"]
     assert [past.equal(weights) for weights in seen] == [False, True, False]
 

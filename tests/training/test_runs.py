@@ -1,6 +1,5 @@
 import shutil
 import signal
-import socket
 import sys
 from pathlib import Path
 
@@ -13,7 +12,15 @@ from hearts_training import runner
 from hearts_training.config.loading import load_config
 from hearts_training.runs.checkpoint import Checkpoint
 from hearts_training.runs.folder import RunFolder
-from tiny_runs import same_tensors, start_hearts, tiny_arguments, train_tiny, wait_for_hands
+from tiny_runs import (
+    same_tensors,
+    start_hearts,
+    stored,
+    tiny_arguments,
+    torchrun_on_loopback,
+    train_tiny,
+    wait_for_hands,
+)
 
 WITH_POOL = ["opponents.pool=0.3", "opponents.pool_every_hands=128", "opponents.pool_size=2"]
 LONGER = ["train.hands=2560", "train.checkpoint_seconds=0", *WITH_POOL]
@@ -41,7 +48,7 @@ def test_an_existing_run_is_not_overwritten(tmp_path):
     first = train_tiny(tmp_path)
     with pytest.raises(HeartsError, match="already holds a run; add --resume"):
         train_tiny(tmp_path, "train.seed=1")
-    assert same_tensors(first, RunFolder(tmp_path).read())
+    assert same_tensors(first, stored(tmp_path))
 
 
 def test_two_trainers_cannot_share_a_folder(tmp_path):
@@ -78,7 +85,7 @@ def test_a_run_killed_before_its_first_checkpoint_resumes_from_its_config(tmp_pa
     unbroken = train_tiny(tmp_path)
     RunFolder(tmp_path).checkpoint_path.unlink()
     runner.train(None, tmp_path)
-    assert same_tensors(RunFolder(tmp_path).read(), unbroken)
+    assert same_tensors(stored(tmp_path), unbroken)
 
 
 def test_a_process_that_dies_at_its_start_is_reported(tmp_path, monkeypatch):
@@ -136,33 +143,29 @@ def test_ctrl_c_and_kill_both_resume_to_the_weights_of_an_unbroken_run(tmp_path)
     process.send_signal(signal.SIGINT)
     output = process.communicate()[0]
     assert (process.returncode, "Traceback" in output) == (130, False)
-    stopped_at = RunFolder(out).read().progress.hands
+    stopped_at = stored(out).progress.hands
     assert f"Stopped and saved: {stopped_at:,} hands" in output
 
     process = start_hearts("train", "quick", "--out", str(out), "--resume")
     wait_for_hands(process, out, stopped_at + 128)
     process.kill()
     process.communicate()
-    assert RunFolder(out).read().progress.hands < 2560
+    assert stored(out).progress.hands < 2560
 
     runner.train(None, out)
-    assert same_tensors(RunFolder(out).read(), train_tiny(tmp_path / "unbroken", *LONGER))
+    assert same_tensors(stored(out), train_tiny(tmp_path / "unbroken", *LONGER))
 
 
 def test_two_processes_killed_and_resumed_by_torchrun_match_an_unbroken_run(tmp_path, monkeypatch):
-    monkeypatch.setenv("GLOO_SOCKET_IFNAME", socket.if_indextoname(1))
     out = tmp_path / "broken"
     process = start_hearts(*tiny_arguments(out, *LONGER, "train.processes=2"))
     wait_for_hands(process, out, 128)
     process.kill()
     process.communicate(timeout=60)  # returns only when the second process has let go of the pipe too
-    assert RunFolder(out).read().progress.hands < 2560
+    assert stored(out).progress.hands < 2560
 
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    torchrun = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1"]
     monkeypatch.setenv("RANKS_FOLDER", str(tmp_path))
-    program = [*torchrun, f"--master-port={port}", Path(__file__).parents[1] / "save_each_rank.py"]
+    program = [*torchrun_on_loopback(monkeypatch), Path(__file__).parents[1] / "save_each_rank.py"]
     process = start_hearts("train", "quick", f"--out={out}", "--resume", program=program)
     output = process.communicate()[0]
     assert process.returncode == 0, output
@@ -170,7 +173,7 @@ def test_two_processes_killed_and_resumed_by_torchrun_match_an_unbroken_run(tmp_
     assert same_tensors(Checkpoint.read(tmp_path / "0"), Checkpoint.read(tmp_path / "1"))
 
     unbroken = train_tiny(tmp_path / "unbroken", *LONGER, "train.processes=2")
-    assert same_tensors(RunFolder(out).read(), unbroken)
+    assert same_tensors(stored(out), unbroken)
     assert not same_tensors(
         unbroken, train_tiny(tmp_path / "half", *LONGER, "train.hands=1280", "ppo.tables=32")
     )

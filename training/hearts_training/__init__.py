@@ -1,1 +1,9 @@
-"""Trains policies by PPO self-play. Its interface is `hearts train`, `hearts export` and the config."""
+"""Trains policies from configs. docs/training.md is the manual.
+
+The names in `__all__` are the public interface. Everything else may change between releases.
+"""
+
+from hearts_training.api import Run, train
+from hearts_training.finished_hands import FinishedHands
+
+__all__ = ["FinishedHands", "Run", "train"]

@@ -15,11 +15,11 @@ from hearts_env import Rules
 from hearts_env.engine import batch, view_rows
 from hearts_env.engine import layout as at
 from hearts_training.algorithms.deals import practice_tables
-from hearts_training.algorithms.soap import Soap
 from hearts_training.config.schema import MixConfig, NetworkConfig, TrainConfig
 from hearts_training.distributed.hardware import Hardware, prepare_process
 from hearts_training.models.export import onnx_bytes
 from hearts_training.models.stock import Policy
+from hearts_training.optimisers.soap import Soap
 
 # People do not play as the policy does, so the seats that it learns from do not always either.
 _OTHER_PLAYERS = {"normal": 0.08, "heuristic": 0.08, "easy": 0.02}

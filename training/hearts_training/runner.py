@@ -1,104 +1,132 @@
 """A training run from its start, or its last checkpoint, to its end or a Ctrl-C."""
 
 import contextlib
-import signal
-import threading
+import dataclasses
 import time
-from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from hearts_env import FileError
-from hearts_training.config.loading import load_config
-from hearts_training.distributed.hardware import prepare_process
-from hearts_training.distributed.process_group import ProcessGroup, init_group, launch_workers, torchrun_group
+from hearts_training.config.loading import ConfigSource, Overrides, open_config
+from hearts_training.distributed.hardware import Hardware, prepared_process
+from hearts_training.distributed.launching import launch_workers
+from hearts_training.distributed.process_group import ProcessGroup, init_group, torchrun_group
+from hearts_training.distributed.stopping import StopRequest
 from hearts_training.runs.checkpoint import Checkpoint
+from hearts_training.runs.export import Exporter
 from hearts_training.runs.folder import RunFolder
 from hearts_training.runs.learner import Learner
-from hearts_training.runs.monitor import Monitor, Status
+from hearts_training.runs.monitor import Monitor
 from hearts_training.runs.starting import first_checkpoint, resumed_checkpoint
+from hearts_training.runs.status import Listeners, Status
+
+_STOP = b"stop"
 
 
 def train(
-    config_path: Path | None,
+    config: ConfigSource | None,
     out: Path,
-    overrides: Sequence[str] = (),
-    report: Callable[[Status], None] = lambda status: None,
-    announce: Callable[[str], None] = lambda message: None,
+    overrides: Overrides = (),
+    listeners: Listeners | None = None,
+    *,
+    resume: bool = False,
 ) -> Status | None:
-    """Start a run from a config or, without one, resume the run in `out`. Only rank 0 returns a status."""
+    """Start a run from `config`. With `resume`, or with no config, go on with any run that `out` holds.
+
+    Only rank 0 returns a status.
+    """
     if (group := torchrun_group()) and group.rank > 0:
-        with init_group(group):
+        with init_group(group) as group:
             follow(group)
         return None
-    folder = RunFolder(out)
-    fresh = first_checkpoint(load_config(config_path, overrides)) if config_path else None
-    if not fresh and not folder.holds_run():
-        raise FileError(f"there is no run to resume in {out}")
-    with folder.locked():
-        if fresh and folder.holds_run():
-            raise FileError(
-                f"{out} already holds a run; add --resume to go on with it, or choose another --out"
-            )
-        learner = Learner(fresh or resumed_checkpoint(folder, overrides), group or ProcessGroup())
-        processes = group.size if group else learner.config.train.processes
-        how = f"{learner.agent.hardware}, {processes} process{'es' * (processes > 1)}"
-        announce(
-            f"Training in {out} ({how})"
-            if fresh
-            else f"Resuming {out} at {learner.progress.hands:,} hands ({how})"
-        )
-        learner.warm_up()  # a faulty opponent shows before anything is written, and kernels compile only once
+    folder, listeners = RunFolder(out), listeners or Listeners()
+    with contextlib.ExitStack() as stack:
+        if resuming := (resume or config is None) and folder.holds_run():
+            stack.enter_context(folder.locked())
+            start = resumed_checkpoint(folder, overrides)
+        elif config is None:
+            raise FileError(f"there is no run to resume in {out}")
+        else:
+            start = first_checkpoint(open_config(config, overrides))
+            _refuse_to_overwrite(folder)
+
+        # Faulty code of the user's shows here, before anything is written.
+        hardware = Hardware.choose(start.config.train)
+        stack.enter_context(prepared_process(hardware, start.config.train.threads))
+        learner = stack.enter_context(contextlib.closing(Learner(start, hardware)))
+        learner.warm_up()
+        exporter = Exporter(learner.actor, learner.config)
+        exporter.check(hands=2)
+        if not resuming:
+            stack.enter_context(folder.locked())
+            _refuse_to_overwrite(folder)
         folder.write_config(learner.config)
-        folder.write(learner.checkpoint())
-        with (
-            launch_workers(processes) as learner.group,
-            _stop_requests() as stop,
-            contextlib.closing(Monitor(learner, folder, report)) as monitor,
-        ):
-            learner.group.share(learner.checkpoint().to_bytes())
-            _learn(learner, stop, monitor)
-            monitor.save()
-            return monitor.status()
+
+        group = stack.enter_context(launch_workers(start.config.train.processes, folder.meeting_path))
+        start = _shared(learner.checkpoint(), group)
+        agreed, group = hardware.agreed(group)
+        if agreed != hardware:
+            learner = stack.enter_context(contextlib.closing(Learner(start, agreed)))
+            exporter = Exporter(learner.actor, learner.config)
+        learner.join(group, start)
+        how = f"{agreed}, {group.size} process{'es' * (group.size > 1)}"
+        hands = learner.progress.hands
+        listeners.announce(
+            f"Resuming {out} at {hands:,} hands ({how})" if resuming else f"Training in {out} ({how})"
+        )
+
+        stop = stack.enter_context(StopRequest())
+        monitor = Monitor(learner, exporter, folder, listeners)
+        interrupted = _learn(learner, stop, monitor)
+        monitor.save(last=True)
+        return dataclasses.replace(monitor.status(), interrupted=interrupted)
 
 
 def follow(group: ProcessGroup) -> None:
     """Train beside rank 0, from the checkpoint that it sends."""
-    with _stop_requests() as stop:
-        _learn(Learner(Checkpoint.from_bytes(group.share(b""), "the shared checkpoint"), group), stop, None)
+    start = _shared(None, group)
+    hardware, group = Hardware.choose(start.config.train, group.local_rank).agreed(group)
+    with (
+        prepared_process(hardware, start.config.train.threads),
+        contextlib.closing(Learner(start, hardware)) as learner,
+    ):
+        learner.warm_up()
+        learner.join(group, start)
+        with StopRequest() as stop:
+            _learn(learner, stop, None)
 
 
-def _learn(learner: Learner, stop: threading.Event, monitor: Monitor | None) -> None:
-    prepare_process(learner.agent.hardware, learner.config.train.threads)
-    learner.warm_up()
+def _refuse_to_overwrite(folder: RunFolder) -> None:
+    if folder.holds_run():
+        raise FileError(
+            f"{folder.path} already holds a run; add --resume to go on with it, or choose another --out"
+        )
+
+
+def _shared(checkpoint: Checkpoint | None, group: ProcessGroup) -> Checkpoint:
+    """Return rank 0's checkpoint, so that only rank 0 needs the run folder."""
+    if checkpoint and group.size == 1:
+        return checkpoint
+    return Checkpoint.from_bytes(
+        group.share(checkpoint.to_bytes() if checkpoint else b""), "the shared checkpoint"
+    )
+
+
+def _learn(learner: Learner, stop: StopRequest, monitor: Monitor | None) -> bool:
+    """Return whether a signal to any rank ended the run."""
     group = learner.group
-    [stopping] = group.total([stop.is_set()])
-    while learner.share_done < 1 and not stopping:
+    [signalled] = group.total([stop.is_set])
+    while learner.share_done < 1 and not signalled:
         started = time.monotonic()
         statistics = learner.iterate()
         # All go by rank 0's clock, so that their schedules agree and they stop together.
         clock = (time.monotonic() - started) * (group.rank == 0)
-        seconds, stopping, *sums = group.total([clock, stop.is_set(), *statistics.values()])
+        seconds, signalled, *sums = group.total([clock, stop.is_set, *statistics.values()])
         learner.progress.seconds += seconds
-        if monitor:
-            monitor.after_iteration({name: s / group.size for name, s in zip(statistics, sums, strict=True)})
-
-
-@contextlib.contextmanager
-def _stop_requests() -> Iterator[threading.Event]:
-    """Turn Ctrl-C and `kill` into a request to stop after this iteration. A second Ctrl-C stops at once."""
-    stop = threading.Event()
-    if threading.current_thread() is not threading.main_thread():
-        yield stop
-        return
-
-    def request(number: int, frame: object) -> None:
-        if stop.is_set() and number == signal.SIGINT:
-            raise KeyboardInterrupt
-        stop.set()
-
-    earlier = {number: signal.signal(number, request) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield stop
-    finally:
-        for number, handler in earlier.items():
-            signal.signal(number, handler)
+        stop.iteration_seconds = seconds
+        if signalled:
+            stop.granted()
+        means = {name: total / group.size for name, total in zip(statistics, sums, strict=True)}
+        # The others wait here, with no timeout to speak of, while rank 0 measures.
+        if group.share(_STOP if monitor and monitor.after_iteration(means) else b""):
+            break
+    return bool(signalled)

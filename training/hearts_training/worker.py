@@ -5,28 +5,34 @@ import sys
 import threading
 from pathlib import Path
 
+from hearts_env import HeartsError
+from hearts_training.distributed.launching import READY
+from hearts_training.distributed.process_group import ProcessGroup, ProcessGroupError, init_group
+from hearts_training.runner import follow
 
-def _leave_with_leader() -> None:
-    os.read(sys.stdin.fileno(), 1)  # returns when the leader ends, by `kill -9` too
+
+def _leave_with_leader(pipe: int) -> None:
+    os.read(pipe, 1)  # returns when rank 0 ends, by `kill -9` too
     os._exit(0)
 
 
 def main() -> None:
-    threading.Thread(target=_leave_with_leader, daemon=True).start()
-    from hearts_env import HeartsError
-    from hearts_training.distributed.process_group import READY, ProcessGroup, ProcessGroupError, init_group
-    from hearts_training.runner import follow
-
-    os.write(sys.stdout.fileno(), READY)
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # nobody reads the pipe from here on
-    rank, size = int(sys.argv[1]), int(sys.argv[2])
+    # On Windows, importing a compiled module hangs while a thread waits on stdin, so the pipe is moved.
+    threading.Thread(target=_leave_with_leader, args=(os.dup(0),), daemon=True).start()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     try:
+        os.write(1, READY)
+        os.dup2(2, 1)  # nobody reads the pipe from here on
+        rank, size = int(sys.argv[1]), int(sys.argv[2])
         with init_group(ProcessGroup(rank, size, rank), Path(sys.argv[3])) as group:
-            follow(group)
-    except ProcessGroupError:
-        pass  # the leader reports why
-    except HeartsError as error:
-        sys.exit(f"Error in process {rank}: {error!r}")
+            try:
+                follow(group)
+            except ProcessGroupError:
+                raise
+            except HeartsError as error:  # said before leaving the group, after which rank 0 ends us
+                print(f"Error in process {rank}: {error!r}", file=sys.stderr, flush=True)
+    except (ProcessGroupError, BrokenPipeError):
+        pass  # rank 0 reports why, or has gone
 
 
 if __name__ == "__main__":

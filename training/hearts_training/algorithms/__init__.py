@@ -1,1 +1,1 @@
-"""The learning algorithms, and what they share."""
+"""The learning algorithms, `ppo`, `dmc` and `clone`, and what they share."""

@@ -1,5 +1,8 @@
 """The hands that a run practises on: its own rules, a mix of others, and late-game totals."""
 
+import itertools
+from collections.abc import Iterator
+
 import numpy as np
 
 from hearts_agents.networks.encodings import SUITS_V1, Encoding
@@ -24,6 +27,18 @@ def practice_tables(
     late = rng.random(count) < mix.endgames
     rows[late, at.TOTAL : at.TOTAL + 4] = _late_totals(rows[late], rng)
     return rows
+
+
+def random_positions(rules: Rules, hands: int) -> Iterator[at.Rows]:
+    """Yield the tables at every turn of some random hands of mixed rules, for checking a network."""
+    rows = practice_tables(rules, MixConfig(other_rules=0.5, endgames=0.3), hands, np.random.default_rng(0))
+    for turn in itertools.count():
+        if not len(rows := rows[rows[:, at.LEGAL] != 0]):
+            return
+        yield rows.copy()
+        cards = np.empty(len(rows), np.int64)
+        batch.random_cards(rows, turn, cards)
+        batch.move(rows, np.arange(len(rows)), cards)
 
 
 def _vary_rules(

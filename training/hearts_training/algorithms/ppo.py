@@ -1,52 +1,105 @@
-"""One PPO update on a batch of experience."""
+"""PPO (Schulman et al., 2017), with all seats sharing the policy and a critic that sees every hand.
 
-from collections.abc import Callable
+Shapes in comments: D decisions, B of them in a minibatch, and their C legal cards. Values are in points, in
+seat order from the seat that decided.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from hearts_env.engine.layout import Ints
-from hearts_training.algorithms.selfplay import Experience, first_cards
-from hearts_training.config.schema import PpoConfig
-from hearts_training.models.actor_critic import ActorCritic
+from hearts_agents.bots.choosing import choose
+from hearts_env.engine import layout as at
+from hearts_training.algorithms.base import Iteration, detached, mean_losses
+from hearts_training.algorithms.gae import gae
+from hearts_training.algorithms.selfplay import Rollout, SelfPlay
+from hearts_training.config.schema import Config
+from hearts_training.models.actors import Actor
+from hearts_training.models.critic import Critic
 
 
-def update(
-    agent: ActorCritic,
-    experience: Experience,
-    config: PpoConfig,
-    entropy_bonus: float,
-    rng: np.random.Generator,
-    descend: Callable[[Tensor], None],
-) -> list[dict[str, float]]:
-    """Hand each minibatch's loss to `descend`, and return each one's statistics."""
-    statistics = []
-    for _ in range(config.epochs):
-        order = rng.permutation(max(len(experience.rows), config.minibatches)) % len(experience.rows)
-        for chosen in np.array_split(order, config.minibatches):
-            losses = _losses(agent, experience, chosen, config.clip)
-            descend(
-                losses["policy_loss"]
-                - entropy_bonus * losses["entropy"]
-                + config.value_weight * losses["value_loss"]
-            )
-            statistics.append({name: loss.item() for name, loss in losses.items()})
-    return statistics
+class Experience(NamedTuple):
+    rows: at.Rows  # (D, ROW_SIZE)
+    cards: at.Ints  # (D,)
+    log_probs: at.Floats  # (D,)
+    advantages: at.Floats  # (D,)
+    values: at.Floats  # (D, 4)
+    returns: at.Floats  # (D, 4): the payoff still to come
 
 
-def _losses(agent: ActorCritic, experience: Experience, chosen: Ints, clip: float) -> dict[str, Tensor]:
-    """Advantages stay in points, unnormalised, so that the entropy bonus is a temperature in points."""
-    tensor, rows = agent.hardware.tensor, experience.rows[chosen]
-    log_probs, values = agent(rows)  # (legal cards,), (B, 4)
-    picks = tensor(first_cards(rows) + experience.places[chosen])
-    log_ratio = log_probs.gather(0, picks) - tensor(experience.log_probs[chosen])
-    ratio, advantages = log_ratio.exp(), tensor(experience.advantages[chosen])
-    clipped = ratio.clamp(1 - clip, 1 + clip)
-    return {
-        "policy_loss": -torch.minimum(ratio * advantages, clipped * advantages).mean(),
-        "value_loss": (values - tensor(experience.returns[chosen])).square().mean(),
-        "entropy": -log_probs.exp().dot(log_probs) / len(rows),
-        "approx_kl": (ratio - 1 - log_ratio).mean(),
-        "clipfrac": (ratio != clipped).float().mean(),
-    }
+class Ppo(SelfPlay):
+    def __init__(self, config: Config, actor: Actor) -> None:
+        super().__init__(config, actor)
+        self.settings = config.ppo
+        self.trained["critic"] = self.critic = Critic(config.network, actor.hardware)
+        self.start = actor.copy() if self.settings.kl_weight else None
+        if self.start:
+            self.kept["start"] = self.start.module
+
+    def iterate(self, iteration: Iteration) -> dict[str, float]:
+        rollout = self.play(iteration, self.decide)
+        experience = self.experience(rollout)
+        losses = mean_losses(self.update(experience, iteration))
+        self.opponents.remember(iteration.hands_before, iteration.hands_after)
+        unexplained = np.var(experience.returns - experience.values) / max(np.var(experience.returns), 1e-8)
+        return {**losses, "losses/explained_variance": 1 - float(unexplained), **rollout.statistics()}
+
+    def forward(self, rows: at.Rows) -> tuple[Tensor, Tensor]:
+        """Return the log probabilities (C,) and the values (B, 4)."""
+        scores, trunk = self.actor.forward_with_trunk(rows)
+        values = self.critic(rows, trunk)
+        return self.actor.log_softmax(scores, rows), values
+
+    def decide(self, rows: at.Rows, rng: np.random.Generator) -> tuple[at.Ints, at.Floats, at.Floats]:
+        log_probs, values = (part.cpu().numpy() for part in self.forward(rows))
+        cards, picks = np.empty((2, len(rows)), np.int64)
+        choose(rows, log_probs, 1.0, int(rng.integers(2**63)), cards, picks)
+        return cards, log_probs[picks], values
+
+    def experience(self, rollout: Rollout) -> Experience:
+        rows, cards, (log_probs, values) = rollout.rows, rollout.cards, rollout.extras
+        worth, final = self.payoff.so_far(rows) + values, self.payoff.final(rollout.finished)
+        advantages = np.empty_like(values)
+        gae(rows, rollout.tables, worth, self.settings.gae_lambda, final, advantages)
+        taste = self.settings.low_card_bonus * (0.5 - cards % 13 / 12) * (rows[:, at.PHASE] == at.PLAYING)
+        own = advantages[:, 0] + taste.astype(np.float32)
+        return Experience(rows, cards, log_probs, own, values, values + advantages)
+
+    def update(self, experience: Experience, iteration: Iteration) -> list[dict[str, Tensor]]:
+        settings, done = self.settings, iteration.share_done
+        entropy_bonus = settings.entropy_start + (settings.entropy_end - settings.entropy_start) * done
+        # A blank critic would only mislead a trained policy, so it learns alone at first.
+        freeze_policy = iteration.critic_is_blank and done < settings.critic_warmup
+        statistics = []
+        for _ in range(settings.epochs):
+            for chosen in self.minibatches(len(experience.rows), settings.minibatches, iteration.rng):
+                losses = self.losses(Experience._make(part[chosen] for part in experience))
+                loss = losses["policy_loss"] - entropy_bonus * losses["entropy"]
+                loss = loss + settings.value_weight * losses["value_loss"]
+                if self.start:
+                    loss = loss + settings.kl_weight * losses["kl_from_start"]
+                iteration.descend(loss, freeze_policy=freeze_policy)
+                statistics.append(detached(losses))
+        return statistics
+
+    def losses(self, minibatch: Experience) -> dict[str, Tensor]:
+        """Advantages stay in points, unnormalised, so that the entropy bonus is a temperature in points."""
+        tensor, rows, clip = self.actor.hardware.tensor, minibatch.rows, self.settings.clip
+        log_probs, values = self.forward(rows)
+        log_ratio = self.actor.of_cards(log_probs, rows, minibatch.cards) - tensor(minibatch.log_probs)
+        ratio, advantages = log_ratio.exp(), tensor(minibatch.advantages)
+        clipped = ratio.clamp(1 - clip, 1 + clip)
+        losses = {
+            "policy_loss": -torch.minimum(ratio * advantages, clipped * advantages).mean(),
+            "value_loss": (values - tensor(minibatch.returns)).square().mean(),
+            "entropy": -log_probs.exp().dot(log_probs) / len(rows),
+            "approx_kl": (ratio - 1 - log_ratio).mean(),
+            "clipfrac": (ratio != clipped).float().mean(),
+        }
+        if self.start:
+            with torch.no_grad():
+                at_start = self.start.log_softmax(self.start.forward(rows), rows)
+            losses["kl_from_start"] = log_probs.exp().dot(log_probs - at_start) / len(rows)
+        return losses

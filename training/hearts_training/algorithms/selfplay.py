@@ -1,76 +1,92 @@
-"""Plays one batch of hands and turns the learner's decisions into training data."""
+"""Deals a batch of hands, seats the learner and its opponents, and plays them out."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from hearts_agents.arena.lineup import Lineup
-from hearts_agents.bots.choosing import choose, skip_to_decisions
-from hearts_agents.networks.payoff import payoffs
+from hearts_agents.bots.choosing import skip_to_decisions
 from hearts_env.engine import batch
 from hearts_env.engine import layout as at
-from hearts_training.algorithms.gae import gae
-from hearts_training.algorithms.opponents import LEARNER
-from hearts_training.config.schema import PpoConfig
-from hearts_training.models.actor_critic import ActorCritic
+from hearts_training.algorithms.base import Algorithm, Iteration
+from hearts_training.algorithms.deals import practice_tables
+from hearts_training.algorithms.opponents import LEARNER, Opponents
+from hearts_training.algorithms.payoffs import load_payoff
+from hearts_training.config.schema import Config
+from hearts_training.models.actors import Actor, legal_counts
+
+# From positions to a card for each, and any more arrays that the algorithm wants back.
+Decide: TypeAlias = Callable[[at.Rows, np.random.Generator], tuple[NDArray[Any], ...]]
 
 
-@dataclass(frozen=True)
-class Experience:
-    """D decisions. Payoffs are in points, in seat order from the seat that decided."""
+class Rollout(NamedTuple):
+    """The learner's D decisions in the order of play. To it, other bots' moves are part of the world."""
 
     rows: at.Rows  # (D, ROW_SIZE): whole tables, which are smaller than their features
-    places: at.Ints  # (D,): the chosen card's place among the legal ones
-    log_probs: at.Floats  # (D,)
-    advantages: at.Floats  # (D,)
-    returns: at.Floats  # (D, 4): the payoff still to come
+    tables: at.Ints  # (D,): indices into `finished`
+    cards: at.Ints  # (D,)
+    extras: list[NDArray[Any]]
+    finished: at.Rows
+
+    def statistics(self) -> dict[str, float]:
+        return {
+            "charts/moon_rate": float(np.mean(self.finished[:, at.SHOOTER] != at.NOBODY)),
+            "charts/decisions_per_hand": len(self.rows) / len(self.finished),
+        }
 
 
-@torch.no_grad()
-def play_hands(
-    agent: ActorCritic, rows: at.Rows, lineup: Lineup, config: PpoConfig, rng: np.random.Generator
-) -> Experience:
-    """Play every table to its end, in place. To the learner, other bots' moves are part of the world."""
-    steps = []
-    live = np.arange(len(rows))
-    lineup.begin(rows, live)
-    while len(live := live[: skip_to_decisions(rows, live)]):
-        learns = lineup.seating[live, rows[live, at.TURN]] == LEARNER
-        if len(theirs := live[~learns]):
-            batch.move(rows, theirs, lineup.act(rows, theirs))
-        if len(ours := live[learns]):
-            before = rows[ours]
-            decisions = _decide(agent, before, rng)
-            steps.append((before, ours, *decisions))
-            batch.move(rows, ours, decisions[0])
+class SelfPlay(Algorithm):
+    """The base of the algorithms that learn from their own play."""
 
-    seen, tables, cards, places, log_probs, values = map(np.concatenate, zip(*steps, strict=True))
-    banked, final = _payoffs(seen, seen[:, at.TURN].copy()), _payoffs(rows, np.zeros(len(rows), np.int64))
-    advantages = np.empty_like(values)
-    gae(seen, tables, banked + values, config.gae_lambda, final, advantages)
-    taste = config.low_card_bonus * (0.5 - cards % 13 / 12) * (seen[:, at.PHASE] == at.PLAYING)
-    return Experience(
-        seen, places, log_probs, advantages[:, 0] + taste.astype(np.float32), values + advantages
-    )
+    def __init__(self, config: Config, actor: Actor) -> None:
+        super().__init__(config, actor)
+        self.payoff = load_payoff(config.train.payoff)
+        self.opponents = Opponents(config.opponents, actor)
+        self.kept["pool"] = self.opponents.pool
 
+    def close(self) -> None:
+        self.opponents.close()
 
-def first_cards(rows: at.Rows) -> at.Ints:
-    """Return where each row's legal cards start, when those of all rows lie end to end."""
-    counts = np.bitwise_count(rows[:, at.LEGAL]).astype(np.int64)
-    return np.cumsum(counts) - counts
+    def play(self, iteration: Iteration, decide: Decide) -> Rollout:
+        config, rng = self.config, iteration.rng
+        rows = practice_tables(config.rules, config.mix, iteration.hands, rng, self.actor.encoding)
+        lineup = self.opponents.lineup(len(rows), iteration.hands_before, rng)
+        with lineup.seeded_globals(iteration.seed):
+            return self.play_out(rows, lineup, decide, rng)
 
-
-def _decide(
-    agent: ActorCritic, rows: at.Rows, rng: np.random.Generator
-) -> tuple[at.Ints, at.Ints, at.Floats, at.Floats]:
-    log_probs, values = (part.cpu().numpy() for part in agent(rows))
-    cards, picks = np.empty((2, len(rows)), np.int64)
-    choose(rows, log_probs, 1.0, int(rng.integers(2**63)), cards, picks)
-    return cards, picks - first_cards(rows), log_probs[picks], values
+    @torch.no_grad()
+    def play_out(self, rows: at.Rows, lineup: Lineup, decide: Decide, rng: np.random.Generator) -> Rollout:
+        steps = []
+        live = np.arange(len(rows))
+        lineup.begin(rows, live)
+        skip = skip_to_decisions if self.payoff.counts_only_scores else _skip_forced
+        while len(live := live[: skip(rows, live)]):
+            learns = lineup.seating[live, rows[live, at.TURN]] == LEARNER
+            if len(theirs := live[~learns]):
+                batch.move(rows, theirs, lineup.act(rows, theirs))
+            if len(ours := live[learns]):
+                before = rows[ours]
+                decisions = decide(before, rng)
+                steps.append((before, ours, *decisions))
+                batch.move(rows, ours, decisions[0])
+        if not steps:  # a few tables can all be settled before the learner's one seat has a choice
+            return self.play_out(_dealt_again(rows), lineup, decide, rng)
+        seen, tables, cards, *extras = map(np.concatenate, zip(*steps, strict=True))
+        return Rollout(seen, tables, cards, extras, rows)
 
 
-def _payoffs(rows: at.Rows, first_seats: at.Ints) -> at.Floats:
-    out = np.empty((len(rows), 4), np.float32)
-    payoffs(rows, first_seats, out)
-    return out
+def _dealt_again(rows: at.Rows) -> at.Rows:
+    batch.restart(rows, np.arange(len(rows)), True)
+    return rows
+
+
+def _skip_forced(rows: at.Rows, chosen: at.Ints) -> int:
+    """Do as `skip_to_decisions`, but leave the choices of a settled hand to be made."""
+    while len(forced := chosen[legal_counts(rows[chosen]) == 1]):
+        batch.move(rows, forced, np.bitwise_count(rows[forced, at.LEGAL] - 1).astype(np.int64))
+    live = chosen[rows[chosen, at.LEGAL] != 0]
+    chosen[: len(live)] = live
+    return len(live)

@@ -1,20 +1,35 @@
 """Finds, reads and overrides configs, and explains what is wrong with one."""
 
+import copy
+import os
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
+import numpy as np
 from pydantic import ValidationError
 
-from hearts_env import FileError, HeartsError
+from hearts_env import FileError, HeartsError, Rules
 from hearts_env.checks import short_repr, suggestion
 from hearts_env.files import read_toml, user_path
 from hearts_training.config.schema import FORMAT_VERSION, Config, Section
 
+ConfigSource: TypeAlias = str | Path | Mapping[str, Any]
+Overrides: TypeAlias = Sequence[str] | Mapping[str, Any]  # "section.key=value", or values by "section.key"
+
 _LENGTHS = ("hands", "minutes")
-_SETS_PRESET = re.compile(r"\s*rules(\.preset)?\s*=", re.IGNORECASE)
+
+
+def shipped_configs() -> dict[str, Path]:
+    checkout = Path(__file__).parents[3] / "configs"
+    folder = (
+        checkout
+        if (checkout.parent / "training/hearts_training").is_dir()
+        else Path(__file__).parents[1] / "configs"
+    )
+    return {file.stem: file for file in sorted(folder.glob("*.toml"))}
 
 
 def find_config(name: str) -> Path:
@@ -22,53 +37,101 @@ def find_config(name: str) -> Path:
     path = user_path(name.strip())
     if path.is_file():
         return path
-    checkout = Path(__file__).parents[3] / "configs"
-    folder = (
-        checkout
-        if (checkout.parent / "training/hearts_training").is_dir()
-        else Path(__file__).parents[1] / "configs"
-    )
-    shipped = {file.stem: file for file in sorted(folder.glob("*.toml"))}
+    shipped = shipped_configs()
     stem = path.name.lower().removesuffix(".toml")
     if stem in shipped and path.parent in (Path(), Path("configs")):
         return shipped[stem]
     raise FileError(f"{short_repr(name)} is neither a file nor a shipped config; {suggestion(stem, shipped)}")
 
 
-def load_config(path: Path, overrides: Sequence[str] = ()) -> Config:
-    return check_config(read_toml(path), overrides, str(path))
+def open_config(source: ConfigSource, overrides: Overrides = ()) -> Config:
+    """Return the config in a dict, in a file or under a shipped name."""
+    if isinstance(source, Mapping):
+        return _anchored(check_config(_plain(source), overrides, "the config"), Path())
+    if not isinstance(source, str | Path):
+        raise HeartsError(f"a config is a name, a path or a dict, not {short_repr(source)}")
+    return load_config(find_config(str(source)), overrides)
 
 
-def check_config(raw: Mapping[str, Any], overrides: Sequence[str], source: str) -> Config:
-    """Validate a config after applying `section.key=value` overrides."""
-    settings = {key: dict(value) if isinstance(value, dict) else value for key, value in raw.items()}
+def load_config(path: Path, overrides: Overrides = ()) -> Config:
+    return _anchored(check_config(read_toml(path, "options"), overrides, str(path)), path.parent)
+
+
+def _anchored(config: Config, folder: Path) -> Config:
+    """Spell the files of code and records in full, so that the run resumes and exports from anywhere."""
+
+    def file(name: str) -> str:
+        path = user_path(name.strip())
+        return str(next(filter(os.path.exists, (path, folder / path)), path).absolute())
+
+    def code(spec: str) -> str:
+        source, _, name = spec.rpartition(":")
+        return f"{file(source)}:{name}" if source.lower().endswith(".py") else spec
+
+    sections = {
+        "network": config.network.model_copy(update={"factory": code(config.network.factory)}),
+        "train": config.train.model_copy(update={"payoff": code(config.train.payoff)}),
+        "clone": config.clone.model_copy(update={"records": list(map(file, config.clone.records))}),
+    }
+    return config.model_copy(update=sections)
+
+
+def check_config(raw: Mapping[str, Any], overrides: Overrides, source: str) -> Config:
+    """Validate a config after applying the overrides."""
+    settings = copy.deepcopy(dict(raw))
     settings.setdefault("train", {})
+    changes = _plain(overrides).items() if isinstance(overrides, Mapping) else map(_parsed, overrides)
     # A preset replaces all the rules, so it goes before the overrides of single options.
-    for override in sorted(overrides, key=lambda text: not _SETS_PRESET.match(text)):
-        _apply(settings, override)
+    for name, value in sorted(
+        changes, key=lambda change: change[0].strip().lower() not in ("rules", "rules.preset")
+    ):
+        _apply(settings, name, value)
     try:
         return Config.model_validate(settings)
     except ValidationError as error:
         problems = "".join(f"\n  {_explain(problem)}" for problem in error.errors()[:10])
-        raise HeartsError(f"cannot use {source}{' with --set' if overrides else ''}:{problems}") from None
+        raise HeartsError(f"cannot use {source}{_with(overrides)}:{problems}") from None
 
 
-def _apply(settings: dict[str, Any], override: str) -> None:
+def _with(overrides: Overrides) -> str:
+    return "" if not overrides else " with its overrides" if isinstance(overrides, Mapping) else " with --set"
+
+
+def _plain(value: Any) -> Any:
+    """Turn what a script is likely to pass into what a TOML file would hold."""
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    if isinstance(value, Rules):
+        return value.to_dict()
+    return str(value) if isinstance(value, Path) else value.item() if isinstance(value, np.generic) else value
+
+
+def _parsed(override: str) -> tuple[str, Any]:
     name, equals, text = override.partition("=")
-    section, dot, key = (part.strip() for part in name.lower().partition("."))
-    if not equals or not (dot or section == "rules"):
+    if not equals:
+        raise HeartsError(f"--set takes section.key=value, not {short_repr(override)}")
+    return name, _value(text.strip())
+
+
+def _apply(settings: dict[str, Any], name: str, value: Any) -> None:
+    section, key, option = (part.strip() for part in [*name.split(".", 2), "", ""][:3])
+    section, key = section.lower(), key.lower()
+    if not (key or section == "rules"):
         raise HeartsError(
-            f"--set takes section.key=value, not {short_repr(override)}; {_nearest_key((section,))}"
+            f"a setting is named section.key, not {short_repr(name)}; {_nearest_key((section,))}"
         )
-    value = _value(text.strip())
     if section == "rules" and key in ("", "preset"):
         settings["rules"] = {"preset": value} if key else value
         return
     if section == "rules" and isinstance(settings.get("rules"), str):
         settings["rules"] = {"preset": settings["rules"]}
     table = settings.setdefault(section, {})
+    if isinstance(table, dict) and option:
+        table, key = table.setdefault(key, {}), option
     if not isinstance(table, dict):
-        raise HeartsError(f"--set {short_repr(override)}: {section} is not a section")
+        raise HeartsError(f"cannot set {short_repr(name)}: {name.rpartition('.')[0]} is not a section")
     if section == "train" and key in _LENGTHS and value:
         table.update(dict.fromkeys(_LENGTHS, 0))
     table[key] = value

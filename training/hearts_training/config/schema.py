@@ -1,5 +1,6 @@
 """What a training config may say. docs/training.md explains each key."""
 
+import math
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -8,14 +9,18 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    JsonValue,
     PlainSerializer,
     PlainValidator,
     model_validator,
 )
 
+from hearts_agents.bots.users_code import names_code
+from hearts_env.checks import one_of, short_repr, whole_number
 from hearts_env.rules import Rules
 
 FORMAT_VERSION = 1
+PAYOFFS = ("blend", "points")
 
 
 def _folded(value: Any) -> Any:
@@ -27,6 +32,32 @@ def _whole(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+def _names_code(spec: str) -> str:
+    if spec and not names_code(spec):
+        raise ValueError(f"{short_repr(spec)} must have the form file.py:name or package.module:name")
+    return spec
+
+
+def _payoff(spec: str) -> str:
+    return spec if names_code(spec) else one_of("a payoff that is not file.py:function", spec, PAYOFFS)
+
+
+def _storable(value: JsonValue) -> JsonValue:
+    """Refuse what would not come back from the run's config.toml or its checkpoint."""
+    if value is None or (isinstance(value, float) and not math.isfinite(value)):
+        raise ValueError(f"a config cannot hold {value}")
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        _storable(item)
+    return value
+
+
+def _count_or_auto(value: Any) -> Any:
+    return (
+        "auto" if _folded(value) == "auto" else whole_number('what is not "auto"', _whole(value), 0, 10**12)
+    )
+
+
+Text = Annotated[str, AfterValidator(str.strip)]
 Whole = Annotated[int, BeforeValidator(_whole)]
 Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -41,12 +72,16 @@ class TrainConfig(Section):
     hands: Whole = Field(default=0, ge=0, le=10**12)
     minutes: float = Field(default=0, ge=0, le=10**6)
     seed: Whole = Field(default=0, ge=0, lt=2**63)
-    start_from: Annotated[str, AfterValidator(str.strip)] = ""
+    start_from: Text = ""
+    algorithm: Annotated[Literal["ppo", "dmc", "clone"], BeforeValidator(_folded)] = "ppo"
+    optimiser: Annotated[Literal["soap", "adamw"], BeforeValidator(_folded)] = "soap"
+    payoff: Annotated[Text, AfterValidator(_payoff)] = "blend"
     device: Annotated[Literal["auto", "cpu", "cuda"], BeforeValidator(_folded)] = "auto"
     precision: Annotated[Literal["auto", "float32", "bfloat16"], BeforeValidator(_folded)] = "auto"
     processes: Whole = Field(default=0, ge=0, le=256)
     threads: Whole = Field(default=1, ge=1, le=256)
     checkpoint_seconds: float = Field(default=30, ge=0)
+    keep_every_hands: Annotated[int | Literal["auto"], BeforeValidator(_count_or_auto)] = "auto"
 
     @model_validator(mode="after")
     def _one_length(self) -> Self:
@@ -61,6 +96,8 @@ class MixConfig(Section):
 
 
 class NetworkConfig(Section):
+    factory: Annotated[Text, AfterValidator(_names_code)] = ""
+    options: Annotated[dict[str, JsonValue], AfterValidator(_storable)] = {}
     width: Width = 128
     depth: Whole = Field(default=1, ge=0, le=8)
     suit_width: Width = 64
@@ -68,14 +105,25 @@ class NetworkConfig(Section):
     critic_width: Width = 128
     memory: bool = True
 
+    @model_validator(mode="after")
+    def _options_have_a_taker(self) -> Self:
+        if self.options and not self.factory:
+            raise ValueError("network.options are for network.factory, which is not set")
+        return self
 
-class PpoConfig(Section):
+
+class DescentConfig(Section):
+    """The keys that every algorithm's section has."""
+
     tables: Whole = Field(default=512, ge=4, le=65_536)
     minibatches: Whole = Field(default=12, ge=1, le=1024)
-    epochs: Whole = Field(default=1, ge=1, le=32)
     learning_rate: float = Field(default=6e-3, gt=0, le=1)
     decay_share: float = Field(default=0.7, gt=0, le=1)
     weight_decay: float = Field(default=0.02, ge=0, le=1)
+
+
+class PpoConfig(DescentConfig):
+    epochs: Whole = Field(default=1, ge=1, le=32)
     clip: float = Field(default=0.2, gt=0, le=1)
     gae_lambda: Share = 0.88
     entropy_start: float = Field(default=0.3, ge=0, le=100)
@@ -83,9 +131,22 @@ class PpoConfig(Section):
     value_weight: float = Field(default=0.1, gt=0, le=100)
     critic_warmup: Share = 0.05
     low_card_bonus: float = Field(default=0.0, ge=0, le=100)
+    kl_weight: float = Field(default=0.0, ge=0, le=1000)
+
+
+class DmcConfig(DescentConfig):
+    epsilon_start: Share = 0.1
+    epsilon_end: Share = 0.01
+
+
+class CloneConfig(DescentConfig):
+    records: Names = Field(default=[], max_length=1000)
+    player: Text = ""
+    held_out: float = Field(default=0.05, ge=0, lt=1)
 
 
 class OpponentsConfig(Section):
+    seats: Whole = Field(default=2, ge=1, le=3)
     pool: Share = 0.0
     pool_size: Whole = Field(default=8, ge=1, le=32)
     pool_every_hands: Whole = Field(default=100_000, ge=1)
@@ -114,5 +175,20 @@ class Config(Section):
     mix: MixConfig = MixConfig()
     network: NetworkConfig = NetworkConfig()
     ppo: PpoConfig = PpoConfig()
+    dmc: DmcConfig = DmcConfig()
+    clone: CloneConfig = CloneConfig()
     opponents: OpponentsConfig = OpponentsConfig()
     eval: EvalConfig = EvalConfig()
+
+    @property
+    def descent(self) -> DescentConfig:
+        """The section of the algorithm in use."""
+        section: DescentConfig = getattr(self, self.train.algorithm)
+        return section
+
+    def settings(self) -> dict[str, Any]:
+        """Return every value by "section.key"."""
+        sections = self.model_dump(exclude={"version"})
+        return {
+            f"{name}.{key}": value for name, section in sections.items() for key, value in section.items()
+        }

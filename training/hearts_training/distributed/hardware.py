@@ -1,9 +1,11 @@
 """The device, the number format and the process settings of a run."""
 
+import contextlib
 import ctypes
 import os
 import platform
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +14,7 @@ from numpy.typing import NDArray
 
 from hearts_env.errors import HeartsError
 from hearts_training.config.schema import TrainConfig
+from hearts_training.distributed.process_group import ProcessGroup
 
 
 @dataclass(frozen=True)
@@ -29,8 +32,19 @@ class Hardware:
         halves = train.precision == "bfloat16" or (train.precision == "auto" and fast_halves)
         return Hardware(device, torch.bfloat16 if halves else torch.float32)
 
+    def agreed(self, group: ProcessGroup) -> tuple["Hardware", ProcessGroup]:
+        """Settle with the other ranks on one precision, and on whether NCCL carries the gradients."""
+        everywhere = group.total([self.dtype == torch.bfloat16]) == [group.size]
+        has_own_gpu = self.device.type == "cuda" and self.device.index == group.local_rank
+        return Hardware(self.device, self.dtype if everywhere else torch.float32), group.on(
+            self.device, has_own_gpu
+        )
+
     def tensor(self, array: NDArray[Any]) -> torch.Tensor:
-        return torch.from_numpy(array).to(self.device)
+        tensor = torch.from_numpy(array)
+        if self.device.type == "cuda":
+            tensor = tensor.pin_memory()  # a copy from ordinary memory would make the host wait for the GPU
+        return tensor.to(self.device, non_blocking=True)
 
     def tensors(self, arrays: Iterable[Any]) -> list[torch.Tensor]:
         return [self.tensor(array) for array in arrays]
@@ -42,10 +56,27 @@ class Hardware:
         return f"{self.device.type}, {str(self.dtype).removeprefix('torch.')}"
 
 
+CPU = Hardware(torch.device("cpu"), torch.float32)
+
+
 def uses_cuda(train: TrainConfig) -> bool:
-    if train.device == "cuda" and not torch.cuda.is_available():
-        raise HeartsError('train.device is "cuda", but torch finds no CUDA device; use "cpu" or "auto"')
-    return train.device != "cpu" and torch.cuda.is_available()
+    fault = "" if train.device == "cpu" else _cuda_fault()
+    if train.device == "cuda" and fault:
+        raise HeartsError(f'train.device is "cuda", but {fault}; use "cpu" or "auto"')
+    return train.device != "cpu" and not fault
+
+
+def _cuda_fault() -> str:
+    """Try a kernel, since torch also lists GPUs that it has no code for."""
+    if not torch.cuda.is_available():
+        return "torch finds no CUDA device"
+    try:
+        index = int(os.environ.get("LOCAL_RANK", 0)) % torch.cuda.device_count()
+        with warnings.catch_warnings(action="ignore"):
+            torch.ones(1, device=f"cuda:{index}").add(1).item()
+    except RuntimeError as error:
+        return f"this build of torch cannot run on the GPU ({str(error).splitlines()[0]})"
+    return ""
 
 
 def _cpu_has_bfloat16() -> bool:
@@ -64,3 +95,15 @@ def prepare_process(hardware: Hardware, threads: int) -> None:
         trim_threshold, mmap_threshold = -1, -3
         ctypes.CDLL(None).mallopt(trim_threshold, 1 << 29)
         ctypes.CDLL(None).mallopt(mmap_threshold, 1 << 25)
+
+
+@contextlib.contextmanager
+def prepared_process(hardware: Hardware, threads: int) -> Iterator[None]:
+    """Prepare the process for a while, and give a caller's script its threads and its generator back."""
+    earlier = torch.get_num_threads()
+    with torch.random.fork_rng(devices=[]):
+        prepare_process(hardware, threads)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(earlier)

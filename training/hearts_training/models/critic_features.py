@@ -1,7 +1,7 @@
 """The critic's extra inputs: where the hidden cards really are. Policies never see these."""
 
 from hearts_agents.networks.feature_writer import close_up, put_bits, put_counts, put_flags
-from hearts_agents.networks.suits_v1 import live_jack
+from hearts_agents.networks.suits_v1 import live_jack, write_table
 from hearts_env.engine import above, below, count, deck, giver, helper, highest, lowest, suit_cards, suit_of
 from hearts_env.engine import layout as at
 from hearts_env.engine.layout import Bytes, Row, Rows
@@ -15,6 +15,13 @@ def encode_critic_features(rows: Rows, suits: Bytes) -> None:
     for index in range(len(rows)):
         for suit in range(4):
             write_suit(rows[index], suit, suits[index, suit])
+
+
+@kernel
+def encode_tables(rows: Rows, tables: Bytes) -> None:
+    """Write the public facts, for a critic that shares no trunk."""
+    for index in range(len(rows)):
+        write_table(rows[index], tables[index])
 
 
 @helper

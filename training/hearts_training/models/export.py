@@ -1,42 +1,85 @@
 """Turns a network into the bytes of an ONNX file."""
 
+import contextlib
+import io
+import itertools
+import json
 import logging
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
+import numpy as np
 import onnx
 import torch
+from torch import nn
 
 from hearts_agents.networks.encodings import Encoded
-from hearts_agents.networks.onnx_model import (
-    FORMAT_VERSION,
-    VERSION_KEY,
-)
+from hearts_agents.networks.onnx_model import FORMAT_VERSION, VERSION_KEY
 from hearts_env import Table, Views
 from hearts_env.engine import layout as at
 from hearts_env.engine import rows_of
-from hearts_training.models.stock import Policy
+
+CONSTANTS_KEY = "constants"  # the initialisers that are part of the module's code, and not of its state
+
+_BATCH_AXES = {"cards": "cards", "owners": "cards"}  # every other input has one row a position
 
 
-def onnx_bytes(policy: Policy, encoder: Callable[[at.Rows], Encoded], metadata: dict[str, str]) -> bytes:
-    example = encoder(rows_of(Views.of([Table(seed=seed, hand_number=3).view() for seed in range(5)])))
-    positions, cards = torch.export.Dim("positions"), torch.export.Dim("cards")
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with warnings.catch_warnings(action="ignore"):
-        program = torch.onnx.export(
-            policy.eval(),
-            tuple(map(torch.from_numpy, example)),
-            input_names=Encoded._fields,
-            output_names=["scores"],
-            dynamic_shapes=[{0: positions}, {0: positions}, {0: cards}, {0: cards}],
-            opset_version=18,
-            optimize=False,  # keeps the weights under their names; onnxruntime optimises on loading
-            verbose=False,
+class Graph:
+    """A module's computation. Tracing it takes seconds, and filling in other weights takes milliseconds."""
+
+    def __init__(self, module: nn.Module, inputs: Mapping[str, Any], output: str) -> None:
+        axes = {name: torch.export.Dim(name) for name in ("positions", "cards")}
+        with _quiet():
+            program = torch.onnx.export(
+                module.eval(),
+                tuple(map(torch.from_numpy, inputs.values())),
+                input_names=list(inputs),
+                output_names=[output],
+                dynamic_shapes=[{0: axes[_BATCH_AXES.get(name, "positions")]} for name in inputs],
+                opset_version=18,
+                optimize=False,  # keeps the weights under their names; onnxruntime optimises on loading
+                verbose=False,
+            )
+        assert program is not None
+        self._model: onnx.ModelProto = program.model_proto
+        graph = self._model.graph
+        for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+            del part.metadata_props[:]  # stack traces, with the paths of the exporting machine
+
+    def to_bytes(self, module: nn.Module, metadata: dict[str, str]) -> bytes:
+        """Store all of the module's state, used or not, so that a run can start from the file."""
+        model = onnx.ModelProto()
+        model.CopyFrom(self._model)  # a message that is edited again and again never frees its memory
+        stored = {weights.name: weights for weights in model.graph.initializer}
+        buffers = ((name, t) for name, t in module.named_buffers(remove_duplicate=False) if name in stored)
+        for name, tensor in dict(itertools.chain(buffers, module.state_dict().items())).items():
+            weights = stored[name] if name in stored else model.graph.initializer.add()
+            weights.CopyFrom(onnx.numpy_helper.from_array(np.asarray(tensor.cpu()), name))
+        constants = sorted(stored.keys() - module.state_dict().keys())
+        onnx.helper.set_model_props(
+            model, metadata | ({CONSTANTS_KEY: json.dumps(constants)} if constants else {})
         )
-    assert program is not None
-    model: onnx.ModelProto = program.model_proto
-    graph = model.graph
-    for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
-        del part.metadata_props[:]  # stack traces, with the paths of the exporting machine
-    onnx.helper.set_model_props(model, {VERSION_KEY: FORMAT_VERSION, **metadata})
-    return bytes(model.SerializeToString())
+        return bytes(model.SerializeToString())
+
+
+@contextlib.contextmanager
+def _quiet() -> Iterator[None]:
+    """The exporter reports on its own internals, and prints whole graphs when it fails."""
+    earlier = logging.root.manager.disable
+    logging.disable(logging.CRITICAL)
+    try:
+        with warnings.catch_warnings(action="ignore"), contextlib.redirect_stderr(io.StringIO()):
+            yield
+    finally:
+        logging.disable(earlier)
+
+
+def example_rows() -> at.Rows:
+    return rows_of(Views.of([Table(seed=seed, hand_number=3).view() for seed in range(5)]))
+
+
+def onnx_bytes(module: nn.Module, encoder: Callable[[at.Rows], Encoded], metadata: dict[str, str]) -> bytes:
+    """Export a network that takes one of our encodings."""
+    graph = Graph(module, encoder(example_rows())._asdict(), "scores")
+    return graph.to_bytes(module, {VERSION_KEY: FORMAT_VERSION, **metadata})

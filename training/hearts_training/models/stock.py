@@ -1,4 +1,4 @@
-"""The policy, which sees what its seat sees, and the critic, which also sees the hidden cards.
+"""The stock policy, which reads features made for Hearts.
 
 Shapes in comments: B positions, C legal cards over all positions.
 """
@@ -12,7 +12,6 @@ from hearts_agents.networks.encodings import SUITS_V1, SUITS_V1_FORGETFUL
 from hearts_agents.networks.feature_writer import ONE
 from hearts_agents.networks.suits_v1 import CARD_FEATURES, SUIT_FEATURES, TABLE_FEATURES
 from hearts_training.config.schema import NetworkConfig
-from hearts_training.models.critic_features import CRITIC_FEATURES
 
 
 class PolicyOutput(NamedTuple):
@@ -20,7 +19,7 @@ class PolicyOutput(NamedTuple):
     trunk: Tensor  # (B, width)
 
 
-def _numbers(features: Tensor, dtype: torch.dtype) -> Tensor:
+def as_numbers(features: Tensor, dtype: torch.dtype) -> Tensor:
     return features.to(dtype).mul_(1 / ONE)
 
 
@@ -29,7 +28,7 @@ def _compute_dtype(features: Tensor) -> torch.dtype:
     return torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else torch.float32
 
 
-def _pool_minors(suits: Tensor) -> list[Tensor]:
+def pool_minors(suits: Tensor) -> list[Tensor]:
     """Add clubs to diamonds, so that what is learned of one holds for the other."""
     clubs, diamonds, hearts, spades = suits.unbind(1)
     return [clubs + diamonds, hearts, spades]
@@ -70,29 +69,12 @@ class Policy(nn.Module):
         self, tables: Tensor, suits: Tensor, cards: Tensor, owners: Tensor
     ) -> PolicyOutput:
         dtype = _compute_dtype(tables)
-        suits = self.read_suit(_numbers(suits, dtype)).relu_()  # (B, 4, suit_width)
-        trunk = self.read_table(torch.cat([*_pool_minors(suits), _numbers(tables, dtype)], 1))
+        suits = self.read_suit(as_numbers(suits, dtype)).relu_()  # (B, 4, suit_width)
+        trunk = self.read_table(torch.cat([*pool_minors(suits), as_numbers(tables, dtype)], 1))
         trunk = self.blocks(trunk.relu_())  # (B, width)
         minors, hearts, spades = self.plan_for_kind(trunk).unflatten(1, (3, -1)).unbind(1)
         plans = self.plan_for_suit(suits) + torch.stack([minors, minors, hearts, spades], 1)
-        cards = self.read_card(_numbers(cards, dtype)) + plans.flatten(0, 1).index_select(0, owners)
+        cards = self.read_card(as_numbers(cards, dtype)) + plans.flatten(0, 1).index_select(0, owners)
         cards = self.weigh_card(cards.relu_()).relu_()  # (C, card_width)
         scores = self.score_card(cards).float()
         return PolicyOutput(scores.squeeze(1) if scores.shape[1] == 1 else scores, trunk)
-
-
-class Critic(nn.Module):
-    """Predicts all four seats' remaining payoff. Its gradients also teach the policy's trunk."""
-
-    def __init__(self, size: NetworkConfig) -> None:
-        super().__init__()
-        self.read_suit = nn.Linear(CRITIC_FEATURES, size.suit_width)
-        self.read_table = nn.Linear(3 * size.suit_width + size.width, size.critic_width)
-        self.weigh_table = nn.Linear(size.critic_width, size.critic_width)
-        self.value = nn.Linear(size.critic_width, 4)
-
-    def forward(self, trunk: Tensor, hidden: Tensor) -> Tensor:
-        suits = self.read_suit(_numbers(hidden, trunk.dtype)).relu_()  # (B, 4, suit_width)
-        table = self.read_table(torch.cat([*_pool_minors(suits), trunk], 1)).relu_()
-        values: Tensor = self.value(self.weigh_table(table).relu_())  # (B, 4)
-        return values.float()

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import safetensors
@@ -16,6 +16,7 @@ from hearts_env.checks import short_repr
 from hearts_env.files import read_bytes
 from hearts_training.config.loading import check_config
 from hearts_training.config.schema import Config
+from hearts_training.runs.folder import RunFolder
 
 FORMAT_VERSION = "1"
 MAX_CHECKPOINT_BYTES = 4 * 1024**3
@@ -28,6 +29,12 @@ class Progress(BaseModel):
     hands: int = Field(default=0, ge=0)
     seconds: float = Field(default=0.0, ge=0, allow_inf_nan=False)
     commit: str = "unknown"
+    critic_is_blank: bool | None = None  # until its warm-up is over; None in the first release's checkpoints
+
+    def share_of(self, config: Config) -> float:
+        """Return the share of the run that is done."""
+        train = config.train
+        return min(self.hands / train.hands if train.hands else self.seconds / 60 / train.minutes, 1.0)
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,12 @@ class Checkpoint:
     config: Config
     progress: Progress
     tensors: Mapping[str, Tensor]
+
+    @staticmethod
+    def of(folder: RunFolder) -> "Checkpoint":
+        if not folder.checkpoint_path.exists():
+            raise FileError(f"{folder.path} is not a run folder: it has no {folder.checkpoint_path.name}")
+        return Checkpoint.read(folder.checkpoint_path)
 
     @staticmethod
     def read(path: Path) -> "Checkpoint":
@@ -70,8 +83,15 @@ class Checkpoint:
             "config": self.config.model_dump_json(),
             "tally": self.progress.model_dump_json(),
         }
-        return safetensors.torch.save(
-            {name: t.cpu().contiguous() for name, t in self.tensors.items()}, header
+        # Copies, since safetensors refuses tied weights.
+        tensors = {
+            name: t.cpu().clone(memory_format=torch.contiguous_format) for name, t in self.tensors.items()
+        }
+        return safetensors.torch.save(tensors, header)
+
+    def without(self, *prefixes: str) -> "Checkpoint":
+        return replace(
+            self, tensors={name: t for name, t in self.tensors.items() if not name.startswith(prefixes)}
         )
 
     def part(self, prefix: str) -> dict[str, Tensor]:
@@ -80,10 +100,11 @@ class Checkpoint:
 
 @torch.no_grad()
 def copy_tensors(source: Mapping[str, Tensor], target: Mapping[str, Tensor]) -> None:
-    """Overwrite each tensor of `target` with its namesake in `source`."""
+    """Overwrite each tensor of `target` with its namesake in `source`. Neither may have one more."""
+    misfit = "the stored weights do not fit their config"
+    if extra := sorted(source.keys() - target.keys()):
+        raise FileError(f"{misfit}: the network has no place for {short_repr(extra[0])}")
     for name, tensor in target.items():
         if name not in source or source[name].shape != tensor.shape:
-            raise FileError(
-                f"the stored weights do not fit their config: {name} is missing or of another shape"
-            )
+            raise FileError(f"{misfit}: {name} is missing or of another shape")
         tensor.copy_(source[name])

@@ -1,5 +1,7 @@
 """Writes a run's policy as one ONNX file, and reads such a file's weights back."""
 
+import contextlib
+import functools
 import json
 from pathlib import Path
 
@@ -9,43 +11,76 @@ import torch
 
 from hearts_agents.networks.onnx_model import (
     ENCODING_KEY,
+    FORMAT_VERSION,
     MAX_MODEL_BYTES,
+    VERSION_KEY,
     OnnxModel,
 )
-from hearts_env import FileError, HeartsError
-from hearts_env.engine import batch
-from hearts_env.engine import layout as at
+from hearts_env import FileError, HeartsError, Rules
 from hearts_env.files import read_bytes, write_atomically
-from hearts_training.algorithms.deals import practice_tables
+from hearts_training.algorithms.deals import random_positions
 from hearts_training.config.loading import check_config
-from hearts_training.config.schema import Config, MixConfig
-from hearts_training.distributed.hardware import Hardware
-from hearts_training.models.actor_critic import TorchScorer
-from hearts_training.models.export import onnx_bytes
-from hearts_training.models.stock import Policy
+from hearts_training.config.schema import Config, NetworkConfig
+from hearts_training.distributed.hardware import CPU
+from hearts_training.models.actors import Actor, ObservationActor, StockActor, build_actor, legal_counts
+from hearts_training.models.export import CONSTANTS_KEY, Graph, example_rows
 from hearts_training.runs.checkpoint import Checkpoint, Progress, copy_tensors
 from hearts_training.runs.folder import RunFolder
+from hearts_training.users_code import explained
 
 _TOLERANCE = 1e-3  # two scores this close are a tie, which float32 may break either way
+
+
+class Exporter:
+    """Traces an actor once, and can then write its latest weights at any time."""
+
+    def __init__(self, actor: Actor, config: Config) -> None:
+        self._actor, self._config = actor, config
+        if isinstance(actor, ObservationActor):
+            self._format = {}  # it has the ports of a policy trained elsewhere, which need no metadata
+            with explained(f"{actor.name} cannot be exported to ONNX"):
+                self._graph = Graph(actor.copy(CPU).module, actor.inputs(example_rows()), "logits")
+                OnnxModel(self.to_bytes(Progress()), "the exported file")
+        else:
+            self._format = {VERSION_KEY: FORMAT_VERSION, ENCODING_KEY: actor.encoding.name}
+            self._graph = _stock_graph(config.network.model_dump_json())
+
+    def to_bytes(self, progress: Progress) -> bytes:
+        metadata = {
+            "rules": json.dumps(self._config.rules.to_dict()),
+            "config": self._config.model_dump_json(),
+            "commit": progress.commit,
+            "hands": str(progress.hands),
+            "seconds": f"{progress.seconds:.0f}",
+        }
+        return self._graph.to_bytes(self._actor.module, self._format | metadata)
+
+    def check(self, hands: int) -> int:
+        model = OnnxModel(self.to_bytes(Progress()), "the exported policy")
+        return check_agreement(self._actor.copy(CPU), model, self._config.rules, hands)
+
+
+@functools.lru_cache(maxsize=8)
+def _stock_graph(network: str) -> Graph:
+    actor = StockActor(NetworkConfig.model_validate_json(network), CPU)
+    return Graph(actor.module, actor.inputs(example_rows()), "scores")
 
 
 def export_run(run: Path, out: Path) -> int:
     """Write the run's policy, and return in how many positions it was checked against the checkpoint."""
     if out.suffix.lower() != ".onnx":
         raise HeartsError(f"the name of an exported policy must end in .onnx, and {out} does not")
-    checkpoint = RunFolder(run).read()
-    policy = Policy(checkpoint.config.network)
-    copy_tensors(checkpoint.part("policy/"), policy.state_dict())
-    metadata = {
-        "rules": json.dumps(checkpoint.config.rules.to_dict()),
-        "config": checkpoint.config.model_dump_json(),
-        "commit": checkpoint.progress.commit,
-        "hands": str(checkpoint.progress.hands),
-        "seconds": f"{checkpoint.progress.seconds:.0f}",
-    }
-    data = onnx_bytes(policy, policy.encoding.encode, {ENCODING_KEY: policy.encoding.name, **metadata})
-    positions = check_agreement(policy, OnnxModel(data, str(out)), checkpoint.config)
+    folder = RunFolder(run)
+    checkpoint = Checkpoint.of(folder)
+    torch.manual_seed(checkpoint.config.train.seed)  # for any random tensor that a module does not store
+    actor = build_actor(checkpoint.config.network, CPU, example_rows())
+    copy_tensors(checkpoint.part("policy/"), actor.module.state_dict())
+    exporter = Exporter(actor, checkpoint.config)
+    positions, data = exporter.check(hands=64), exporter.to_bytes(checkpoint.progress)
     write_atomically(out, data)
+    if not folder.policy_path.exists():  # the first release kept none
+        with contextlib.suppress(FileError):
+            write_atomically(folder.policy_path, data)
     return positions
 
 
@@ -55,33 +90,30 @@ def read_exported(path: Path) -> Checkpoint:
     metadata = OnnxModel(data, str(path)).metadata
     try:
         settings = dict(json.loads(metadata["config"]))
+        constants = set(json.loads(metadata.get(CONSTANTS_KEY, "[]")))
     except (KeyError, ValueError, TypeError):
         raise FileError(f"{path} was not written by `hearts export`, so a run cannot start from it") from None
     tensors = {
         f"policy/{weights.name}": torch.tensor(onnx.numpy_helper.to_array(weights))
         for weights in onnx.load_from_string(data).graph.initializer
-        if not onnx.external_data_helper.uses_external_data(weights)
+        if weights.name not in constants and not onnx.external_data_helper.uses_external_data(weights)
     }
     return Checkpoint(check_config(settings, (), str(path)), Progress(), tensors)
 
 
-def check_agreement(policy: Policy, model: OnnxModel, config: Config) -> int:
-    """Raise unless `model` chooses as `policy` does all through some hands of mixed rules."""
-    scorer = TorchScorer(policy, Hardware(torch.device("cpu"), torch.float32))
-    rows = practice_tables(
-        config.rules, MixConfig(other_rules=0.5, endgames=0.3), 64, np.random.default_rng(0)
-    )
+def check_agreement(actor: Actor, model: OnnxModel, rules: Rules, hands: int = 64) -> int:
+    """Raise unless `model` chooses as `actor` does all through some hands of mixed rules."""
     positions = 0
-    while len(rows := rows[rows[:, at.LEGAL] != 0]):
-        is_card = np.arange(13) < np.bitwise_count(rows[:, [at.LEGAL]])
+    for rows in random_positions(rules, hands):
+        is_card = np.arange(13) < legal_counts(rows)[:, None]
         original, exported = np.full((2, *is_card.shape), -np.inf)
-        original[is_card], exported[is_card] = scorer.scores(rows), model.scores(rows)
-        everywhere, cards = np.arange(len(rows)), np.empty(len(rows), np.int64)
-        if (original.max(axis=1) - original[everywhere, exported.argmax(axis=1)] > _TOLERANCE).any():
+        original[is_card], exported[is_card] = actor.scores(rows), model.scores(rows)
+        if (
+            original.max(axis=1) - original[np.arange(len(rows)), exported.argmax(axis=1)] > _TOLERANCE
+        ).any():
             raise HeartsError(
-                "the exported policy does not choose as the checkpoint does; nothing was written"
+                "the exported policy does not choose as the checkpoint does; nothing was written. "
+                "A network must not be random in eval mode, or let one position of a batch affect another"
             )
         positions += len(rows)
-        batch.random_cards(rows, positions, cards)
-        batch.move(rows, everywhere, cards)
     return positions

@@ -1,4 +1,4 @@
-"""The folder that holds one run."""
+"""The folder that holds one run. Nothing here needs torch."""
 
 import contextlib
 from collections.abc import Iterator
@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import filelock
-import tomli_w
 
+from hearts_agents.loading import LATEST_POLICY
 from hearts_env import FileError
 from hearts_env.files import write_atomically
 from hearts_training.config.loading import load_config
 from hearts_training.config.schema import Config
-from hearts_training.runs.checkpoint import Checkpoint
 
 
 @dataclass(frozen=True)
@@ -27,18 +26,32 @@ class RunFolder:
     def checkpoint_path(self) -> Path:
         return self.path / "checkpoint.safetensors"
 
+    @property
+    def policy_path(self) -> Path:
+        return self.path / LATEST_POLICY
+
+    @property
+    def metrics_path(self) -> Path:
+        return self.path / "metrics.jsonl"
+
+    @property
+    def meeting_path(self) -> Path:
+        """Where the processes of one machine find each other."""
+        return self.path / ".meeting"
+
+    def snapshot_path(self, hands: int) -> Path:
+        return self.path / "snapshots" / f"{hands}.onnx"
+
+    def snapshots(self) -> dict[int, Path]:
+        files = self.snapshot_path(0).parent.glob("*.onnx")
+        return dict(sorted((int(file.stem), file) for file in files if file.stem.isdecimal()))
+
     def holds_run(self) -> bool:
         return self.config_path.exists() or self.checkpoint_path.exists()
 
-    def read(self) -> Checkpoint:
-        if not self.checkpoint_path.exists():
-            raise FileError(f"{self.path} is not a run folder: it has no {self.checkpoint_path.name}")
-        return Checkpoint.read(self.checkpoint_path)
-
-    def write(self, checkpoint: Checkpoint) -> None:
-        write_atomically(self.checkpoint_path, checkpoint.to_bytes())
-
     def write_config(self, config: Config) -> None:
+        import tomli_w  # of the train extra, which reading a run does without
+
         if self.config_path.exists() and load_config(self.config_path) == config:
             return  # keeps a user's comments
         write_atomically(self.config_path, tomli_w.dumps(config.model_dump()))
@@ -55,8 +68,10 @@ class RunFolder:
         except OSError as error:
             raise FileError(f"cannot write to {self.path}: {error.strerror}") from None
         try:
-            for leftover in self.path.glob(f".{self.checkpoint_path.name}.*.part"):
-                leftover.unlink()
+            ours = (self.checkpoint_path, self.config_path, self.policy_path, self.metrics_path)
+            for pattern in (*(f".{path.name}.*.part" for path in ours), "snapshots/.*.part"):
+                for leftover in self.path.glob(pattern):
+                    leftover.unlink()
             yield
         finally:
             lock.release()

@@ -1,38 +1,51 @@
-"""The state of training, and one iteration of it: deal, play, update."""
+"""The state of training in one process, and one iteration of it."""
+
+import contextlib
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from hearts_agents.loading import policy_path
 from hearts_env import HeartsError
-from hearts_env.engine import layout as at
-from hearts_training.algorithms import ppo
-from hearts_training.algorithms.deals import practice_tables
-from hearts_training.algorithms.opponents import Opponents
-from hearts_training.algorithms.selfplay import play_hands
-from hearts_training.algorithms.soap import Soap
+from hearts_training.algorithms.base import Algorithm, Descend, Iteration
+from hearts_training.algorithms.clone import Clone
+from hearts_training.algorithms.deals import random_positions
+from hearts_training.algorithms.dmc import Dmc
+from hearts_training.algorithms.ppo import Ppo
 from hearts_training.distributed.hardware import Hardware
 from hearts_training.distributed.process_group import ProcessGroup
-from hearts_training.models.actor_critic import ActorCritic
+from hearts_training.models.actors import build_actor
+from hearts_training.optimisers.sharded import ShardedOptimiser
 from hearts_training.runs.checkpoint import Checkpoint, copy_tensors
+from hearts_training.users_code import is_out_of_memory
 
-_WARMUP_STEPS = 50
+ALGORITHMS: Mapping[str, type[Algorithm]] = {"ppo": Ppo, "dmc": Dmc, "clone": Clone}
+
 _FINAL_RATE = 0.02  # of the learning rate
 
 
 class Learner:
-    """Each iteration seeds its own generator, so a resumed run goes on exactly as an unbroken one would."""
+    """Each iteration seeds its own generators, so a resumed run goes on exactly as an unbroken one would."""
 
-    def __init__(self, start: Checkpoint, group: ProcessGroup) -> None:
+    def __init__(self, start: Checkpoint, hardware: Hardware) -> None:
         """Parts that `start` has no tensors for begin afresh."""
-        self.config, self.progress, self.group = start.config, start.progress.model_copy(), group
+        self.config, self.progress = start.config, start.progress.model_copy()
         torch.manual_seed(self.config.train.seed)
-        self.agent = ActorCritic(self.config.network, Hardware.choose(self.config.train, group.local_rank))
-        self._optimiser = Soap(self.agent.named_parameters(), self.agent.hardware.dtype)
-        if weights := start.part("policy/"):
-            copy_tensors(weights, self.agent.policy.state_dict())
-        self._opponents = Opponents(self.config.opponents, self.agent)
+        with self._memory_explained():
+            example = np.concatenate(list(random_positions(self.config.rules, hands=2)))
+            self.actor = build_actor(self.config.network, hardware, example)
+            if weights := start.part("policy/"):
+                copy_tensors(weights, self.actor.module.state_dict())
+            self.algorithm = ALGORITHMS[self.config.train.algorithm](self.config, self.actor)
+            self.join(ProcessGroup(), start)
+
+    def join(self, group: ProcessGroup, start: Checkpoint) -> None:
+        """Share the optimiser's work with `group`, and go on from `start`."""
+        self.group, self.progress = group, start.progress.model_copy()
+        self._trained = {name: t for name, t in self.algorithm.trained.named_parameters() if t.requires_grad}
+        kind, dtype = self.config.train.optimiser, self.actor.hardware.dtype
+        self._optimiser = ShardedOptimiser(kind, dict(self._trained), dtype, group)
         for prefix, tensors in self._parts().items():
             if stored := start.part(prefix):
                 copy_tensors(stored, tensors)
@@ -41,66 +54,79 @@ class Learner:
         tensors = {prefix + name: t for prefix, part in self._parts().items() for name, t in part.items()}
         return Checkpoint(self.config, self.progress, tensors)
 
+    def close(self) -> None:
+        self.algorithm.close()
+
     def _parts(self) -> dict[str, dict[str, Tensor]]:
-        return {
-            "policy/": self.agent.policy.state_dict(),
-            "critic/": self.agent.critic.state_dict(),
-            "optimiser/": self._optimiser.state,
-            "pool/": self._opponents.pool.state_dict(),
+        modules = {**self.algorithm.trained, **self.algorithm.kept}
+        return {f"{name}/": module.state_dict() for name, module in modules.items()} | {
+            "optimiser/": self._optimiser.state
         }
 
     @property
     def share_done(self) -> float:
-        """The share of the run that is done."""
-        train = self.config.train
-        return min(
-            self.progress.hands / train.hands if train.hands else self.progress.seconds / 60 / train.minutes,
-            1.0,
-        )
+        return self.progress.share_of(self.config)
 
     def warm_up(self) -> None:
-        """Play a few hands that change nothing, so that kernels compile before the clock starts."""
-        rng = np.random.default_rng(0)
-        rows = practice_tables(self.config.rules, self.config.mix, 8, rng)
-        play_hands(self.agent, rows, self._opponents.lineup(len(rows), 0, rng), self.config.ppo, rng)
+        """Go through a few hands and change nothing, so that kernels compile and faulty code shows."""
+        before = {name: t.clone() for name, t in self.algorithm.trained.named_buffers()}
+        with self._memory_explained():
+            self.algorithm.iterate(Iteration(np.random.default_rng(0), 0, 8, 0, 0, 0, 0.0, False, _no_step))
+        copy_tensors(before, dict(self.algorithm.trained.named_buffers()))
 
     def iterate(self) -> dict[str, float]:
         """Learn from one batch of hands, and return this process's statistics by TensorBoard name."""
-        config, progress, settings = self.config, self.progress, self.config.ppo
-        rng = np.random.default_rng([config.train.seed, progress.iterations, self.group.rank])
-        tables = max(settings.tables // self.group.size, 1)
+        progress, group, settings = self.progress, self.group, self.config.descent
+        key = [self.config.train.seed, progress.iterations, group.rank]
+        torch.manual_seed(int(np.random.SeedSequence([*key, 1]).generate_state(1)[0]))  # for dropout
+        hands = max(settings.tables // group.size, 1)
         rate = settings.learning_rate * min((1 - self.share_done) / settings.decay_share + _FINAL_RATE, 1.0)
-        bonus = settings.entropy_start + (settings.entropy_end - settings.entropy_start) * self.share_done
-
-        rows = practice_tables(config.rules, config.mix, tables, rng, self.agent.policy.encoding)
-        lineup = self._opponents.lineup(tables, progress.hands, rng)
-        with lineup.seeded_globals(
-            config.train.seed + progress.iterations * self.group.size + self.group.rank
-        ):
-            experience = play_hands(self.agent, rows, lineup, settings, rng)
-        losses = ppo.update(
-            self.agent, experience, settings, bonus, rng, lambda loss: self._descend(loss, rate)
+        iteration = Iteration(
+            rng=np.random.default_rng(key),
+            seed=self.config.train.seed + progress.iterations * group.size + group.rank,
+            hands=hands,
+            first_hand=progress.hands + hands * group.rank,
+            hands_before=progress.hands,
+            hands_after=progress.hands + hands * group.size,
+            share_done=self.share_done,
+            critic_is_blank=bool(progress.critic_is_blank),
+            descend=self._descent(rate),
         )
+        with self._memory_explained():
+            statistics = self.algorithm.iterate(iteration)
+        self._optimiser.gather_state()
+        # Each rank's batch norms have seen other positions, in the learner and in the copies made of it.
+        modules = (self.algorithm.trained, self.algorithm.kept)
+        group.broadcast([[buffer for module in modules for buffer in module.buffers()]])
+        if not torch.stack([weights.sum() for weights in self._trained.values()]).isfinite().all():
+            rate_key = f"{self.config.train.algorithm}.learning_rate"
+            raise HeartsError(f"training diverged; the last checkpoint is kept. Try a lower {rate_key}")
+        progress.hands, progress.iterations = iteration.hands_after, progress.iterations + 1
+        return {**statistics, "charts/learning_rate": rate}
 
-        hands = progress.hands + tables * self.group.size
-        self._opponents.remember(progress.hands, hands)
-        progress.hands, progress.iterations = hands, progress.iterations + 1
-        return {
-            **{f"losses/{name}": float(np.mean([batch[name] for batch in losses])) for name in losses[0]},
-            "charts/learning_rate": rate,
-            "charts/moon_rate": float(np.mean(rows[:, at.SHOOTER] != at.NOBODY)),
-            "charts/decisions_per_hand": len(experience.rows) / tables,
-        }
+    def _descent(self, rate: float) -> Descend:
+        policy = {name for name in self._trained if name.startswith("policy.")}
 
-    def _descend(self, loss: Tensor, rate: float) -> None:
-        self.agent.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
-        gradients = [weights.grad for weights in self.agent.parameters() if weights.grad is not None]
-        self.group.average(gradients)
-        if not torch.stack([gradient.sum() for gradient in gradients]).sum().isfinite():
-            raise HeartsError("training diverged; the last checkpoint is kept. Try a lower ppo.learning_rate")
-        # An exported policy brings no critic, and a blank one would only mislead it.
-        borrowed = policy_path(self.config.train.start_from) is not None
-        only = "critic" if borrowed and self.share_done < self.config.ppo.critic_warmup else ""
-        ramp = min((int(self._optimiser.state["steps"]) + 1) / _WARMUP_STEPS, 1.0)
-        self._optimiser.step(rate * ramp, self.config.ppo.weight_decay, only)
+        def descend(loss: Tensor, *, freeze_policy: bool = False) -> None:
+            self.algorithm.trained.zero_grad()
+            loss.backward()  # type: ignore[no-untyped-call]
+            self._optimiser.step(rate, self.config.descent.weight_decay, policy if freeze_policy else ())
+
+        return descend
+
+    @contextlib.contextmanager
+    def _memory_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (RuntimeError, MemoryError) as error:
+            if not is_out_of_memory(error):
+                raise
+            section, settings = self.config.train.algorithm, self.config.descent
+            raise HeartsError(
+                f"training ran out of memory. Lower {section}.tables (now {settings.tables}), raise "
+                f"{section}.minibatches (now {settings.minibatches}), or make the [network] smaller"
+            ) from None
+
+
+def _no_step(loss: Tensor, *, freeze_policy: bool = False) -> None:
+    """Stands in for `descend` during the warm-up."""

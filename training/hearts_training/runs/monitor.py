@@ -1,64 +1,84 @@
 """What rank 0 does between iterations: log, measure, save and report."""
 
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from pathlib import Path
 
-from torch.utils.tensorboard import SummaryWriter
+import numpy as np
 
 from hearts_agents import evaluate
 from hearts_agents.bots.policy import PolicyBot
-from hearts_training.models.actor_critic import TorchScorer
+from hearts_env import FileError
+from hearts_env.files import write_atomically
+from hearts_training.runs.export import Exporter
 from hearts_training.runs.folder import RunFolder
 from hearts_training.runs.learner import Learner
+from hearts_training.runs.metrics import Metrics, MetricsLog
+from hearts_training.runs.status import LOG_SEED, Listeners, Status
 
-_EVAL_SEED = 2**40  # apart from the seeds that people type, so that their measurements meet fresh deals
-
-
-@dataclass(frozen=True)
-class Status:
-    progress: float
-    hands: int
-    seconds: float
-    seconds_left: float | None
-    hands_per_second: float
-    margins: dict[str, float]
+AUTO_SNAPSHOTS = 10
+HELD_OPEN_SECONDS = 60  # how long the last save waits for a file that another program has open
 
 
 class Monitor:
-    def __init__(self, learner: Learner, folder: RunFolder, report: Callable[[Status], None]) -> None:
-        self._learner, self._folder, self._report = learner, folder, report
-        self._first = learner.progress.model_copy()
-        self._last = learner.progress.model_copy()
-        self._saved_at = time.monotonic()
-        self._evaluations = self._evaluations_due()
-        self._margins: dict[str, float] = {}
-        # Purging hides what a killed run logged after its last checkpoint.
-        self._writer = SummaryWriter(folder.path, purge_step=learner.progress.hands + 1, flush_secs=10)
-        report(self.status())
+    def __init__(self, learner: Learner, exporter: Exporter, folder: RunFolder, listeners: Listeners) -> None:
+        self._learner, self._exporter, self._folder, self._listeners = learner, exporter, folder, listeners
+        self._first = self._last = learner.progress.model_copy()
+        self._measured: dict[str, float] = {}
+        self._log = MetricsLog(folder, self._first.hands)
+        for hands, path in folder.snapshots().items():
+            if hands > self._first.hands:  # a killed run kept it after its last checkpoint
+                path.unlink()
+        self.save()
+        listeners.report(self.status())
 
-    def after_iteration(self, statistics: dict[str, float]) -> None:
-        progress, config = self._learner.progress, self._learner.config
-        speed = (progress.hands - self._last.hands) / max(progress.seconds - self._last.seconds, 1e-9)
-        self._last = progress.model_copy()
-        scalars = {**statistics, "charts/hands_per_second": speed}
-        scalars["charts/SPS"] = speed * statistics["charts/decisions_per_hand"]
-        if (due := self._evaluations_due()) > self._evaluations:
-            self.save()  # a measurement can take long, or fail in a user's bot
-            self._evaluations, self._margins = due, self._measure(config.eval.deals)
-            scalars |= {f"margin/{bot}": margin for bot, margin in self._margins.items()}
-        for name, value in scalars.items():
-            self._writer.add_scalar(name, value, progress.hands)
+    def after_iteration(self, statistics: dict[str, float]) -> bool:
+        """Return whether the callback asks to stop."""
+        progress, config, last = self._learner.progress, self._learner.config, self._last
+        self._last, finished = progress.model_copy(), self._learner.share_done >= 1
+
+        def due(times: int) -> bool:
+            return int(times * self._learner.share_done) > int(times * last.share_of(config))
+
+        speed = (progress.hands - last.hands) / max(progress.seconds - last.seconds, 1e-9)
+        metrics: Metrics = {"hands": progress.hands, "seconds": progress.seconds, **statistics}
+        metrics["charts/hands_per_second"] = speed
+        metrics["charts/SPS"] = speed * statistics["charts/decisions_per_hand"]
+        if (every := config.train.keep_every_hands) == "auto":
+            keep = due(AUTO_SNAPSHOTS)
+        else:
+            keep = every > 0 and (finished or progress.hands // every > last.hands // every)
+        if keep:
+            write_atomically(self._folder.snapshot_path(progress.hands), self._exporter.to_bytes(progress))
+        try:
+            if finished or due(config.eval.times):
+                self.save()  # a measurement can take long, or fail in a user's bot
+                self._measured = self._learner.algorithm.measure() | (
+                    self._margins() if config.eval.times else {}
+                )
+                metrics |= self._measured
+        finally:
+            self._log.write(metrics)
         if time.monotonic() - self._saved_at >= config.train.checkpoint_seconds:
             self.save()
-        self._report(self.status())
+        self._listeners.report(self.status())
+        return self._asks_to_stop(metrics)
 
-    def save(self) -> None:
-        self._folder.write(self._learner.checkpoint())
+    def save(self, *, last: bool = False) -> None:
+        """Write the checkpoint and the policy. Windows refuses to replace a file that is held open."""
+        folder, learner, deadline = self._folder, self._learner, time.monotonic() + HELD_OPEN_SECONDS
+        files = {
+            folder.checkpoint_path: learner.checkpoint().to_bytes(),
+            folder.policy_path: self._exporter.to_bytes(learner.progress),
+        }
+        for path, data in files.items():
+            while refusal := _replace(path, data):
+                if last and time.monotonic() > deadline:
+                    raise refusal
+                self._listeners.warn(f"{refusal}. Is it open elsewhere? It will be tried again.")
+                if not last:
+                    break
+                time.sleep(5)
         self._saved_at = time.monotonic()
-
-    def close(self) -> None:
-        self._writer.close()
 
     def status(self) -> Status:
         progress, train = self._learner.progress, self._learner.config.train
@@ -67,16 +87,34 @@ class Monitor:
             left: float | None = max(60 * train.minutes - progress.seconds, 0)
         else:
             left = max(train.hands - progress.hands, 0) / speed if speed else None
-        return Status(self._learner.share_done, progress.hands, progress.seconds, left, speed, self._margins)
+        return Status(self._learner.share_done, progress.hands, progress.seconds, left, speed, self._measured)
 
-    def _evaluations_due(self) -> int:
-        return int(self._learner.share_done * self._learner.config.eval.times)
+    def _asks_to_stop(self, metrics: Metrics) -> bool:
+        try:
+            answer = self._listeners.callback and self._listeners.callback(metrics)
+        except Exception:  # such as a tuner's way to prune
+            self.save(last=True)
+            raise
+        return isinstance(answer, bool | np.bool_) and bool(answer)
 
-    def _measure(self, deals: int) -> dict[str, float]:
-        agent, config = self._learner.agent, self._learner.config
-        bot = PolicyBot(TorchScorer(agent.policy, agent.hardware), "learner")
-        results = (
-            evaluate(bot, other, deals=deals, rules=config.rules, seed=_EVAL_SEED)
-            for other in config.eval.bots
-        )
-        return {result.bots[1]: result.margin for result in results}
+    def _margins(self) -> dict[str, float]:
+        config, margins = self._learner.config, dict[str, float]()
+        bot = PolicyBot(self._learner.actor, "learner")
+        for other in config.eval.bots:
+            result = evaluate(bot, other, deals=config.eval.deals, rules=config.rules, seed=LOG_SEED)
+            margins |= {
+                f"margin/{result.bots[1]}": result.margin,
+                f"margin_ci95/{result.bots[1]}": result.ci95,
+            }
+        return margins
+
+
+def _replace(path: Path, data: bytes) -> FileError | None:
+    """Write the file, or return the error if it is there and may not be replaced just now."""
+    try:
+        write_atomically(path, data)
+    except FileError as error:
+        if isinstance(error.__context__, PermissionError) and path.exists():
+            return error
+        raise
+    return None

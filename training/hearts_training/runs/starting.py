@@ -1,23 +1,24 @@
 """The checkpoint that a run starts from: blank, borrowed from other weights, or its own last."""
 
-import dataclasses
 import importlib.metadata
 import json
 import subprocess
-from collections.abc import Sequence
+import sys
 from pathlib import Path
 
 import torch.distributed as dist
+from torch import Tensor
 
-from hearts_agents import load
 from hearts_agents.arena.cores import usable_cores
+from hearts_agents.arena.entrant import Entrant
+from hearts_agents.bots.users_code import names_policy_file
 from hearts_agents.loading import policy_path
-from hearts_agents.registry import LEVELS
+from hearts_agents.registry import LEVELS, RELEASES
 from hearts_env import HeartsError
 from hearts_env.checks import short_repr, suggestion
-from hearts_env.files import read_toml, user_path
-from hearts_training.config.loading import check_config, load_config
-from hearts_training.config.schema import Config
+from hearts_env.files import user_path
+from hearts_training.config.loading import Overrides, check_config, load_config
+from hearts_training.config.schema import Config, NetworkConfig, OpponentsConfig
 from hearts_training.distributed.hardware import uses_cuda
 from hearts_training.runs.checkpoint import Checkpoint, Progress
 from hearts_training.runs.export import read_exported
@@ -25,47 +26,110 @@ from hearts_training.runs.folder import RunFolder
 
 
 def first_checkpoint(config: Config) -> Checkpoint:
-    progress = Progress(commit=_code_commit())
+    progress = Progress(commit=_code_commit(), critic_is_blank=False)
     if not config.train.start_from:
         return Checkpoint(_resolved(config), progress, {})
-    earlier = _earlier_weights(config.train.start_from)
-    config = config.model_copy(update={"network": earlier.config.network})
-    tensors = {name: t for name, t in earlier.tensors.items() if not name.startswith("pool/")}
-    return Checkpoint(_resolved(config), progress, tensors)
+    earlier = _earlier_weights(config).without("pool/", "start/")
+    if (earlier.config.train.algorithm, earlier.config.train.optimiser) != (
+        config.train.algorithm,
+        config.train.optimiser,
+    ):
+        earlier = earlier.without("optimiser/")
+    if config.train.algorithm != "ppo":
+        earlier = earlier.without("critic/")
+    progress.critic_is_blank = not earlier.part("critic/")
+    config = config.model_copy(update={"network": _inherited(earlier.config.network, config.network)})
+    return Checkpoint(_resolved(config), progress, earlier.tensors)
 
 
-def _earlier_weights(source: str) -> Checkpoint:
-    if exported := policy_path(source):
-        return read_exported(exported)
-    if not (path := user_path(source)).is_dir():
+def _earlier_weights(config: Config) -> Checkpoint:
+    source, folder = config.train.start_from, RunFolder(user_path(config.train.start_from))
+    if source.lower() not in RELEASES and folder.path.is_dir():
+        earlier = Checkpoint.of(folder)
+    elif exported := policy_path(source):
+        earlier = read_exported(exported)
+        if (factory := earlier.config.network.factory) and not config.network.factory:
+            raise HeartsError(
+                f"{exported} holds a network that was built by {short_repr(factory)}. An ONNX file never "
+                "has code imported, so name the network yourself in network.factory"
+            )
+    else:
         levels = suggestion(source, filter(policy_path, LEVELS))
         raise HeartsError(
             f"train.start_from {short_repr(source)} is not a run folder, .onnx file or level; {levels}"
         )
-    return RunFolder(path).read()
+    if config.network.factory and not earlier.config.network.factory:
+        raise HeartsError(
+            f"train.start_from {short_repr(source)} is a stock network, which network.factory cannot use"
+        )
+    return earlier
 
 
-def resumed_checkpoint(folder: RunFolder, overrides: Sequence[str]) -> Checkpoint:
+def _inherited(earlier: NetworkConfig, wanted: NetworkConfig) -> NetworkConfig:
+    """Return the network that the earlier weights fit. A factory named now stands, with its options."""
+    if not wanted.factory:
+        return earlier
+    return earlier.model_copy(update={"factory": wanted.factory, "options": wanted.options})
+
+
+def resumed_checkpoint(folder: RunFolder, overrides: Overrides) -> Checkpoint:
     """Return the last checkpoint, under the folder's config file with any edits made to it."""
     if not folder.checkpoint_path.exists():
         return first_checkpoint(load_config(folder.config_path, overrides))
-    last = folder.read()
-    settings = read_toml(folder.config_path) if folder.config_path.exists() else last.config.model_dump()
-    config = check_config(settings, overrides, str(folder.config_path))
-    if config.network != last.config.network:
+    last = Checkpoint.of(folder)
+    if folder.config_path.exists():
+        config = load_config(folder.config_path, overrides)
+    else:
+        config = check_config(last.config.model_dump(), overrides, str(folder.checkpoint_path))
+    if config.train.start_from:  # the command that began the run may set sizes, which were replaced then too
+        config = config.model_copy(update={"network": _inherited(last.config.network, config.network)})
+    _refuse_changes(last.config, config)
+    progress = last.progress.model_copy(update={"critic_is_blank": _critic_is_still_blank(last)})
+    tensors = {**last.without("pool/").tensors, **_resized_pool(last, config.opponents)}
+    return Checkpoint(_resolved(config), progress, tensors)
+
+
+def _refuse_changes(old: Config, new: Config) -> None:
+    moved = {"factory": old.network.factory} if new.network.factory else {}  # its file may have a new place
+    if new.network.model_copy(update=moved) != old.network or bool(new.network.factory) != bool(
+        old.network.factory
+    ):
         raise HeartsError("a resumed run cannot change its [network]")
-    if last.part("pool/") and config.opponents.pool_size > last.config.opponents.pool_size:
-        raise HeartsError("a resumed run cannot raise opponents.pool_size")
-    return dataclasses.replace(last, config=_resolved(config))
+    for key in ("algorithm", "optimiser"):
+        if getattr(new.train, key) != getattr(old.train, key):
+            raise HeartsError(f"a resumed run cannot change train.{key}; begin another with train.start_from")
+
+
+def _critic_is_still_blank(last: Checkpoint) -> bool:
+    """Judge by the length that the run had, so that a longer one does not freeze the policy again."""
+    blank, source = last.progress.critic_is_blank, last.config.train.start_from
+    if blank is None:
+        blank = source.lower() in RELEASES or names_policy_file(source)
+    return blank and last.progress.share_of(last.config) < last.config.ppo.critic_warmup
+
+
+def _resized_pool(last: Checkpoint, opponents: OpponentsConfig) -> dict[str, Tensor]:
+    """Fill any new places in the pool with the past selves that there are."""
+    return {
+        f"pool/{place}.{name}": tensor
+        for place in range(opponents.pool_size if opponents.pool else 0)
+        for name, tensor in last.part(f"pool/{place % last.config.opponents.pool_size}.").items()
+    }
 
 
 def _resolved(config: Config) -> Config:
     """Settle the number of processes, and fail now on a device or bot that would fail later."""
     for bot in (*config.opponents.bots, *config.eval.bots):
-        load(bot)
-    alone = uses_cuda(config.train) or not dist.is_available() or usable_cores() < 2 * config.train.threads
-    processes = config.train.processes or (1 if alone else 2)
-    return config.model_copy(update={"train": config.train.model_copy(update={"processes": processes})})
+        Entrant(bot).close()
+    train = config.train
+    in_script = any(spec.startswith("__main__:") for spec in (config.network.factory, train.payoff))
+    if in_script and train.processes > 1:
+        raise HeartsError(
+            "other processes cannot import __main__; move the code to a file, or set train.processes=1"
+        )
+    alone = uses_cuda(train) or in_script or sys.platform == "win32" or not dist.is_available()
+    processes = train.processes or (1 if alone or usable_cores() < 2 * train.threads else 2)
+    return config.model_copy(update={"train": train.model_copy(update={"processes": processes})})
 
 
 def _code_commit() -> str:

@@ -1,17 +1,16 @@
 """SOAP (Vyas et al., 2024): Adam, run in the eigenbasis of each weight matrix's gradients."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import torch
 from torch import Tensor
 
 _MOMENTUM, _VARIANCE_MEMORY, _COVARIANCE_MEMORY = 0.9, 0.99, 0.98
 _REFRESH_STEPS = 40
+_LONGEST_SIDE = 4096  # a larger matrix, such as a big embedding, gets plain Adam
 
 
 class Soap:
-    """Its whole state is a flat dict of tensors, so that a checkpoint needs no pickle."""
-
     def __init__(self, parameters: Iterable[tuple[str, Tensor]], dtype: torch.dtype) -> None:
         self._parameters = dict(parameters)
         self._dtype = dtype  # of the matrix products, which are most of the cost
@@ -19,24 +18,26 @@ class Soap:
         for name, weights in self._parameters.items():
             self.state[f"{name}/mean"] = torch.zeros_like(weights)
             self.state[f"{name}/variance"] = torch.zeros_like(weights)
-            for axis, size in enumerate(weights.shape if weights.ndim == 2 else ()):
+            is_matrix = weights.ndim == 2 and max(weights.shape) <= _LONGEST_SIDE
+            for axis, size in enumerate(weights.shape if is_matrix else ()):
                 self.state[f"{name}/covariance{axis}"] = weights.new_zeros(size, size)
                 self.state[f"{name}/basis{axis}"] = torch.eye(size, dtype=dtype, device=weights.device)
 
     @torch.no_grad()
-    def step(self, learning_rate: float, weight_decay: float, only: str = "") -> None:
-        """Move the parameters whose names start with `only`; the others just gather statistics."""
+    def step(self, learning_rate: float, weight_decay: float, frozen: Collection[str] = ()) -> None:
+        """Move the parameters; the `frozen` ones just gather statistics. Only matrices decay."""
         self.state["steps"] += 1
         steps = int(self.state["steps"])
         debias = (1 - _VARIANCE_MEMORY**steps) ** 0.5 / (1 - _MOMENTUM**steps)
         for name, weights in self._parameters.items():
             assert weights.grad is not None
-            rate = learning_rate * name.startswith(only)
-            if weights.ndim == 2:
+            rate = learning_rate * (name not in frozen)
+            if f"{name}/basis0" in self.state:
                 direction = self._matrix_direction(name, weights.grad.to(self._dtype), steps)
-                weights.mul_(1 - rate * weight_decay)
             else:
                 direction = self._adam(name, weights.grad)
+            if weights.ndim == 2:
+                weights.mul_(1 - rate * weight_decay)
             weights.sub_(direction, alpha=rate * debias)
 
     def _adam(self, name: str, gradient: Tensor) -> Tensor:
@@ -65,8 +66,8 @@ class Soap:
             covariance = covariance / (covariance.trace() + 1e-30) + 1e-8 * torch.eye(
                 len(old), device=old.device
             )
-            if first:
-                new = torch.linalg.eigh(covariance.double()).eigenvectors.flip(1).float()
+            if first:  # eigh raises on NaN, which the learner reports better
+                new = torch.linalg.eigh(covariance.double().nan_to_num()).eigenvectors.flip(1).float()
             else:
                 stretched = covariance @ old
                 order = (old * stretched).sum(0).argsort(descending=True, stable=True)

@@ -1,12 +1,13 @@
 """Shows a training run's progress: a bar in a terminal, and a line now and then in a log."""
 
 import datetime
+from collections.abc import Callable
 from typing import Self
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from hearts_cli.console import make_console, printable
-from hearts_training.runs.monitor import Status
+from hearts_training.runs.status import Listeners, Status
 
 _LINES_IN_A_LOG = 20
 
@@ -28,26 +29,45 @@ class TrainingProgress:
         if self._bar.live.is_started:
             self._bar.stop()
 
+    def listeners(self, announce: Callable[[str], None] = lambda message: None) -> Listeners:
+        def warn(message: str) -> None:
+            self._console.print(f"Warning: {printable(message)}", soft_wrap=True)
+
+        return Listeners(self.show, announce, warn)
+
     def show(self, status: Status) -> None:
         left = "starting" if status.seconds_left is None else f"{_clock(status.seconds_left)} left"
         pace = f"{left}, {status.hands:,} hands, {status.hands_per_second:,.0f} a second"
         if self._console.is_terminal:
             self._bar.start()
-            text = "\n".join(filter(None, [pace, _margins(status)]))
+            text = "\n".join(filter(None, [pace, _measured(status)]))
             self._bar.update(self._task, completed=status.progress, description=text, refresh=True)
         elif int(status.progress * _LINES_IN_A_LOG) > self._lines:
             self._lines = int(status.progress * _LINES_IN_A_LOG)
-            line = "; ".join(filter(None, [f"{status.progress:4.0%}  {pace}", _margins(status)]))
+            line = "; ".join(filter(None, [f"{status.progress:4.0%}  {pace}", _measured(status)]))
             self._console.print(line, soft_wrap=True)
 
 
 def summary(status: Status) -> str:
-    return "; ".join(filter(None, [f"{status.hands:,} hands in {_clock(status.seconds)}", _margins(status)]))
+    return "; ".join(filter(None, [f"{status.hands:,} hands in {_clock(status.seconds)}", _measured(status)]))
 
 
-def _margins(status: Status) -> str:
-    margins = ", ".join(f"{margin:+.1f} over {printable(bot)}" for bot, margin in status.margins.items())
-    return margins and f"margin {margins}"
+def _measured(status: Status) -> str:
+    margins = ", ".join(
+        f"{margin:+.1f} ± {status.measured[f'margin_ci95/{bot}']:.1f} over {printable(bot)}"
+        for name, margin in status.measured.items()
+        if (bot := name.removeprefix("margin/")) != name
+    )
+    accuracy = status.measured.get("clone/held_out_accuracy")
+    return "; ".join(
+        filter(
+            None,
+            [
+                margins and f"margin {margins}",
+                f"held-out accuracy {accuracy:.1%}" if accuracy is not None else "",
+            ],
+        )
+    )
 
 
 def _clock(seconds: float) -> str:

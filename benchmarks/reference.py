@@ -1,0 +1,34 @@
+"""Makes the table and the figure of docs/reference.md. Run it again to pick up after a stop."""
+
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+
+from measuring import machine
+
+CONFIGS = ("stock", "mlp", "transformer", "gru", "dmc")
+
+
+def hearts(*arguments: object) -> None:
+    subprocess.run([sys.executable, "-m", "hearts_cli", *map(str, arguments)], check=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--out", type=Path, default="runs/reference")
+    parser.add_argument("--minutes", type=float, default=5, help="for each run, on one core")
+    options = parser.parse_args()
+
+    print(machine("torch"), flush=True)
+    settings = [f"--set=train.minutes={options.minutes}", "--set=train.device=cpu", "--set=eval.times=0"]
+    hearts("sweep", *CONFIGS, "--seeds=3", "--out", options.out, *settings)
+    hearts(
+        *("compare", *(options.out / config for config in CONFIGS), "--deals=5000"),
+        *("--against=heuristic", "--against=hard-v1"),
+        *("--plot", options.out / "reference.png", "--csv", options.out / "reference.csv"),
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,49 @@
+"""`hearts sweep`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hearts_cli.commands.train import CONFIG_HELP, INTERRUPTED, SetOption
+from hearts_cli.console import fail, say, shell_quote
+from hearts_cli.extras import require_train_extra
+
+
+def sweep(
+    configs: Annotated[list[str], typer.Argument(metavar="CONFIG", help=f"One or more. {CONFIG_HELP}")],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Gets a folder for each setting, and in it one a seed.")
+    ],
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SECTION.KEY=A,B", help="Try each of these values; repeatable."),
+    ] = None,
+    seeds: Annotated[
+        int, typer.Option(metavar="N", help="Runs of each setting, counting up from train.seed.")
+    ] = 3,
+    overrides: SetOption = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", help="Runs at once; by default as the cores allow.")
+    ] = None,
+) -> None:
+    """Train every combination of some settings, with several seeds. The same command picks up again."""
+    require_train_extra("sweep")
+    from hearts_cli.training.progress import summary
+    from hearts_env.files import user_path
+    from hearts_training.experiments.sweep import plan, run_jobs
+
+    planned = plan(configs, vary or (), seeds, user_path(out), overrides or ())
+    say(f"Training {len(planned)} run{'s' * (len(planned) > 1)} in {out}")
+    failures = 0
+    try:
+        for number, (job, end) in enumerate(run_jobs(planned, jobs), 1):
+            failures += isinstance(end, str)
+            outcome = f"failed: {end}" if isinstance(end, str) else summary(end)
+            say(f"[{number}/{len(planned)}] {job.folder}: {outcome}")
+    except KeyboardInterrupt:
+        say("Stopped. The same command goes on from each run's last checkpoint.")
+        raise typer.Exit(INTERRUPTED) from None
+    if failures:
+        fail(f"{failures} of the {len(planned)} runs failed")
+    say(f"Next:  hearts compare {shell_quote(str(out))} --plot curves.png")

@@ -1,0 +1,195 @@
+import itertools
+import re
+
+import numpy as np
+import pytest
+import torch
+
+import hearts_training
+import users_training
+from hearts_agents import evaluate
+from hearts_agents.bots.policy import PolicyBot
+from hearts_env import HeartsError, Tables, records
+from hearts_env.engine import layout as at
+from hearts_env.engine import observe_rows
+from hearts_training.algorithms.deals import practice_tables
+from hearts_training.algorithms.demonstrations import read_demonstrations
+from hearts_training.algorithms.opponents import LEARNER
+from hearts_training.algorithms.payoffs import load_payoff
+from hearts_training.config.schema import CloneConfig
+from hearts_training.optimisers.adamw import AdamW
+from tiny_runs import same_tensors, stored, tiny_learner, tiny_settings, train_tiny
+
+torch.set_num_threads(1)
+
+
+def trained(*overrides):
+    learner = tiny_learner(*overrides)
+    statistics = []
+    while learner.share_done < 1:
+        statistics.append(learner.iterate())
+    return learner, statistics
+
+
+@pytest.fixture(scope="module")
+def hands(tmp_path_factory):
+    path = tmp_path_factory.mktemp("records") / "hands.jsonl"
+    evaluate("low", "random", deals=150, record=path)
+    return path
+
+
+@pytest.mark.parametrize("seats", [1, 2, 3])
+def test_an_opponent_takes_as_many_seats_as_it_is_given(seats):
+    learner = tiny_learner("opponents.fixed=1", "opponents.bots=low", f"opponents.seats={seats}")
+    seating = learner.algorithm.opponents.lineup(100, 0, np.random.default_rng(0)).seating
+    assert ((seating != LEARNER).sum(axis=1) == seats).all()
+    assert (seating == LEARNER).any(axis=0).all()
+
+
+def test_a_payoff_is_given_the_finished_hands():
+    users_training.seen_hands.clear()
+    trained("train.payoff=users_training:remembered", "mix.endgames=1", "train.hands=128", "ppo.tables=128")
+    [hands] = users_training.seen_hands
+    plain = hands.shooter == -1
+    assert (hands.taken.dtype, hands.taken.shape) == (np.bool_, (128, 4, 52))
+    assert (hands.taken.sum(axis=1) == 1).all()
+    assert np.array_equal(
+        hands.points[plain], (hands.taken[..., 26:39].sum(axis=2) + 13 * hands.taken[..., 49])[plain]
+    )
+    assert 40 < hands.totals.max(axis=1).min() <= hands.totals.max() < 100
+    after = hands.totals + hands.points
+    assert hands.winners.any()
+    assert (after[hands.winners] == after.min(axis=1)[hands.winners.any(axis=1)]).all()
+
+
+def test_the_learner_chases_a_payoff_of_the_users_to_the_last_trick():
+    learner, _ = trained("train.payoff=users_training:most_tricks", "train.hands=1500", "ppo.minibatches=6")
+    tables, rng = Tables(300, seed=0), np.random.default_rng(0)
+    bot = PolicyBot(learner.actor, "learner")
+    while len(live := tables.unfinished()):
+        views = tables.views(live)
+        random = (views.masks() + rng.random((len(live), 52))).argmax(axis=1)
+        tables.step(np.where(views.seats == 0, bot.act_batch(views), random), live)
+    assert np.mean([len(tables.table(index).taken[0]) / 4 for index in range(300)]) > 13 / 4 + 0.7
+
+    ppo, rows = learner.algorithm, practice_tables(learner.config.rules, learner.config.mix, 64, rng)
+    seen = ppo.play_out(rows, ppo.opponents.lineup(64, 0, rng), ppo.decide, rng).rows
+    assert ((seen[:, at.GONE] ^ seen[:, at.TRICK]) & at.PENALTY_CARDS == at.PENALTY_CARDS).any()
+
+
+def test_the_points_payoff_ignores_the_totals():
+    learner, rng = tiny_learner("mix.endgames=1"), np.random.default_rng(0)
+    ppo, rows = learner.algorithm, practice_tables(learner.config.rules, learner.config.mix, 16, rng)
+    ppo.play_out(rows, ppo.opponents.lineup(16, 0, rng), ppo.decide, rng)
+    points = rows[:, at.POINTS : at.POINTS + 4]
+    assert np.allclose(load_payoff("points").final(rows), points.mean(axis=1, keepdims=True) - points)
+    assert not np.allclose(load_payoff("blend").final(rows), load_payoff("points").final(rows))
+
+
+@pytest.mark.parametrize(
+    ("payoff", "cause"),
+    [
+        ("pionts", "did you mean 'points'"),
+        ("users_training:absent", "cannot be imported"),
+        ("users_training:one_seat", "must return shape (8, 4), tables by seats, not shape (8,)"),
+        ("users_training:infinite", "NaN or infinite"),
+        ("users_training:misspelt", "no attribute 'pionts' (users_training.py, line"),
+    ],
+)
+def test_a_faulty_payoff_is_refused_before_anything_is_written(payoff, cause, tmp_path):
+    with pytest.raises(HeartsError, match=re.escape(cause)):
+        train_tiny(tmp_path / "run", f"train.payoff={payoff}")
+    assert not (tmp_path / "run").exists()
+
+
+def test_the_kl_pull_holds_the_policy_near_its_start_and_the_critic_explains_more_and_more():
+    loose, held = (
+        trained("train.hands=900", "ppo.minibatches=6", f"ppo.kl_weight={weight}")[1] for weight in (1e-9, 30)
+    )
+    assert 0 < held[-1]["losses/kl_from_start"] < loose[-1]["losses/kl_from_start"] / 10
+    assert loose[0]["losses/explained_variance"] < loose[-1]["losses/explained_variance"] < 1
+
+
+def test_dmc_improves():
+    learner, statistics = trained(
+        "train.algorithm=dmc",
+        "train.hands=4000",
+        "dmc.tables=128",
+        "dmc.minibatches=8",
+        "network.card_width=32",
+    )
+    result = evaluate(PolicyBot(learner.actor, "learner"), "random", deals=400)
+    assert result.margin - result.ci95 > 3
+    assert statistics[0]["charts/epsilon"] > statistics[-1]["charts/epsilon"]
+
+
+def test_adamw_steps_as_torchs_own():
+    torch.manual_seed(0)
+    ours, theirs = (start.clone().requires_grad_() for start in [torch.randn(3, 4)] * 2)
+    optimiser, peer = (
+        AdamW([("w", ours)], torch.float32),
+        torch.optim.AdamW([theirs], 0.1, (0.9, 0.99), weight_decay=0.5),
+    )
+    for _ in range(5):
+        ours.grad = theirs.grad = torch.randn(3, 4)
+        optimiser.step(0.1, 0.5)
+        peer.step()
+    assert torch.allclose(ours, theirs)
+
+
+def test_demonstrations_are_one_players_real_choices(hands):
+    training, _ = read_demonstrations(CloneConfig(records=[str(hands)], player="low", held_out=0.0))
+    rows, cards = training.decisions(range(20))
+    seen = observe_rows(rows, rows[:, at.TURN].copy())["observation"]
+    observations, masks, actions = records.to_arrays(itertools.islice(records.read(hands), 20), "low")
+    real = masks.sum(axis=1) > 1
+    assert sorted(zip(map(bytes, seen), cards, strict=True)) == sorted(
+        zip(map(bytes, observations[real]), actions[real], strict=True)
+    )
+
+
+def test_no_deal_is_both_trained_on_and_held_out(hands):
+    sides = read_demonstrations(CloneConfig(records=[str(hands)], held_out=0.3))
+    training, held_out = (set(side.decisions(range(len(side)))[0][:, at.SEED]) for side in sides)
+    assert training.isdisjoint(held_out)
+    assert (len(training) + len(held_out), 30 < len(held_out) < 60) == (150, True)
+
+
+def test_an_epoch_meets_every_hand_once(hands):
+    clone = tiny_learner("train.algorithm=clone", f"clone.records={hands}").algorithm
+    size = len(clone.training)
+    first, second = ([clone._shuffled(size * epoch + n) for n in range(size)] for epoch in (0, 1))
+    assert sorted(first) == sorted(second) == list(range(size))
+    assert first != second
+
+
+def test_a_clone_imitates_resumes_and_starts_ppo(hands, tmp_path):
+    settings = tiny_settings(
+        train__hands=960,
+        clone__records=[hands],
+        clone__player="low",
+        clone__tables=32,
+        clone__held_out=0.2,
+        clone__minibatches=4,
+    )
+    run = hearts_training.train("clone", tmp_path / "clone", overrides=settings)
+    assert run.metrics()[-1]["clone/held_out_accuracy"] > 0.8
+    hearts_training.train("clone", tmp_path / "broken", overrides=settings, callback=lambda row: True)
+    hearts_training.train("clone", tmp_path / "broken", resume=True)
+    assert same_tensors(stored(tmp_path / "broken"), stored(run.path))
+
+    later = train_tiny(tmp_path / "ppo", f"train.start_from={run.path}", "ppo.critic_warmup=1")
+    assert all(t.equal(stored(run.path).part("policy/")[name]) for name, t in later.part("policy/").items())
+
+
+@pytest.mark.parametrize(
+    ("override", "cause"),
+    [
+        ("clone.records=[]", "cloning needs hands"),
+        ("clone.records=absent.jsonl", "cannot read"),
+        ("clone.player=lo", "did you mean 'low'"),
+    ],
+)
+def test_cloning_says_what_it_lacks(override, cause, hands, tmp_path):
+    with pytest.raises(HeartsError, match=cause):
+        train_tiny(tmp_path, "train.algorithm=clone", f"clone.records={hands}", override)

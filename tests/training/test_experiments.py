@@ -1,0 +1,138 @@
+import csv
+import json
+import math
+import re
+import statistics
+
+import pytest
+from scipy import stats
+
+from hearts_agents import evaluate
+from hearts_env import HeartsError
+from hearts_training import Run, train
+from hearts_training.config.loading import load_config
+from hearts_training.experiments.compare import Group, MeasuredRun, Point
+from hearts_training.experiments.sweep import plan, run_jobs
+from hearts_training.runs.status import LOG_SEED
+from tiny_runs import TINY, same_tensors, stored, train_tiny
+
+SET = [f"--set={setting}" for setting in TINY]
+VARY = ["ppo.learning_rate=0.01,0.001"]
+
+
+@pytest.fixture(scope="module")
+def swept(tmp_path_factory):
+    """A sweep that was stopped in its first run, and started again."""
+    out = tmp_path_factory.mktemp("sweep")
+    jobs = plan(["quick"], VARY, 2, out, TINY)
+    train(jobs[0].config.model_dump(), jobs[0].folder, callback=lambda row: True)
+    assert [end.hands for _, end in run_jobs(plan(["quick"], VARY, 2, out, TINY), 1)] == [256] * 4
+    return out
+
+
+def test_a_sweep_trains_each_setting_and_seed_as_a_single_run_would(swept, tmp_path):
+    folders = sorted(path.parent.relative_to(swept).as_posix() for path in swept.rglob("config.toml"))
+    assert folders == [
+        f"ppo.learning_rate={rate}/seed-{seed}" for rate in ("0.001", "0.01") for seed in (0, 1)
+    ]
+    for rate, seed in (("0.01", 0), ("0.001", 1)):
+        alone = train_tiny(tmp_path / rate, f"ppo.learning_rate={rate}", f"train.seed={seed}")
+        assert same_tensors(alone, stored(swept / f"ppo.learning_rate={rate}/seed-{seed}"))
+
+
+def test_a_finished_sweep_trains_nothing_and_refuses_other_settings(swept, hearts):
+    logs = {path: path.read_bytes() for path in swept.rglob("metrics.jsonl")}
+    command = ["sweep", "quick", "--vary", VARY[0], "--seeds", 2, "--out", swept, "--jobs", 1, *SET]
+    status, out, _ = hearts(*command)
+    assert (status, "[4/4]" in out) == (0, True)
+    assert {path: path.read_bytes() for path in logs} == logs
+    status, _, errors = hearts(*command, "--set", "ppo.clip=0.1")
+    assert (status, "holds a run with another ppo.clip" in errors) == (1, True)
+
+
+def test_a_run_that_fails_stops_no_other(hearts, tmp_path):
+    vary = "train.payoff=users_training:infinite,points"
+    status, out, errors = hearts(
+        "sweep", "quick", "--vary", vary, "--seeds", 1, "--out", "s", "--jobs", 1, *SET
+    )
+    assert (status, "NaN or infinite" in out, "1 of the 2 runs failed" in errors) == (1, True, True)
+    assert stored(tmp_path / "s/train.payoff=points/seed-0").progress.hands == 256
+
+
+def test_a_plan_crosses_configs_and_settings(tmp_path):
+    jobs = plan(
+        ["quick", "dmc"], ["eval.bots=[low, random],low", "train.optimiser=soap, adamw"], 3, tmp_path, []
+    )
+    assert len({job.folder for job in jobs}) == 24
+    assert [job.config.eval.bots for job in jobs[1:3]] == [["low", "random"], ["low"]]
+    assert {job.config.train.processes for job in jobs} == {1}
+    assert {job.folder.parents[1] for job in jobs} == {tmp_path}
+
+
+@pytest.mark.parametrize(
+    ("vary", "seeds", "cause"),
+    [
+        (["ppo.clip"], 1, "--vary takes section.key=a,b"),
+        (["ppo.clip=0.1,"], 1, "--vary takes section.key=a,b"),
+        (["ppo.clip=0.1,7"], 1, "ppo.clip cannot be 7"),
+        (["ppo.clip=0.1,0.1"], 1, "would share the folder"),
+        (["train.seed=1,2"], 1, "not train.seed"),
+        (["ppo.clip=0.1,0.2"], 600, "at most 1,000 runs"),
+        ([], 0, "--seeds must be"),
+    ],
+)
+def test_a_wrong_plan_is_refused_before_any_run(vary, seeds, cause, tmp_path):
+    with pytest.raises(HeartsError, match=re.escape(cause)):
+        plan(["quick"], vary, seeds, tmp_path, [])
+
+
+def test_compare_pools_the_seeds_of_each_setting_on_fresh_deals(swept, hearts, tmp_path):
+    options = ["--against", "low", "--deals", 30, "--jobs", 1]
+    status, out, _ = hearts("compare", swept, *options, "--json", "--csv", "a.csv", "--plot", "a.png")
+    groups = json.loads(out)["groups"]
+    assert (status, [group["name"] for group in groups]) == (
+        0,
+        ["ppo.learning_rate=0.001", "ppo.learning_rate=0.01"],
+    )
+    for group in groups:
+        seeds = [run["eval_seed"] for run in group["runs"]]
+        assert (len(set(seeds)), LOG_SEED in seeds) == (2, False)
+        margins = [
+            evaluate(run["path"], "low", deals=30, seed=run["eval_seed"]).margin for run in group["runs"]
+        ]
+        assert group["margin"] == pytest.approx(statistics.mean(margins))
+        assert group["ci95"] == pytest.approx(
+            stats.t.ppf(0.975, 1) * statistics.stdev(margins) / math.sqrt(2)
+        )
+        for run in group["runs"]:
+            logged = [(row["hands"], row["seconds"]) for row in Run(run["path"]).metrics()]
+            assert [(point["hands"], point["seconds"]) for point in run["curve"]] == logged
+    assert len(list(csv.DictReader((tmp_path / "a.csv").read_text().splitlines()))) == 2 * 2 * 4
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+    assert f"{groups[0]['margin']:+.2f} ± {groups[0]['ci95']:.2f}" in hearts("compare", swept, *options)[1]
+    assert "there is no run in" in hearts("compare", tmp_path)[2]
+
+
+def test_a_band_lines_the_seeds_up_on_either_axis():
+    fast = MeasuredRun("a", 0, [Point(100, 1, 1.0, 0.1), Point(300, 3, 3.0, 0.1)])
+    slow = MeasuredRun("b", 1, [Point(100, 2, 1.0, 0.1), Point(200, 4, 2.0, 0.1)])
+    group = Group("x", "low", Point(250, 3.5, 2.5, 6.4), [fast, slow])
+    assert [(p.hands, p.margin, p.ci95) for p in group.band("hands")] == [(100, 1, 0), (200, 2, 0)]
+    assert [(p.seconds, p.margin) for p in group.band("seconds")] == [(2, 1.5), (3, 2.25)]
+
+
+def test_exploit_reports_a_trained_response_and_a_search_from_one_seat(hearts, tmp_path, monkeypatch):
+    monkeypatch.setattr("hearts_training.runs.starting.usable_cores", lambda: 1)
+    options = ["--minutes", 0.001, "--rules", "small", "--jobs", 1, "--json"]
+    status, out, _ = hearts("exploit", "easy", *options, "--out", "response")
+    report, config = json.loads(out), load_config(tmp_path / "response/config.toml")
+    assert (status, report["bot"]) == (0, "easy-v1")
+    assert (config.train.start_from, config.opponents.bots, config.opponents.seats) == ("easy", ["easy"], 3)
+    for way, attacker in (("best_response", "response"), ("search", "expert@easy")):
+        result = evaluate(attacker, "easy", deals=report[way]["deals"], rules="small", solo=True)
+        assert (report[way]["margin"], report[way]["ci95"]) == (result.margin, result.ci95)
+
+    report = json.loads(hearts("exploit", "low", *options)[1])
+    assert report["search"] is None
+    assert report["best_response"]["margin"] > report["best_response"]["ci95"]
+    assert "choose another --out" in hearts("exploit", "low", *options, "--out", "response")[2]

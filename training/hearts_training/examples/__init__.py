@@ -1,0 +1,1 @@
+"""Networks for `network.factory`. Each file stands alone, to be copied and changed."""

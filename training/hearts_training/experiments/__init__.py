@@ -1,0 +1,1 @@
+"""Work that takes more than one run: sweeps, comparisons and best responses."""

@@ -1,0 +1,103 @@
+"""Runs every combination of some settings, for several seeds, over the cores."""
+
+import functools
+import itertools
+import math
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from hearts_agents.arena.cores import usable_cores
+from hearts_agents.arena.worker_pool import WorkerPool
+from hearts_env import FileError, HeartsError
+from hearts_env.checks import short_repr, whole_number
+from hearts_training.config.loading import find_config, load_config
+from hearts_training.config.schema import Config
+from hearts_training.runs.folder import RunFolder
+from hearts_training.runs.status import Status
+
+MAX_RUNS = 1000
+_COMMA_OUTSIDE_LIST = re.compile(r",(?![^\[]*\])")
+
+
+class Job(NamedTuple):
+    config: Config
+    folder: Path
+
+
+def plan(
+    configs: Sequence[str], vary: Sequence[str], seeds: int, out: Path, overrides: Sequence[str]
+) -> list[Job]:
+    """List the runs, seed by seed, so that a sweep that is stopped early has tried every setting."""
+    paths, axes = list(map(find_config, configs)), list(map(_axis, vary))
+    keys = [axis[0].partition("=")[0].lower() for axis in axes]
+    if len(set(keys)) < len(keys) or "train.seed" in keys:
+        raise HeartsError("--vary takes each key once, and not train.seed, which --seeds sets")
+    count = whole_number("--seeds", seeds, 1, MAX_RUNS) * len(paths) * math.prod(map(len, axes))
+    if count > MAX_RUNS:
+        raise HeartsError(f"a sweep may have at most {MAX_RUNS:,} runs, not {count:,}")
+    settings: dict[str, Config] = {}
+    for path, changes in itertools.product(paths, itertools.product(*axes)):
+        name = _folder_name([path.stem] * (len(paths) > 1 or not axes) + list(changes))
+        if name.lower() in map(str.lower, settings):
+            raise HeartsError(f"two settings of the sweep would share the folder {out / name}")
+        settings[name] = load_config(path, [*overrides, *changes])
+    jobs = []
+    for number, (name, config) in itertools.product(range(seeds), settings.items()):
+        seed, processes = config.train.seed + number, config.train.processes or 1
+        train = config.train.model_copy(update={"seed": seed, "processes": processes})
+        jobs.append(Job(config.model_copy(update={"train": train}), out / name / f"seed-{seed}"))
+        _refuse_another_run(jobs[-1])
+    return jobs
+
+
+def run_jobs(jobs: Sequence[Job], at_once: int | None) -> Iterator[tuple[Job, Status | str]]:
+    """Train or resume each run, and yield its status or why it failed. A failure stops no other run."""
+    if at_once is None:
+        cores_a_run = max(job.config.train.processes * job.config.train.threads for job in jobs)
+        at_once = max(usable_cores() // cores_a_run, 1)
+    with WorkerPool(functools.partial(_run_job, jobs), len(jobs), at_once, known_slow=True) as pool:
+        for number, job in enumerate(jobs):
+            yield job, pool.result(number)
+
+
+def _run_job(jobs: Sequence[Job], number: int) -> Status | str:
+    from hearts_training import runner  # torch is slow to import, and a plan may be refused
+
+    config, folder = jobs[number]
+    length = (
+        {"train.hands": config.train.hands} if config.train.hands else {"train.minutes": config.train.minutes}
+    )
+    try:
+        status = runner.train(config.model_dump(), folder, length, resume=True)
+    except HeartsError as error:
+        return str(error)
+    if status is None or status.interrupted:
+        raise KeyboardInterrupt
+    return status
+
+
+def _axis(text: str) -> list[str]:
+    key, equals, values = text.partition("=")
+    choices = [value.strip() for value in _COMMA_OUTSIDE_LIST.split(values)]
+    if not equals or not all(choices):
+        raise HeartsError(f"--vary takes section.key=a,b and so on, not {short_repr(text)}")
+    return [f"{key.strip()}={choice}" for choice in choices]
+
+
+def _folder_name(parts: Sequence[str]) -> str:
+    """Keep to what every file system takes, and to the end of a long value, where paths differ."""
+    tidy = (re.sub(r"[^\w.=+-]+", "_", part).partition("=") for part in parts)
+    return ",".join(key + equals + value[-40:] for key, equals, value in tidy).rstrip(".")
+
+
+def _refuse_another_run(job: Job) -> None:
+    """Only the length may have changed, or the folder would not hold what its name says."""
+    folder = RunFolder(job.folder)
+    if folder.config_path.exists():
+        stored, wanted = (config.settings() for config in (load_config(folder.config_path), job.config))
+        free = ("train.hands", "train.minutes", *["network."] * bool(job.config.train.start_from))
+        for key in sorted(stored.keys() | wanted.keys()):
+            if stored.get(key) != wanted.get(key) and not key.startswith(free):
+                raise FileError(f"{job.folder} holds a run with another {key}; choose another --out")

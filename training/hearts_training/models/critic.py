@@ -1,0 +1,46 @@
+"""The critic, which sees the hidden cards and predicts all four seats' remaining payoff."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from hearts_agents.networks.encodings import padded_size
+from hearts_agents.networks.suits_v1 import TABLE_FEATURES
+from hearts_env.engine import layout as at
+from hearts_training.config.schema import NetworkConfig
+from hearts_training.distributed.hardware import Hardware
+from hearts_training.models.critic_features import CRITIC_FEATURES, encode_critic_features, encode_tables
+from hearts_training.models.stock import as_numbers, pool_minors
+
+VALUE_UNIT = 8.0  # the points that one unit of a network's value stands for
+
+
+class Critic(nn.Module):
+    """It shares the stock policy's trunk, and so teaches it. Beside any other network it stands alone."""
+
+    def __init__(self, size: NetworkConfig, hardware: Hardware) -> None:
+        super().__init__()
+        context = TABLE_FEATURES if size.factory else size.width
+        self.read_suit = nn.Linear(CRITIC_FEATURES, size.suit_width)
+        self.read_table = nn.Linear(3 * size.suit_width + context, size.critic_width)
+        self.weigh_table = nn.Linear(size.critic_width, size.critic_width)
+        self.value = nn.Linear(size.critic_width, 4)
+        self._hardware = hardware
+        self.to(hardware.device)
+
+    def forward(self, rows: at.Rows, trunk: Tensor | None) -> Tensor:
+        """Return (B, 4) points, in seat order from the seat to act."""
+        hardware = self._hardware
+        if trunk is None:
+            tables = np.zeros((padded_size(len(rows)), TABLE_FEATURES), np.int8)
+            encode_tables(rows, tables)
+            trunk = as_numbers(hardware.tensor(tables), hardware.dtype)
+        hidden = np.zeros((len(trunk), 4, CRITIC_FEATURES), np.int8)
+        encode_critic_features(rows, hidden)
+        with hardware.autocast():
+            suits = self.read_suit(
+                as_numbers(hardware.tensor(hidden), trunk.dtype)
+            ).relu_()  # (B, 4, suit_width)
+            table = self.read_table(torch.cat([*pool_minors(suits), trunk], 1)).relu_()
+            values: Tensor = self.value(self.weigh_table(table).relu_())
+        return VALUE_UNIT * values.float()[: len(rows)]

@@ -1,0 +1,1 @@
+"""The optimisers. Each keeps its whole state in a flat dict of tensors, so a checkpoint needs no pickle."""

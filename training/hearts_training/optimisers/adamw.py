@@ -1,0 +1,41 @@
+"""torch's AdamW, with its state where a checkpoint can reach it."""
+
+from collections.abc import Collection, Iterable
+
+import torch
+from torch import Tensor
+from torch.optim.adamw import adamw
+
+
+class AdamW:
+    def __init__(self, parameters: Iterable[tuple[str, Tensor]], dtype: torch.dtype) -> None:
+        self._parameters = dict(parameters)
+        self.state = {"steps": torch.zeros((), dtype=torch.int64)}
+        for name, weights in self._parameters.items():
+            self.state[f"{name}/mean"] = torch.zeros_like(weights)
+            self.state[f"{name}/variance"] = torch.zeros_like(weights)
+
+    @torch.no_grad()
+    def step(self, learning_rate: float, weight_decay: float, frozen: Collection[str] = ()) -> None:
+        """Move the parameters; the `frozen` ones just gather statistics. Only matrices decay."""
+        groups: dict[tuple[bool, bool], list[str]] = {}
+        for name, weights in self._parameters.items():
+            groups.setdefault((name not in frozen, weights.ndim == 2), []).append(name)
+        for (moves, decays), names in groups.items():
+            parameters = [self._parameters[name] for name in names]
+            adamw(
+                parameters,
+                [weights.grad for weights in parameters if weights.grad is not None],
+                [self.state[f"{name}/mean"] for name in names],
+                [self.state[f"{name}/variance"] for name in names],
+                [],
+                [self.state["steps"].float() for _ in names],
+                amsgrad=False,
+                beta1=0.9,
+                beta2=0.99,
+                lr=learning_rate * moves,
+                weight_decay=weight_decay * decays,
+                eps=1e-8,
+                maximize=False,
+            )
+        self.state["steps"] += 1

@@ -1,0 +1,54 @@
+"""One optimiser over all the processes of a run.
+
+Each parameter has one owner, which works out its step and sends the result to the others. Unlike CPUs round
+differently, so ranks that each took every step themselves would drift apart. The work is shared as well.
+"""
+
+from collections.abc import Collection, Mapping
+
+import torch
+from torch import Tensor
+
+from hearts_training.distributed.process_group import ProcessGroup
+from hearts_training.optimisers.adamw import AdamW
+from hearts_training.optimisers.soap import Soap
+
+_OPTIMISERS: Mapping[str, type[Soap | AdamW]] = {"soap": Soap, "adamw": AdamW}
+_WARMUP_STEPS = 50
+
+
+class ShardedOptimiser:
+    def __init__(
+        self, kind: str, parameters: Mapping[str, Tensor], dtype: torch.dtype, group: ProcessGroup
+    ) -> None:
+        self._parameters, self._group = parameters, group
+        self._shards = _balanced(parameters, group.size)
+        self._optimisers = [_OPTIMISERS[kind](shard.items(), dtype) for shard in self._shards]
+        self._own = self._optimisers[group.rank]
+        self.state = {name: t for other in (*self._optimisers, self._own) for name, t in other.state.items()}
+
+    @torch.no_grad()
+    def step(self, learning_rate: float, weight_decay: float, frozen: Collection[str] = ()) -> None:
+        """Average the gradients and descend. A parameter that no loss reached has a gradient of 0."""
+        gradients = []
+        for weights in self._parameters.values():
+            weights.grad = torch.zeros_like(weights) if weights.grad is None else weights.grad.to_dense()
+            gradients.append(weights.grad)
+        self._group.average(gradients)
+        ramp = min((int(self.state["steps"]) + 1) / _WARMUP_STEPS, 1.0)
+        self._own.step(learning_rate * ramp, weight_decay, frozen)
+        self._group.broadcast([list(shard.values()) for shard in self._shards])
+
+    def gather_state(self) -> None:
+        """Bring `state` up to date with the other ranks' shards."""
+        shards = [[t for name, t in other.state.items() if name != "steps"] for other in self._optimisers]
+        self._group.broadcast(shards)
+
+
+def _balanced(parameters: Mapping[str, Tensor], ranks: int) -> list[dict[str, Tensor]]:
+    """Give each parameter, from the costliest for SOAP, to the rank with the least work."""
+    costs = {name: t.numel() * (sum(t.shape) if t.ndim == 2 else 1) for name, t in parameters.items()}
+    shards: list[dict[str, Tensor]] = [{} for _ in range(ranks)]
+    for name in sorted(costs, key=costs.__getitem__, reverse=True):
+        min(shards, key=lambda shard: sum(map(costs.__getitem__, shard)))[name] = parameters[name]
+    return shards
