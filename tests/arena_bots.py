@@ -1,5 +1,6 @@
 """Bots as users write them, well and badly. Those for worker processes talk through a folder."""
 
+import atexit
 import ctypes
 import os
 import random
@@ -55,11 +56,12 @@ class Chatty(Lowest):
 
 
 class WritesToDescriptor(Lowest):
-    """Prints as C libraries do: at once, and into a buffer that is emptied at exit."""
+    """Prints as C libraries do: at once, into a buffer, and at exit."""
 
     def reset(self, seed):
         os.write(1, b"unbuffered\n")
         ctypes.CDLL(None).puts(b"buffered by C")
+        atexit.register(os.write, 1, b"at exit\n")
         print("buffered by Python", file=sys.__stdout__)
 
 

@@ -79,9 +79,13 @@ def stdout_to_stderr() -> Iterator[None]:
         _flush_stdout()
         os.dup2(results, 1)
         os.close(results)
-        atexit.register(os.dup2, 2, 1)  # C's buffers are emptied only at exit, after the results
+        atexit.register(os.dup2, 2, 1)  # a bot's library may still print at exit
 
 
 def _flush_stdout() -> None:
+    """Empty Python's buffer and the C library's."""
+    import ctypes
+
+    ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
     if sys.__stdout__:
         sys.__stdout__.flush()

@@ -120,13 +120,19 @@ def test_output_paths_are_checked_before_play(hearts, option, path, message):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the bot calls the C library")
-def test_json_is_clear_of_what_reaches_descriptor_1():
+def test_json_is_clear_of_what_reaches_descriptor_1(monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     arguments = ["eval", "arena_bots:WritesToDescriptor", "low", "--deals", "2", "--json"]
     done = subprocess.run(
         [sys.executable, "-m", "hearts_cli", *arguments], cwd=Path(__file__).parents[1], capture_output=True
     )
     assert json.loads(done.stdout)["deals"] == 2
-    assert set(done.stderr.splitlines()) == {b"unbuffered", b"buffered by C", b"buffered by Python"}
+    assert set(done.stderr.splitlines()) == {
+        b"unbuffered",
+        b"buffered by C",
+        b"buffered by Python",
+        b"at exit",
+    }
 
 
 def test_the_profiles_and_names_are_shown(hearts):

@@ -99,9 +99,9 @@ def test_precision_gives_the_match_of_the_length_at_which_it_stopped(tmp_path, b
     assert calls[-1] == (len(result.per_deal),) * 2
 
 
-@pytest.mark.parametrize(("differing", "precision"), [(1, 1.0), (0.01, 0.25)])
+@pytest.mark.parametrize(("differing", "precision"), [(1, 1.0), (0.1, 0.25)])
 def test_stopping_at_a_precision_still_covers(differing, precision):
-    """Rounds are drawn from a real match's; or nearly all are ties, as between two checkpoints of a run."""
+    """Rounds are drawn from a real match's; or most are ties, as between two checkpoints of a run."""
     real, rng, covered = evaluate("heuristic", "low", deals=4000).per_deal, np.random.default_rng(0), []
     for _ in range(1000):
         margins = rng.choice(real, 1000) * (rng.random(1000) < differing)
@@ -111,10 +111,8 @@ def test_stopping_at_a_precision_still_covers(differing, precision):
             rounds += 12
         guess = Estimate.of(margins[:rounds])
         assert guess.ci95 <= precision
-        covered.append(
-            abs(guess.mean - differing * real.mean()) <= (guess.ci95 if differing == 1 else precision)
-        )
-    assert np.mean(covered) > 0.935
+        covered.append(abs(guess.mean - differing * real.mean()) <= guess.ci95)
+    assert np.mean(covered) > 0.93
 
 
 def test_twins_are_not_declared_equal_before_they_could_have_differed():

@@ -83,7 +83,7 @@ def test_the_messages_hold_what_each_seat_knows_and_no_more():
     ("fault", "deed"),
     [
         ("exits", "exited with status 3"),
-        ("hangs", "gave no answer in 2 seconds"),
+        ("hangs", "gave no answer in 2 s "),
         ("prose", """answered 'I pass', which is not {"card": id},"""),
         ("list", "answered '[3]'"),
         ("keyless", """answered '{"move": 3}'"""),
@@ -136,6 +136,23 @@ def test_loading_starts_nothing_and_a_forgotten_bot_ends_with_its_last_reference
     del bot
     gc.collect()
     assert all_have_ended()
+
+
+def test_an_interrupted_request_leaves_no_answer_for_the_next(monkeypatch):
+    bot, views = load(PROGRAM, seed=1), [Table(seed=1).view(), position_of_second_passer()]
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):  # noqa: PT012
+        patch.setattr(process._Child, "receive", lambda self: 1 / 0)
+        bot.act(views[0])
+    bot.reset(1)
+    assert bot.act(views[1]) in views[1].legal
+    bot.close()
+
+
+def position_of_second_passer():
+    table = Table(seed=1)
+    for card in table.legal[:3]:
+        table.play(card)
+    return table.view()
 
 
 def test_a_vector_env_runs_one_process_and_closes_it():

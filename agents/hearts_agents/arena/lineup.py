@@ -43,10 +43,9 @@ class Lineup:
             yield
             return
         for number, entrant in enumerate(self.entrants):
-            for index, seat in (
-                () if entrant.acts_on_batches else np.argwhere(self.seating == number).tolist()
-            ):
-                self._users_bot(number, index, seat)  # a factory's draws must not shift the stream
+            if not entrant.acts_on_batches:
+                for index, seat in np.argwhere(self.seating == number).tolist():
+                    self._users_bot(number, index, seat)  # a factory's draws must not shift the stream
         pythons, numpys = random.getstate(), np.random.get_state()  # noqa: NPY002
         random.seed(_unrelated_seed(seed, 4))
         np.random.seed(_unrelated_seed(seed, 5))  # noqa: NPY002

@@ -61,9 +61,8 @@ class Match:
             rounds = max(-(-whole_number("games", games, 1, MAX_GAMES) // (4 if solo else 2)), 2)
         seed = whole_number("seed", seed, 0, MAX_SEED)
         if deal_file is None:
-            return Match(
-                rounds, Rules.of("standard" if rules is None else rules), seed, games is not None, solo
-            )
+            rules = Rules.of("standard" if rules is None else rules)
+            return Match(rounds, rules, seed, games is not None, solo)
         if games is not None:
             raise HeartsError("a deal file holds single hands, so it does not go with a number of games")
         rules, positions = read_deal_file(deal_file, rules, None if deals is None else rounds)
@@ -89,8 +88,8 @@ class Match:
 
         lineup, tally = Lineup(entrants, seatings.reshape(-1, 4)), Tally.blank(len(rows))
         try:
-            lineup.reseed(int(seeds[0]))
             with lineup.seeded_globals(int(seeds[0])):
+                lineup.reseed(int(seeds[0]))
                 moons = self._play_out(lineup, rows, tally, records)
         except BotError as error:
             a, b = (short_repr(entrant.name) for entrant in entrants)
@@ -136,10 +135,8 @@ class Match:
                 by_table.setdefault(index, []).append(_record(lineup, rows, index, earlier, actions[index]))
             tally.add(rows, live, lineup.seating[live] == 0)
             moons[live] += rows[live, at.SHOOTER, None] == np.arange(4)
-            goes_on = (rows[live, at.PHASE] == at.HAND_OVER) & (
-                rows[live, at.HAND_NUMBER] + 1 < MAX_GAME_HANDS
-            )
-            live = live[goes_on & self.whole_games]
+            may_go_on = tally.hands[live].sum(axis=1) < (MAX_GAME_HANDS if self.whole_games else 1)
+            live = live[may_go_on & (rows[live, at.PHASE] == at.HAND_OVER)]
             batch.next_hands(rows, live)
         if records is not None:
             records.extend(record for episode in by_table.values() for record in episode)

@@ -63,7 +63,7 @@ class Worker:
         if self._process:  # before that it has no task
             with contextlib.suppress(loky.BrokenProcessPool):
                 self._leaving = self._executor.submit(_leave)
-            self._lifeline[1].close()
+        self._lifeline[1].close()
 
     def kill(self) -> None:
         if self._leaving:

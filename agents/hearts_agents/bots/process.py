@@ -10,9 +10,9 @@ import sys
 import threading
 import weakref
 from collections.abc import Iterator, Sequence
-from io import BufferedReader
+from io import BufferedReader, BufferedWriter
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import Any, cast
 
 from hearts_agents.bots.protocol import BotError
 from hearts_env.checks import short_repr
@@ -48,10 +48,8 @@ class Process:
 
     def exchange(self, requests: Sequence[bytes]) -> Iterator[bytes]:
         """Yield the answer to each request. They go several at a time, which saves waking the program."""
-        if (
-            self._child and self._child.unanswered
-        ):  # after an interrupt; those answers would be taken for these
-            self._child.close()
+        if self._child and self._child.unanswered:
+            self._child.close()  # the answers to an interrupted call would be taken for these
         if self._child is None or self._child.closed.is_set():
             self._child = _Child(self._arguments, self._folder, self._timeout, self._greeting)
             weakref.finalize(self, self._child.close)  # for callers who never close it
@@ -78,7 +76,8 @@ class _Child:
             )
         except OSError as error:
             raise ProgramError(f"could not be started ({error.strerror})") from None
-        self._stdin, self._stdout = cast(IO[bytes], self._popen.stdin), cast(IO[bytes], self._popen.stdout)
+        self._stdin = cast(BufferedWriter, self._popen.stdin)
+        self._stdout = cast(BufferedReader, self._popen.stdout)
         self.closed, self.stderr_tail = threading.Event(), b""
         self._timeout, self._timed_out = timeout, False
         self._answered = self.unanswered = 0
@@ -112,7 +111,7 @@ class _Child:
         self.closed.set()
         try:
             with contextlib.suppress(OSError):
-                self._stdin.close()
+                self._stdin.raw.close()  # a flush could wait for ever
             self._wait()
         finally:
             self._kill()
@@ -125,7 +124,7 @@ class _Child:
         self.close()
         if self._timed_out:
             hints = f"does it flush its output? {TIMEOUT_VARIABLE} sets the limit"
-            return f"gave no answer in {self._timeout:g} seconds ({hints})"
+            return f"gave no answer in {self._timeout:g} s ({hints})"
         if status is None:
             return "closed its output"
         return f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
