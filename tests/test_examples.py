@@ -1,6 +1,8 @@
 """Each example trains for real, and its result is used as any bot is."""
 
+import functools
 import json
+import runpy
 import shlex
 import subprocess
 import sys
@@ -43,13 +45,15 @@ def test_maskable_ppo_learns_and_its_result_can_be_measured_and_played_against(t
     assert "Game over" in game
 
 
-def test_optuna_tunes_a_config_and_its_pruned_trials_stop_early(tmp_path):
-    report = python(
-        EXAMPLES / "tune_with_optuna.py", "--trials=5", "--hands=1024", "--deals=50", folder=tmp_path
-    )
-    lengths = [Run(folder).metrics()[-1]["hands"] for folder in (tmp_path / "runs/optuna").iterdir()]
-    assert len(lengths) == 5
-    assert 1 <= lengths.count(512) <= int(report.split()[-2])
+def test_optuna_tunes_a_config_and_a_pruned_trial_stops_early(tmp_path):
+    import optuna
+
+    objective = runpy.run_path(EXAMPLES / "tune_with_optuna.py")["objective"]
+    for name, least, hands, state in (("strict", 100, 512, "PRUNED"), ("lax", -100, 1024, "COMPLETE")):
+        study = optuna.create_study(direction="maximize", pruner=optuna.pruners.ThresholdPruner(least))
+        study.optimize(functools.partial(objective, out=tmp_path / name, hands=1024, deals=20), 1)
+        assert study.trials[0].state.name == state
+        assert Run(tmp_path / name / "trial-0").metrics()[-1]["hands"] == hands
 
 
 @pytest.mark.libraries
