@@ -93,10 +93,9 @@ def cut(path):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
 
 
-def blank_the_machine_code(path):
-    content = path.read_bytes()
-    start = len(content) // 8
-    path.write_bytes(content[:start] + bytes(512) + content[start + 512 :])
+def alter_the_object_code(path):
+    """Rename its section of instructions, which leaves a sound pickle."""
+    path.write_bytes(path.read_bytes().replace(b"text", b"test", 1))
 
 
 @pytest.fixture
@@ -121,7 +120,7 @@ def double(number):
     [
         ("*.nbc", cut),
         ("*.nbi", cut),
-        ("*.nbc", blank_the_machine_code),
+        ("*.nbc", alter_the_object_code),
         ("*.nbi", lambda path: path.write_bytes(b"")),
         ("*.nbc", lambda path: path.write_text("no pickle")),
     ],
