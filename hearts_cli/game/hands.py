@@ -13,13 +13,15 @@ PASS_SIZE = 3
 def as_dealt(table: Table, seat: int = YOU) -> Table:
     """Return the table before the hand's first move, turned so that `seat` is the player's."""
     seats = [(seat + place) % 4 for place in range(4)]
-    return Table(
-        table.rules,
-        table.seed,
-        hand_number=table.hand_number,
-        hands=[table.deal[other] for other in seats],
-        dealer=(table.dealer - seat) % 4,
-        scores=[table.scores[other] - table.points[other] * table.hand_over for other in seats],
+    return Table.from_dict(  # which takes any totals that play can reach, unlike the constructor
+        {
+            "rules": table.rules,
+            "seed": table.seed,
+            "hand_number": table.hand_number,
+            "hands": [table.deal[other] for other in seats],
+            "dealer": (table.dealer - seat) % 4,
+            "scores": [table.scores[other] - table.points[other] * table.hand_over for other in seats],
+        }
     )
 
 

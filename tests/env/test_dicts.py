@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import hearts_env
+from hearts_cli.game.hands import as_dealt
 from hearts_env import PRESETS, HeartsError, Rules, Table, View
 from rigging import random_rules, random_table
 
@@ -56,6 +57,11 @@ def test_a_game_that_has_run_past_the_set_up_limits_reads_back():
     table.next_hand()
     assert np.array_equal(Table.from_dict(table.to_dict())._row, table._row)
     assert View.from_dict(table.view().to_dict()) == table.view()
+
+
+def test_the_game_can_replay_a_hand_whose_totals_have_fallen_far():
+    table = Table.from_dict({"seed": 1, "scores": [-26_000, 0, 0, 0]})
+    assert as_dealt(table, 1).scores == (0, 0, 0, -26_000)
 
 
 def test_a_views_dict_has_each_of_its_fields():

@@ -120,7 +120,7 @@ def _failure(bot: Bot, name: str, deed: str, table: Table, seat: int) -> BotErro
         f"Position: rules {table.rules}, table seed {table.seed}, hand number {table.hand_number}, "
         f"totals {list(table.scores)}, actions so far: {card_names(table.actions) or 'none'}"
     )
-    if table.deal != Table(table.rules, table.seed, hand_number=table.hand_number).deal:
+    if table.deal != Table.from_dict(table.to_dict() | {"hands": None, "actions": None}).deal:
         message += (
             f"\nDealt, not by that seed: dealer {table.dealer}, hands {list(map(card_names, table.deal))}"
         )
