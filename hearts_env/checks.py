@@ -12,16 +12,20 @@ from hearts_env.errors import HeartsError
 
 MAX_SEED = 2**64 - 1
 
-_SHORT = reprlib.Repr()
+
+class _ShortRepr(reprlib.Repr):
+    def repr_int(self, number: int, level: int) -> str:
+        """Python refuses to print an integer of thousands of digits."""
+        return "a huge number" if number.bit_length() > 2000 else super().repr_int(number, level)
+
+
+_SHORT = _ShortRepr()
 _SHORT.maxstring = _SHORT.maxother = 80
 
 
 def short_repr(value: object) -> str:
     """Quote a user's value for a message: short, and with control characters escaped."""
-    try:
-        return _SHORT.repr(value)
-    except ValueError:  # Python refuses to print an integer of thousands of digits
-        return "a huge number"
+    return _SHORT.repr(value)
 
 
 def suggestion(wrong: object, choices: Iterable[str]) -> str:
