@@ -11,7 +11,7 @@ from hearts_env import Table
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("bots", nargs="*", default=["hard", "pimc", "expert"])
+    parser.add_argument("bots", nargs="*", default=["hard", "pimc", "expert-v1", "expert"])
     parser.add_argument("--hands", type=int, default=24)
     options = parser.parse_args()
 

@@ -4,7 +4,10 @@ from typing import Annotated
 
 import typer
 
-BOT_HELP = "A level or baseline, a .onnx file, a run folder, module:factory, file.py:factory or exec:COMMAND."
+BOT_HELP = (
+    "A level or baseline, a .onnx file, a run folder, expert@POLICY, module:factory, file.py:factory "
+    "or exec:COMMAND."
+)
 RULES_HELP = "A preset (standard, omnibus, casual, small, open_spiel) or a TOML file."
 
 MatchRulesOption = Annotated[

@@ -52,3 +52,17 @@ def test_a_search_finds_the_best_card(search, player, seed, plays, best):
     assert load(player).act(table.view()) == other
     for name in (search, "expert-v2"):
         assert {load(name, seed).act(table.view()) for seed in range(3)} == {best}
+
+
+def test_late_in_a_hand_a_card_is_tried_however_little_the_policy_likes_it():
+    table, best = Table({"passing": "none", "moon": "none"}, 2878), parse_card("AH")
+    plays = (
+        "2C 7C AC 10C 2D AD 10D JD 6D 8D 7D KD 3D KS QS 5D 3C JH 4C KC 2S 8S AS JS 3S 4S 9C 6S 5S KH 7S JC "
+        "5C 6C 10H 5H 2H 3H 6H 8H 8C QC QH 4D 4H"
+    )
+    for card in plays.split():
+        table.play(card)
+    [other] = set(table.legal) - {best}
+    assert max(possible_scores(table, best, table.turn)) < min(possible_scores(table, other, table.turn))
+    assert load("expert-v1", 0).act(table.view()) == other
+    assert {load("expert", seed).act(table.view()) for seed in range(3)} == {best}

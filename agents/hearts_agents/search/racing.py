@@ -1,6 +1,6 @@
 """Spends rollouts where the choice is close: in play while they pay, and in advice until it is sure.
 
-The cost of a rollout is counted in the cards that it plays, so that a seed gives one answer on any machine.
+The cost of a rollout is counted in the cards that it plays, so that no answer depends on a clock.
 """
 
 import math
@@ -22,7 +22,7 @@ _SHORT = 20  # with this few cards left every option is tried, whatever the poli
 _FIRST_ROUND = 640  # cards played for an option
 
 _CLEAR, _LEVEL = 2.5, 0.2  # standard errors behind the best, and the error in points that is small enough
-_ADVICE_COST, _PASS_ADVICE_COST = 96, 176  # the most cards played, for each sample allowed
+_ADVICE_COST, _PASS_ADVICE_COST = 80, 136  # the most cards played, for each sample allowed
 
 
 def race(trials: Trials, likings: at.Floats, most: int) -> int:
@@ -83,15 +83,12 @@ def settle(trials: Trials, asked: int | None, most: int) -> int:
     clear = np.where(np.arange(len(counts)) == asked, 2 * _CLEAR, _CLEAR)
     while True:
         trials.extend(counts)
-        leader = int(
-            np.argmax([own.mean() if len(own) == counts.max() else -np.inf for own in trials.payoffs])
-        )
+        means = [own.mean() if len(own) == counts.max() else -np.inf for own in trials.payoffs]
+        leader = int(np.argmax(means))
         losses, errors = trials.behind(leader)
         errors = np.hypot(errors, _unseen(view) / counts)
-        wanted, sureness = (
-            np.where(losses < 0, np.minimum(2 * counts, counts.max()), counts),
-            losses / errors / clear,
-        )
+        sureness = losses / errors / clear
+        wanted = np.where(losses < 0, np.minimum(2 * counts, counts.max()), counts)
         for option in np.argsort(sureness):
             more = wanted.copy()
             more[option] = min(2 * counts[option], most)
@@ -106,11 +103,8 @@ def settle(trials: Trials, asked: int | None, most: int) -> int:
 def _put_off_defeat(trials: Trials, leader: int) -> int:
     """Keep Q♠ when playing it loses the game and another card does just as well, since people may err."""
     winners = trials.finished[leader][:, at.WINNERS]
-    if (
-        trials.options[leader] == (at.QUEEN,)
-        and winners.all()
-        and not (winners >> trials.view.seat & 1).any()
-    ):
+    always_loses = winners.all() and not (winners >> trials.view.seat & 1).any()
+    if always_loses and trials.options[leader] == (at.QUEEN,):
         for option, payoffs in enumerate(trials.payoffs):
             if option != leader and len(payoffs) and np.array_equal(payoffs, trials.payoffs[leader]):
                 return option

@@ -72,9 +72,8 @@ def _compile_kernels(beliefs: Beliefs | None, payoffs: Payoffs) -> None:
     """Touch every kernel of a search, so that loading the bot waits for them and its first move does not."""
     for hand_number, size in ((0, 3), (3, 1)):
         view = Table(seed=0, hand_number=hand_number).view()
-        Trials(view, [view.legal[:size]], HeuristicBot(0), beliefs, payoffs, np.random.default_rng(0)).extend(
-            [1]
-        )
+        options, rng = [view.legal[:size]], np.random.default_rng(0)
+        Trials(view, options, HeuristicBot(0), beliefs, payoffs, rng).extend([1])
 
 
 class Expert(Searcher):
