@@ -6,6 +6,7 @@ import sys
 import typer
 
 from hearts_cli.commands import (
+    analyse,
     compare,
     convert,
     evaluate,
@@ -30,6 +31,8 @@ app = typer.Typer(
 )
 app.command("play")(play.play)
 app.command("review")(review.review)
+app.command("analyse")(analyse.analyse)
+app.command("analyze", hidden=True)(analyse.analyse)
 app.command("stats")(stats.stats)
 app.command("train")(train.train)
 app.command("export")(export.export)

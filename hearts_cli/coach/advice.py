@@ -1,97 +1,206 @@
 """Hints and verdicts, and how they are put in words."""
 
-from dataclasses import dataclass
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from hearts_agents import Advice, CardAdvice
-from hearts_cli.game.hands import PASS_SIZE
+from hearts_agents import Advice, CardAdvice, OptionAdvice
+from hearts_cli.coach.notes import Cost, Kind, Note
+from hearts_cli.coach.reasons.explain import explain
+from hearts_cli.coach.reasons.lines import Contrast, Line, Reason
 from hearts_env import View
-from hearts_env.cards import Card, card_name, card_names
+from hearts_env.cards import Card, card_names
+from hearts_env.options import CARD_VALUES
 
-MOST_MARKED = 3
-_NOISE = 2.5  # standard errors: more than the usual 2, since a hand has a dozen decisions to judge
+NOISE = 2.5  # standard errors: more than the usual 2, since a hand has a dozen decisions to judge
+PASSES_SHOWN = 5
+LEGEND = (
+    "A cost is how many points worse than the pick a choice does, over many deals that fit what you know. "
+    "It counts your rivals' scores and the totals as well as your own points. "
+    "A choice whose cost is small or within its ± is level with the pick."
+)
 _LEAST_LOSS = 0.5  # points
-_LEAST_GAP = 0.05  # between two chances, for it to be given as the reason
+_MOST_DEALS = 400  # that a reason is worked out from
+
+
+def is_clear(cost: CardAdvice | OptionAdvice) -> bool:
+    """Say whether a choice is worse than the pick by more than the noise of sampling."""
+    return cost.loss >= _LEAST_LOSS and cost.loss > NOISE * cost.loss_error
+
+
+def near_the_end(view: View) -> bool:
+    """Say whether this hand could end the game."""
+    return max(view.scores) + CARD_VALUES[view.rules.deck].moon >= view.rules.target
+
+
+def cost_text(option: OptionAdvice) -> str:
+    return f"{option.loss:z.1f} ± {NOISE * option.loss_error:.1f}".removesuffix(" ± 0.0")
 
 
 @dataclass(frozen=True)
 class Hint:
-    best: tuple[Card, ...]  # one card, or three for a pass
-    advice: Advice  # in a pass, each card is weighed together with the two that Expert would add to it
+    """The options at one decision, against the pick."""
+
+    view: View
+    advice: Advice
+    _reasons: dict[tuple[Card, ...], Reason | None] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def pick(self) -> OptionAdvice:
+        return self.advice.options[0]
+
+    @property
+    def best(self) -> tuple[Card, ...]:
+        """One card, or three for a pass."""
+        return self.pick.cards
+
+    @property
+    def verb(self) -> str:
+        return "pass" if self.view.passing else "play"
+
+    @property
+    def shown(self) -> Sequence[OptionAdvice]:
+        """Every card, or the best few passes and the best of those that are clearly worse."""
+        first = self.advice.options[: PASSES_SHOWN if self.view.passing else None]
+        worse = next(filter(is_clear, self.advice.options), self.pick)
+        return first if worse in first else (*first, worse)
+
+    @property
+    def runner_up(self) -> OptionAdvice | None:
+        """The best choice that is clearly worse, or else the worst of those that are level."""
+        others = self.advice.options[1:]
+        return next(filter(is_clear, others), others[-1] if others else None)
+
+    @property
+    def costs(self) -> tuple[Cost, ...]:
+        """What each card costs. A pass has none, since it is judged whole."""
+        rated = () if self.view.passing else self.advice.cards.values()
+        return tuple((cost.card, round(cost.loss, 3), is_clear(cost)) for cost in rated)
+
+    def rated(self, cards: Sequence[Card]) -> OptionAdvice | None:
+        return next((option for option in self.advice.options if set(option.cards) == set(cards)), None)
 
     def headline(self) -> str:
-        verb = "pass" if len(self.best) == PASS_SIZE else "play"
-        points = self.advice.cards[self.advice.choice].points
-        return f"Expert would {verb} {card_names(self.best)}, and expects {points:.1f} points this hand."
+        return f"Expert would {self.verb} {card_names(self.best)}."
 
-    def remark(self, card: Card) -> str:
-        if card in self.best:
-            return f"{card_name(card)} is Expert's choice."
-        cost = self.advice.cards[card]
-        if max(abs(cost.loss), cost.loss_error) < 0.05:
-            return f"{card_name(card)} comes to the same."
-        noise = "" if is_clear(cost) else ", too close to call"
-        spread = f" ± {_NOISE * cost.loss_error:.1f}".removesuffix(" ± 0.0")
-        return f"{card_name(card)} costs {cost.loss:+z.1f}{spread} points{noise}."
+    def outlook(self) -> str:
+        if near_the_end(self.view):
+            return f"With the pick, you win the game {self.pick.win_chance:.0%} of the time."
+        return f"With the pick, expect {self.pick.points:z.1f} points this hand."
+
+    def why(self) -> str:
+        """Explain the pick by the best choice that is clearly worse, if possible one with a named cause."""
+        worse = [option for option in self.advice.options if is_clear(option)][:3]
+        for option in worse:
+            if (reason := self.reason(option)) and reason.cause:
+                return f"{reason.text}."
+        if not worse:
+            return f"No other {'pass' if self.view.passing else 'card'} is clearly worse."
+        return self.because(worse[0]) if self.reason(worse[0]) else self.remark(worse[0])
+
+    def remark(self, option: OptionAdvice) -> str:
+        name = card_names(option.cards)
+        if option is self.pick:
+            return f"{name} is Expert's choice."
+        if max(option.loss, option.loss_error) < 0.05:
+            return f"{name} comes to the same."
+        if not is_clear(option):
+            return f"{name} is level with the pick: it costs {cost_text(option)} points."
+        if self.turns_on_winning(option):
+            return f"With {name} you win {self.chances(option, self.pick)}. {self.because(option)}".strip()
+        return f"{name} costs {option.loss:.1f} points. {self.because(option)}"
+
+    def turns_on_winning(self, option: OptionAdvice) -> bool:
+        return near_the_end(self.view) and self.pick.win_chance - option.win_chance >= 0.01
+
+    @staticmethod
+    def chances(first: OptionAdvice, second: OptionAdvice) -> str:
+        return f"the game {first.win_chance:.0%} of the time, against {second.win_chance:.0%}"
+
+    def because(self, option: OptionAdvice) -> str:
+        """Give the reason why an option is worse, or else figures that add up to its loss."""
+        if reason := self.reason(option):
+            return f"{reason.text}."
+        if self.turns_on_winning(option):
+            return ""
+        loss, theirs = round(option.loss, 1), round(self.pick.points, 1)
+        own = round(round(option.points, 1) - theirs, 1)
+        if own < 0.1:
+            return "It costs you no more, but leaves your rivals better placed."
+        if abs(own - loss) < 0.05:
+            return (
+                f"Your choice averages {theirs + own:z.1f} points over likely deals, against {theirs:z.1f}."
+            )
+        rest = f"add {loss - own:.1f}" if loss > own else f"make up for {own - loss:.1f}"
+        return f"It takes {own:.1f} more points, and the others' scores {rest}."
+
+    def reason(self, option: OptionAdvice) -> Reason | None:
+        if option.cards not in self._reasons:
+            self._reasons[option.cards] = explain(self.contrast(option), option.loss)
+        return self._reasons[option.cards]
+
+    def contrast(self, option: OptionAdvice) -> Contrast:
+        deals = min(len(option.rollouts), len(self.pick.rollouts), _MOST_DEALS)
+        worse, better = (Line(self.view, one.cards, one.rollouts[:deals]) for one in (option, self.pick))
+        return Contrast(self.view, worse, better)
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verdict(Hint):
     """One decision of the player's. `step` is 0 for the pass, and n for the hand's nth card."""
 
-    step: int
-    card: Card
-    advice: Advice
-    view: View
+    step: int = field(kw_only=True)
+    cards: tuple[Card, ...] = field(kw_only=True)
+
+    @functools.cached_property
+    def yours(self) -> OptionAdvice:
+        return self.advice.option(self.cards)
 
     @property
     def loss(self) -> float:
-        return self.advice.cards[self.card].loss
+        return max(self.yours.loss, 0.0)
 
     @property
     def is_mistake(self) -> bool:
-        return is_clear(self.advice.cards[self.card])
+        return is_clear(self.yours)
+
+    @property
+    def cause(self) -> str:
+        reason = self.reason(self.yours) if self.is_mistake else None
+        return reason.cause if reason else ""
+
+    @property
+    def kind(self) -> Kind:
+        trick = self.view.trick
+        if self.view.passing:
+            return "pass"
+        if self.cause.startswith("moon"):
+            return "moon"
+        if near_the_end(self.view) and self.cause in ("game lost", "game won", "wrong target"):
+            return "endgame"
+        return "lead" if not trick else "follow" if self.cards[0] // 13 == trick[0].card // 13 else "discard"
 
     def explanation(self) -> str:
-        yours, better = card_name(self.card), card_name(self.advice.choice)
-        if self.card == self.advice.choice:
+        better, yours = card_names(self.best), self.yours
+        if yours is self.pick:
             return "Expert would do the same."
+        if max(yours.loss, yours.loss_error) < 0.05:
+            return f"Expert would {self.verb} {better}, which comes to the same."
         if not self.is_mistake:
-            verb, swap = ("pass", f" for {yours}") if self.view.passing else ("play", "")
-            return f"Expert would {verb} {better}{swap}, but it is too close to call."
-        if self.view.passing:
-            better = f"{better} in place of {yours}"
-        yours = "your pass" if self.view.passing else "your card"
-        # The loss also counts what the rivals score and, late in a game, the chance of winning it.
-        own = self.advice.cards[self.card].points - self.advice.cards[self.advice.choice].points
-        balance = " on balance" if abs(own - self.loss) >= _LEAST_LOSS else ""
-        return f"{better} was better by {self.loss:.1f} points{balance}: {yours} {self._reason()}."
+            return f"Expert would {self.verb} {better}, but it is too close to call."
+        if self.turns_on_winning(yours):
+            return f"With {better} you win {self.chances(self.pick, yours)}. {self.because(yours)}".strip()
+        return f"{better} was better by {self.loss:.1f} points. {self.because(yours)}"
 
-    def _reason(self) -> str:
-        yours, better = self.advice.cards[self.card], self.advice.cards[self.advice.choice]
-        rules = self.view.rules
-        # What may happen, its two chances, and its rough cost in queens, which ranks the reasons.
-        events = [
-            ("takes Q♠", yours.takes_queen, better.takes_queen, 1.0),
-            ("lets another seat shoot the moon", yours.concedes_moon, better.concedes_moon, 1.5),
-            ("shoots the moon", yours.shoots_moon, better.shoots_moon, -3.0),
-            ("wins J♦", yours.takes_jack, better.takes_jack, -0.8 * rules.jack_of_diamonds),
-        ]
-        telling = [event for event in events if abs(event[1] - event[2]) >= _LEAST_GAP]
-        if telling:
-            deed, mine, theirs, cost = max(telling, key=lambda event: (event[1] - event[2]) * event[3])
-            if (mine - theirs) * cost > 0:
-                return f"{deed} in {mine:.0%} of likely deals, against {theirs:.0%}"
-        if yours.points - better.points >= _LEAST_LOSS / 2:
-            return f"averages {yours.points:.1f} points over likely deals, against {better.points:.1f}"
-        return "costs you no more, but leaves your rivals better placed"
-
-
-def is_clear(cost: CardAdvice) -> bool:
-    """Say whether a card is worse than the choice by more than the noise of sampling."""
-    return cost.loss >= _LEAST_LOSS and cost.loss > _NOISE * cost.loss_error
-
-
-def costliest(verdicts: list[Verdict]) -> list[Verdict]:
-    """Return the mistakes worth marking, the worst first."""
-    mistakes = [verdict for verdict in verdicts if verdict.is_mistake]
-    return sorted(mistakes, key=lambda verdict: -verdict.loss)[:MOST_MARKED]
+    def note(self) -> Note:
+        return Note(
+            step=self.step,
+            cards=self.cards,
+            best=self.best,
+            loss=round(self.loss, 3),
+            is_mistake=self.is_mistake,
+            kind=self.kind,
+            cause=self.cause,
+            explanation=self.explanation(),
+            costs=self.costs,
+        )

@@ -122,9 +122,13 @@ QUESTIONS: Paragraphs = [
     ),
     (
         "What do a hint's numbers mean?",
-        "Expert deals the cards that you cannot see in many likely ways, and plays each of your cards out. "
-        "A number is how many points worse that card did than Expert's choice, against the table's average. "
-        "Near the end of a game, the chance of winning counts too.",
+        "Expert deals the cards that you cannot see in many likely ways, and plays each choice out. "
+        "A number is how many points worse a choice did than the pick. It counts your rivals' scores and "
+        "the totals too, and near the end of a game the coach speaks of your chance of winning.",
+    ),
+    (
+        "What are points lost per hand?",
+        "The sum of what your decisions cost, against the coach's picks. A bad deal does not add to it.",
     ),
     (
         "Why was my disaster not called a mistake?",

@@ -2,11 +2,16 @@
 
 import os
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from hearts_cli.commands.options import BOT_HELP, RULES_HELP
+
+if TYPE_CHECKING:
+    from hearts_cli.game.history import History
+    from hearts_cli.game.launch_options import LaunchOptions
+    from hearts_cli.game.store import SaveStore
 
 PlainOption = Annotated[
     bool, typer.Option("--plain", help="Line by line, for pipes and screen readers. No terminal implies it.")
@@ -17,6 +22,7 @@ def play(
     level: Annotated[str | None, typer.Option(metavar="BOT", help=BOT_HELP)] = None,
     rules: Annotated[str | None, typer.Option(metavar="PRESET_OR_TOML", help=RULES_HELP)] = None,
     seed: Annotated[int | None, typer.Option(help="Fixes the deals of a new game.")] = None,
+    code: Annotated[str | None, typer.Option(help="Play the one hand in a shared code.")] = None,
     plain: PlainOption = False,
 ) -> None:
     """Play against the bots. The options override your settings, for this run only."""
@@ -24,6 +30,9 @@ def play(
     from hearts_cli.game.store import SaveStore
 
     options = LaunchOptions.checked(level, rules, seed)
+    if code is not None:
+        _play_shared(code, options, plain=plain)
+        return
     with SaveStore() as store:
         if plain or not has_screen():
             from hearts_cli.plain import game
@@ -33,6 +42,29 @@ def play(
             from hearts_cli.tui.launch import run_game
 
             run_game(store, options)
+
+
+def _play_shared(code: str, options: "LaunchOptions", *, plain: bool) -> None:
+    from hearts_cli.game.history import History
+    from hearts_cli.game.store import SaveStore
+    from hearts_env import HeartsError
+
+    if options.rules or options.seed is not None:
+        raise HeartsError("a code carries its own rules and deal, so it takes no --rules or --seed")
+    with SaveStore(read_only=True) as store:
+        show_hands(store, History.shared(code, options.opponents(store.settings)), replay=True, plain=plain)
+
+
+def show_hands(store: "SaveStore", history: "History", *, replay: bool, plain: bool) -> None:
+    """Review past hands in the face that suits the terminal, or play the first again."""
+    if plain or not has_screen():
+        from hearts_cli.plain import study
+
+        study.review(store, history, replay_first=replay)
+    else:
+        from hearts_cli.tui.launch import run_review
+
+        run_review(store, history, replay=replay)
 
 
 def has_screen() -> bool:

@@ -1,44 +1,41 @@
 """`hearts review`."""
 
 import dataclasses
-from pathlib import Path
+import os
 from typing import Annotated
 
 import typer
 
-from hearts_cli.commands.play import PlainOption, has_screen
+from hearts_cli.commands.play import PlainOption, show_hands
 
-_FILE_HELP = "A saved game, or a record file from `hearts eval --record`; by default your latest game."
+_FILE_HELP = (
+    "A saved game, a record file, OpenSpiel's trajectories, PBN deals, or a shared hand's code; "
+    "by default your latest game."
+)
 
 
 def review(
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help=_FILE_HELP)] = None,
+    file: Annotated[str | None, typer.Argument(metavar="[FILE_OR_CODE]", help=_FILE_HELP)] = None,
     hand: Annotated[int | None, typer.Option(help="The hand to open, counted from 1.")] = None,
     seat: Annotated[int, typer.Option(min=0, max=3, help="The seat to judge in a record file.")] = 0,
     replay: Annotated[bool, typer.Option("--replay", help="Play the hand again, with undo.")] = False,
     plain: PlainOption = False,
 ) -> None:
     """Step through past hands with every card shown, and see your costliest decisions."""
-    from hearts_cli.game.history import latest_history, read_history
+    from hearts_cli.game.history import History, latest_history, read_history
+    from hearts_cli.game.positions.codes import is_code
+    from hearts_cli.game.store import SaveStore
     from hearts_env import HeartsError
     from hearts_env.checks import whole_number
     from hearts_env.files import user_path
 
-    if file is None and seat:
+    if file is not None and not (is_code(file) and not os.path.lexists(file)):
+        history = read_history(user_path(file), seat)
+    elif seat:
         raise HeartsError("--seat is for record files; name one")
-    history = latest_history() if file is None else read_history(user_path(file), seat)
+    else:
+        history = latest_history() if file is None else History.shared(file)
     if hand is not None:
         history = dataclasses.replace(history, start=whole_number("--hand", hand, 1, len(history.hands)) - 1)
-    if has_screen() and not plain:
-        from hearts_cli.tui.launch import run_review
-
-        run_review(history, replay=replay)
-        return
-
-    from hearts_cli.coach.search import Coach
-    from hearts_cli.plain import dialogue, reports
-
-    if replay:
-        dialogue.replay(history.replay(history.start))
-    else:
-        reports.tell_review(history, history.start, Coach())
+    with SaveStore(read_only=True) as store:
+        show_hands(store, history, replay=replay or not history.tables[history.start].hand_over, plain=plain)

@@ -20,6 +20,7 @@ class PlayerState:
     your_turn: bool
     choosing_pass: bool
     can_finish: bool
+    counts: bool  # in the statistics
 
     def refusal(self, card: Card) -> str | None:
         """Say why the player may not pass or play a card now."""

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from hearts_env import Rules, Table, View
+from hearts_env import Rules, Table
 from hearts_env.cards import HEARTS, JACK, QUEEN, Card
+from hearts_env.options import MAX_GAME_HANDS
 from hearts_env.position import Position
 
 YOU = 0
@@ -25,18 +26,11 @@ def as_dealt(table: Table, seat: int = YOU) -> Table:
     )
 
 
-def any_deal(view: View) -> Table:
-    """Return a table that gives the player this view of a fresh deal. The other hands are made up."""
-    unseen = [card for hand in Table(view.rules, 0).hands for card in hand if card not in view.hand]
-    hands = [view.hand, unseen[0::3], unseen[1::3], unseen[2::3]]
-    return Table(
-        view.rules, 0, hand_number=view.hand_number, hands=hands, dealer=view.dealer, scores=view.scores
-    )
-
-
 def seen_from(table: Table, seat: int) -> Table:
-    """Return the same finished hand with the seats renumbered, so that `seat` is the player's."""
+    """Return the same hand with the seats renumbered, so that `seat` is the player's."""
     turned = as_dealt(table, seat)
+    if table.passing:
+        return turned
     passes = [card for place in range(4) for card in table.passes[(seat + place) % 4]]
     for card in (*passes, *(play.card for play in table.plays)):
         turned.play(card)
@@ -49,6 +43,19 @@ def moves(table: Table) -> Iterator[tuple[Table, Card]]:
     for card in table.actions:
         yield before.copy(), card
         before.play(card)
+
+
+def before_step(hand: Table, step: int) -> Table:
+    """Return the table just before the player's pass, which is step 0, or before the hand's nth card."""
+    table = as_dealt(hand)
+    for card in hand.actions[: len(hand.actions) - len(hand.plays) + step - 1] if step else ():
+        table.play(card)
+    return table
+
+
+def game_ended(position: Position) -> bool:
+    """Say whether the game is won, or has reached the limit of hands and is scored as it stands."""
+    return position.game_over or (position.hand_over and position.hand_number + 1 >= MAX_GAME_HANDS)
 
 
 def point_cards(cards: Iterable[Card], rules: Rules) -> list[Card]:

@@ -1,17 +1,22 @@
-"""Finished hands to review, from a game or from a record file."""
+"""Finished hands to review, from a game, a file or a code."""
 
+import contextlib
 import itertools
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.hands import YOU, seen_from
-from hearts_cli.game.opponents import built_in_only
+from hearts_cli.game.opponents import STAND_IN, built_in_only
+from hearts_cli.game.positions.codes import hand_of
 from hearts_cli.game.session import Game, Replay
 from hearts_cli.game.store import GAMES, SAVE, home_folder, rebuild
 from hearts_env import FileError, HeartsError, Table, records
 from hearts_env.files import open_text
+from hearts_env.records.reading import has_play
 
 MOST_RECORDS = 1000
 
@@ -27,6 +32,9 @@ class History:
     start: int  # the index of the hand to show first
     over: bool  # until a game is, its seed would give away the deals to come
     trusted: bool = False  # whether the players were named by the user, and not by a file
+    game_id: str = ""  # of a saved game, which also has the next two
+    opponents: tuple[str, ...] = ()
+    counts: bool = False
 
     @property
     def tables(self) -> list[Table]:
@@ -35,11 +43,38 @@ class History:
     @staticmethod
     def of(game: Game, *, trusted: bool = False) -> "History":
         hands = [PastHand(table, ("", *game.opponents)) for table in game.finished_hands]
-        return History(hands, len(hands) - 1, game.over, trusted)
+        return History(hands, len(hands) - 1, game.over, trusted, game.id, game.opponents, game.counts)
 
-    def replay(self, index: int) -> Replay:
+    @staticmethod
+    def shared(code: str, opponents: Sequence[str] = (STAND_IN,) * 3) -> "History":
+        """Return the hand in a code, which does not say who played it."""
+        return History([PastHand(hand_of(code), ("",) * 4)], 0, False, True, opponents=tuple(opponents))
+
+    def replay(self, index: int, step: int = 0) -> Replay:
         table, players = self.hands[index]
-        return Replay(table, players[1:] if self.trusted else built_in_only(players[1:]))
+        opponents = self.opponents or players[1:]
+        return Replay(table, opponents if self.trusted else built_in_only(opponents), step)
+
+
+def game_files() -> list[Path]:
+    """Return the saved games, from the latest begun. None is opened, so any number is quick to list."""
+    folder = home_folder()
+    past = sorted((folder / GAMES).glob("*.json"), key=lambda path: path.name, reverse=True)
+    return [folder / SAVE] * (folder / SAVE).exists() + past
+
+
+def past_games() -> Iterator[History]:
+    for path in game_files():
+        with contextlib.suppress(FileError):  # damaged, or archived a moment ago
+            yield read_game(path)
+
+
+def game_by_id(game_id: str) -> History | None:
+    for path in (home_folder() / GAMES / f"{game_id}.json", home_folder() / SAVE):
+        with contextlib.suppress(FileError):
+            if (game := read_game(path)).game_id == game_id:
+                return game
+    return None
 
 
 def latest_history() -> History:
@@ -47,20 +82,20 @@ def latest_history() -> History:
     folder = home_folder()
     past = sorted((folder / GAMES).glob("*.json"), key=lambda path: path.stat().st_mtime_ns, reverse=True)
     for path in filter(Path.exists, (folder / SAVE, *past)):
-        if (history := _read_game(path)).hands:
+        if (history := read_game(path)).hands:
             return history
     raise HeartsError("there is no finished hand to review yet; play one with `hearts play`")
 
 
 def read_history(path: Path, seat: int = YOU) -> History:
-    """Read a saved game, or the first hands of a record file as `seat` played them."""
-    if _is_record_file(path):
+    """Read a saved game, or the first hands or deals of any other file from the place of `seat`."""
+    if not _is_saved_game(path):
         hands = [
-            PastHand(seen_from(record.replay(), seat), record.players[seat:] + record.players[:seat])
-            for record in itertools.islice(records.read(path), MOST_RECORDS)
+            PastHand(seen_from(table, seat), players[seat:] + players[:seat])
+            for table, players in itertools.islice(_hands_in(path), MOST_RECORDS)
         ]
         return History(hands, 0, over=False)
-    history = _read_game(path)
+    history = read_game(path)
     if seat != YOU:
         raise HeartsError("--seat is for record files; in a saved game you are seat 0")
     if not history.hands:
@@ -68,12 +103,20 @@ def read_history(path: Path, seat: int = YOU) -> History:
     return history
 
 
-def _read_game(path: Path) -> History:
+def read_game(path: Path) -> History:
     return History.of(rebuild(Save.read(path), path))
 
 
-def _is_record_file(path: Path) -> bool:
+def _hands_in(path: Path) -> Iterator[PastHand]:
+    if has_play(path):
+        return (PastHand(record.replay(), record.players) for record in records.read(path))
+    return (PastHand(table, ("",) * 4) for table in records.read_positions(path))
+
+
+def _is_saved_game(path: Path) -> bool:
     if path.suffix.lower() == ".jsonl" or not path.is_file():
-        return path.suffix.lower() == ".jsonl"
+        return path.suffix.lower() != ".jsonl"
     with open_text(path) as file:
-        return '"players"' in file.read(4096).lower()
+        head = file.read(4096).lower()
+    is_json = path.suffix.lower() == ".json" or re.match(r'\s*{\s*"', head)
+    return bool(is_json) and not re.search('"(players|actions)"', head)

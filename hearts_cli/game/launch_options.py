@@ -1,11 +1,13 @@
 """What the command line asks for. It overrides the settings, and is not remembered."""
 
-import shlex
 from dataclasses import dataclass
 
 from hearts_agents import load
+from hearts_agents.bots.calls import close
 from hearts_agents.bots.users_code import names_code
 from hearts_agents.registry import LEVELS
+from hearts_cli.console import shell_quote
+from hearts_cli.game.formats.documents import MAX_BOT_NAME
 from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.formats.settings import Settings
 from hearts_cli.game.levels import canonical_name
@@ -27,7 +29,9 @@ class LaunchOptions:
             None if seed is None else whole_number("seed", seed, 0, MAX_SEED),
         )
         if options.level is not None and options.level not in LEVELS:
-            load(options.level)  # slow, and the levels need no check
+            if len(options.level) > MAX_BOT_NAME:
+                raise HeartsError(f"--level may have at most {MAX_BOT_NAME:,} characters")
+            close(load(options.level), options.level)  # slow, and the levels need no check
         return options
 
     def opponents(self, settings: Settings) -> tuple[str, str, str]:
@@ -48,8 +52,9 @@ class LaunchOptions:
         for bot in save.opponents:
             if names_code(bot) and bot != self.level:
                 raise HeartsError(
-                    "the saved game is against a Python bot, whose code runs only when you name it. "
-                    f"Start with `hearts play --level {shlex.quote(bot)}` to continue it"
+                    "the saved game is against a bot whose code runs only when you name it. "
+                    f"Start with `hearts play --level {shell_quote(bot)}` to continue it, "
+                    "or with another --level for a new game"
                 )
         if self.seed == save.seed:
             self.seed = None

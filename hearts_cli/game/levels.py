@@ -25,6 +25,8 @@ def canonical_name(bot: str) -> str:
 
 
 def bot_title(bot: str) -> str:
+    if names_program(bot):
+        return " ".join(PurePath(word.strip("'\"")).name for word in bot.partition(":")[2].split())
     search, policy = split_search(bot)
     if policy is not None:
         return f"{search.capitalize()}@{bot_title(policy)}"

@@ -16,7 +16,7 @@ from hearts_cli.game.hands import YOU
 from hearts_cli.game.history import History, PastHand
 from hearts_cli.game.opponents import Opponents
 from hearts_cli.game.session import Game, Replay, Session
-from hearts_env import IllegalMoveError, Table
+from hearts_env import Table
 from hearts_env.cards import Card
 
 
@@ -39,7 +39,8 @@ class _BotMove:
 class TurnLoop:
     """A face shows `events()` and `state`, and makes the player's moves through the other methods.
 
-    Building one loads the bots, which is slow. A refused move raises `IllegalMoveError`.
+    Building one loads the bots, which is slow, and `close` lets them go.
+    A refused move raises `IllegalMoveError`.
     """
 
     def __init__(self, session: Session) -> None:
@@ -61,7 +62,16 @@ class TurnLoop:
             your_turn=session.your_turn,
             choosing_pass=session.choosing_pass,
             can_finish=session.can_finish,
+            counts=isinstance(session, Game) and session.counts,
         )
+
+    @property
+    def undo_forfeits(self) -> bool:
+        """Whether an undo now would take the game out of the statistics, so that a face should ask first."""
+        return self.state.counts and not self._session.chosen and self._session.can_undo
+
+    def close(self) -> None:
+        self._bots.close()
 
     def events(self) -> Iterator[Event]:
         """Play the hand to its end. A move is made and saved before its event is yielded.
@@ -105,8 +115,6 @@ class TurnLoop:
         self._pending = []
 
     def undo(self) -> None:
-        if not isinstance(self._session, Replay):
-            raise IllegalMoveError("a card cannot be taken back in a game, only in a replay")
         self._session.undo()
         self._pending = []
 

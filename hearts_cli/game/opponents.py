@@ -4,16 +4,24 @@ import hashlib
 import threading
 from collections.abc import Sequence
 
-from hearts_agents import BotError, load
-from hearts_agents.arena.lineup import ask
+from hearts_agents import Bot, BotError, load
+from hearts_agents.bots.calls import ask, close
 from hearts_agents.bots.protocol import BuiltInBot
 from hearts_agents.registry import NAMES
 from hearts_cli.game.hands import moves
-from hearts_env import Table
+from hearts_env import HeartsError, Table
 from hearts_env.cards import Card
 from hearts_env.checks import short_repr
 
 STAND_IN = "hard"
+
+
+class MissingOpponentError(BotError):
+    """A bot that cannot be seated, such as a policy whose file is gone. Another may take its place."""
+
+    def __init__(self, name: str, cause: HeartsError) -> None:
+        super().__init__(str(cause))
+        self.name = name
 
 
 def built_in_only(names: Sequence[str]) -> list[str]:
@@ -26,9 +34,20 @@ class Opponents:
 
     def __init__(self, names: Sequence[str]) -> None:
         self._names = dict(enumerate(names, 1))
-        self._bots = {seat: load(name) for seat, name in self._names.items()}
+        self._bots: dict[int, Bot] = {}
+        for seat, name in self._names.items():
+            try:
+                self._bots[seat] = load(name)
+            except HeartsError as error:
+                self.close()
+                raise MissingOpponentError(name, error) from error
         self._expected: dict[int, tuple[int, int]] = {}  # a seat's next hand number and decision
         self._lock = threading.Lock()  # an abandoned call may still be running
+
+    def close(self) -> None:
+        bots, self._bots = self._bots, {}
+        for seat, bot in bots.items():
+            close(bot, self._names[seat])
 
     def choose(self, table: Table) -> Card:
         """Return the card of the bot whose turn it is. This may be slow, and any thread may call it."""

@@ -1,9 +1,10 @@
-"""A person at a table: a whole game that is saved, or one deal replayed with undo."""
+"""A person at a table: a whole game that is saved, or one deal replayed."""
 
 from collections.abc import Callable, Sequence
 
 from hearts_cli.game.formats.saves import Save
-from hearts_cli.game.hands import PASS_SIZE, YOU, as_dealt, moves
+from hearts_cli.game.hands import PASS_SIZE, YOU, before_step, game_ended, moves
+from hearts_cli.game.positions.knowledge import is_decided
 from hearts_env import HeartsError, IllegalMoveError, Table
 from hearts_env.cards import Card, card_name, card_names
 from hearts_env.legality import why_illegal
@@ -27,7 +28,7 @@ class Session:
 
     @property
     def can_finish(self) -> bool:
-        return self.table.settled and not self.table.hand_over
+        return not self.table.hand_over and is_decided(self.table.view(YOU))
 
     def choose(self, cards: Sequence[Card]) -> None:
         """Set which cards are picked for the pass."""
@@ -62,12 +63,40 @@ class Session:
         self.table.play(card)
         self._changed()
 
+    def replace_opponent(self, old: str, new: str) -> None:
+        self.opponents = tuple(new if name == old else name for name in self.opponents)
+
     def finish_hand(self) -> None:
         if not self.can_finish:
             raise IllegalMoveError("the cards left can still change the score")
         while not self.table.hand_over:
             self.table.play(self.table.legal[0])
         self._changed()
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._choices())
+
+    def undo(self) -> None:
+        """Go back to the player's last real choice. An undone pass comes back with its cards still picked."""
+        if self.chosen:
+            self.chosen = ()
+        elif choices := self._choices():
+            self._undoing()
+            if choices[-1].passing:
+                self.table, self.chosen = choices[0], self.table.passes[YOU]
+            else:
+                self.table = choices[-1]
+        else:
+            raise IllegalMoveError("there is nothing to undo")
+        self._changed()
+
+    def _choices(self) -> list[Table]:
+        yours = [before for before, _ in moves(self.table) if before.turn == YOU]
+        return [before for before in yours if len(before.legal) > 1 and not is_decided(before.view())]
+
+    def _undoing(self) -> None:
+        """Called before a move is taken back."""
 
     def _check(self, card: Card) -> None:
         if reason := why_illegal(self.table.view(YOU), card):
@@ -82,7 +111,7 @@ class Game(Session):
 
     def __init__(self, save: Save) -> None:
         super().__init__(Table(save.rules, save.seed), save.opponents)
-        self.id = save.id
+        self.id, self.counts = save.id, save.counts
         self.on_change: Callable[[Game], None] | None = None
         self._first_save = save
         self._earlier: list[Table] = []
@@ -102,7 +131,7 @@ class Game(Session):
 
     @property
     def over(self) -> bool:
-        return self.table.game_over
+        return game_ended(self.table)
 
     @property
     def finished_hands(self) -> list[Table]:
@@ -118,7 +147,19 @@ class Game(Session):
     def to_save(self) -> Save:
         hands = (*self._earlier_moves, card_names(self.table.actions, symbols=False))
         chosen = card_names(self.chosen, symbols=False)
-        return self._first_save.model_copy(update={"hands": hands, "chosen": chosen})
+        now = {"hands": hands, "chosen": chosen, "opponents": self.opponents, "counts": self.counts}
+        return self._first_save.model_copy(update=now)
+
+    def replace_opponent(self, old: str, new: str) -> None:
+        """Seat another bot. A game that was under way then has no one level, and does not count."""
+        super().replace_opponent(old, new)
+        self.counts &= not (self._earlier or self.table.actions)
+
+    def _choices(self) -> list[Table]:
+        return [] if self.table.hand_over else super()._choices()  # its cards have been shown
+
+    def _undoing(self) -> None:
+        self.counts = False
 
     def _changed(self) -> None:
         if self.on_change:
@@ -126,25 +167,11 @@ class Game(Session):
 
 
 class Replay(Session):
-    """A finished hand, dealt again. It is never saved or counted."""
+    """A hand dealt again, from its start or from one step of it. It is never saved or counted."""
 
-    def __init__(self, original: Table, opponents: Sequence[str]) -> None:
-        super().__init__(as_dealt(original), opponents)
-        self.original = original
-
-    def undo(self) -> None:
-        """Go back to the player's last real choice. An undone pass comes back with its cards still picked."""
-        if self.chosen:
-            self.chosen = ()
-            return
-        yours = [before for before, _ in moves(self.table) if before.turn == YOU]
-        choices = [before for before in yours if len(before.legal) > 1 and not before.settled]
-        if not choices:
-            raise IllegalMoveError("there is nothing to undo")
-        if choices[-1].passing:
-            self.table, self.chosen = choices[0], self.table.passes[YOU]
-        else:
-            self.table = choices[-1]
+    def __init__(self, original: Table, opponents: Sequence[str], step: int = 0) -> None:
+        super().__init__(before_step(original, step), opponents)
+        self.original, self._step = original, step
 
     def restart(self) -> None:
-        self.table, self.chosen = as_dealt(self.original), ()
+        self.table, self.chosen = before_step(self.original, self._step), ()

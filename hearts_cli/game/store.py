@@ -19,6 +19,7 @@ from hearts_env import FileError, HeartsError
 from hearts_env.files import user_path
 
 SAVE, SETTINGS, STATISTICS, GAMES = "save.json", "settings.json", "statistics.json", "games"
+VERDICTS = "verdicts"
 _Stored = TypeVar("_Stored", bound=Document)
 
 
@@ -59,6 +60,10 @@ class SaveStore:
     def __exit__(self, *_: object) -> None:
         self._lock.release(force=True)
 
+    @property
+    def writable(self) -> bool:
+        return self._lock.is_locked
+
     def take_notices(self) -> list[str]:
         """Return what the player has not yet been told."""
         notices, self._notices = self._notices, []
@@ -98,7 +103,7 @@ class SaveStore:
 
     def _archive(self, game: Game) -> Path:
         """Move the save to the past games. It is counted first, so that a kill at any point loses nothing."""
-        if game.over:
+        if game.over and game.counts:
             result = Result.of(game.to_save(), game.finished_hands)
             self._write(self.statistics().including(result), STATISTICS)
         path = self.folder / GAMES / f"{game.id}.json"
@@ -138,8 +143,9 @@ class SaveStore:
 
     def _sweep(self) -> None:
         """Remove the drafts that a killed game left behind."""
-        for name in (SAVE, SETTINGS, STATISTICS):
-            for draft in self.folder.glob(f".{name}.*.part"):
+        drafts = [f".{name}.*.part" for name in (SAVE, SETTINGS, STATISTICS)]
+        for pattern in (*drafts, f"{VERDICTS}/.*.part"):
+            for draft in self.folder.glob(pattern):
                 draft.unlink()
 
     def _write(self, document: Document, name: str) -> None:

@@ -1,22 +1,56 @@
 """Reading and writing lines."""
 
+import contextlib
 import sys
+from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 
 from hearts_cli.console import printable
-from hearts_env.cards import SUIT_LETTERS, SUIT_SYMBOLS, Card, parse_card
-from hearts_env.errors import InvalidCardError
+from hearts_cli.game.formats.settings import Settings, in_suit_order
+from hearts_cli.game.store import SaveStore
+from hearts_cli.game.words import with_names
+from hearts_env import IllegalMoveError, InvalidCardError
+from hearts_env.cards import SUIT_LETTERS, SUIT_SYMBOLS, Card, card_names, parse_card
+from hearts_env.checks import short_repr
 
 MAX_LINE = 200
 _AS_TYPED = str.maketrans(dict(zip(SUIT_SYMBOLS, SUIT_LETTERS, strict=True)) | {"±": "+/-"})
+_STORE: ContextVar[SaveStore | None] = ContextVar("store", default=None)
+
+
+class Quit(Exception):
+    """The player has quit, or the input has ended. Not `EOFError`, which a damaged file can raise too."""
+
+
+@contextlib.contextmanager
+def styled_by(store: SaveStore) -> Iterator[None]:
+    """Within the block, use the names and the suit order in the player's settings."""
+    token = _STORE.set(store)
+    try:
+        yield
+    finally:
+        _STORE.reset(token)
+
+
+def style() -> Settings:
+    return store.settings if (store := _STORE.get()) else Settings()
+
+
+def holding(cards: Iterable[Card]) -> str:
+    return card_names(in_suit_order(cards, style().suit_order))
+
+
+def as_typed(text: str) -> str:
+    """Spell cards as they are typed, which a screen reader and any pipe can take."""
+    return text.translate(_AS_TYPED)
 
 
 def tell(*lines: str, end: str = "\n") -> None:
-    """Print cards as they are typed, which a screen reader and any pipe can take."""
-    print(printable("\n".join(lines)).translate(_AS_TYPED), end=end, flush=True)
+    print(printable(with_names(as_typed("\n".join(lines)), style().names)), end=end, flush=True)
 
 
 def read_line(prompt: str) -> str:
-    """Return the next line, cut at `MAX_LINE`. The end of input raises `EOFError`."""
+    """Return the next line, cut at `MAX_LINE`. The end of input raises `Quit`."""
     tell(prompt, end=" ")
     line = piece = sys.stdin.readline(MAX_LINE) if sys.stdin else ""
     while len(piece) == MAX_LINE and not piece.endswith("\n"):
@@ -24,8 +58,17 @@ def read_line(prompt: str) -> str:
     if not line or not sys.stdin.isatty():
         tell("")  # nothing has echoed the end of the line
     if not line:
-        raise EOFError
+        raise Quit
     return line.replace("\ufeff", "").strip()
+
+
+def parse_number(text: str, thing: str, count: int, default: int) -> int:
+    """Read which of so many things is meant, counted from 1, and return its index."""
+    if not text:
+        return default
+    if not (text.isdecimal() and 1 <= int(text) <= count):
+        raise IllegalMoveError(f"there is no {thing} {short_repr(text)}; choose from 1 to {count:,}")
+    return int(text) - 1
 
 
 def parse_cards(line: str) -> list[Card]:

@@ -1,18 +1,31 @@
 """The application: the ways from one screen to another.
 
-The table and the review need the engine's kernels and the bots, which are slow to load. That is done in the
+The table and the coach need the engine's kernels and the bots, which are slow to load. That is done in the
 background, so that the home screen does not wait for them.
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual import work
 from textual.binding import Binding, BindingType
+from textual.screen import Screen
 
+from hearts_agents import OptionAdvice
+from hearts_agents.registry import LEVELS
+from hearts_cli.coach.advice import Hint
+from hearts_cli.coach.example import typical_example
+from hearts_cli.coach.progress.background import BackgroundJudge
+from hearts_cli.coach.progress.drill import NO_PUZZLES, Drill
+from hearts_cli.coach.progress.journal import Journal
+from hearts_cli.coach.progress.rating import progress_of
 from hearts_cli.game import words
 from hearts_cli.game.formats.saves import Save
+from hearts_cli.game.history import History
 from hearts_cli.game.launch_options import LaunchOptions
+from hearts_cli.game.levels import bot_title
+from hearts_cli.game.loop import TurnLoop
+from hearts_cli.game.opponents import MissingOpponentError
 from hearts_cli.game.session import Game, Session
 from hearts_cli.game.store import SaveStore
 from hearts_cli.tui import warm_up
@@ -22,10 +35,12 @@ from hearts_cli.tui.drawing.bars import NARROW
 from hearts_cli.tui.screens.home import HomeScreen
 from hearts_cli.tui.screens.pages import GuideScreen
 from hearts_cli.tui.screens.settings import SettingsScreen
+from hearts_cli.tui.screens.table import TableScreen
+from hearts_cli.tui.study.drill import DrillScreen
+from hearts_cli.tui.study.history import HistoryScreen
+from hearts_cli.tui.study.pages import ExampleScreen, OptionsScreen, ProgressScreen
+from hearts_cli.tui.study.review import ReviewScreen
 from hearts_env import HeartsError, Rules
-
-if TYPE_CHECKING:
-    from hearts_cli.game.history import History
 
 _PATIENCE = 1.5  # seconds, after which a wait is explained
 
@@ -42,6 +57,8 @@ class HeartsApp(BaseApp):
         super().__init__(store, options)
         self.game: Game | None = None  # the one played last, which may be ahead of the save
         self._opening = False
+        self.journal = Journal(lambda: store.writable)
+        self._judge = BackgroundJudge(self.journal)
 
     def on_ready(self) -> None:
         self._warm_up()
@@ -50,13 +67,25 @@ class HeartsApp(BaseApp):
         self.begin()
         self.show_notices()
 
+    def on_unmount(self) -> None:
+        self._judge.stop(patience=0)
+
     def begin(self) -> None:
         self.push_screen(HomeScreen())
+
+    @property
+    def is_judging(self) -> bool:
+        return self._judge.running
+
+    def judge_hands(self, first: History | None = None) -> None:
+        if self.store.writable:  # or else the work would be thrown away
+            self._judge.wake(first)
 
     @work(group="warm-up", exit_on_error=False)  # a fault will show again, where it can be explained
     async def _warm_up(self) -> None:
         for step in (warm_up.engine, warm_up.bots):
             await self.run_in_thread(step)
+        self.judge_hands()
 
     @property
     def has_played(self) -> bool:
@@ -90,16 +119,18 @@ class HeartsApp(BaseApp):
         timer = self.set_timer(_PATIENCE, lambda: self.notify(waiting, timeout=120))
         try:
             await self.run_in_thread(warm_up.engine)
-            from hearts_cli.game.loop import TurnLoop
-            from hearts_cli.tui.screens.table import TableScreen
-
             if session := make():
                 loop = await self.run_in_thread(lambda: TurnLoop(session))
-                if self.screen is origin:  # or else the player has gone elsewhere meanwhile
+                if self.screen is not origin:  # the player has gone elsewhere meanwhile
+                    loop.close()
+                else:
                     if isinstance(session, Game):
                         self.game = session
                         self.store.autosave(session)
                     self.push_screen(TableScreen(loop), self._after_table)
+        except MissingOpponentError as error:
+            assert session
+            self._offer_another(session, error)
         except HeartsError as error:
             self.push_screen(Dialog("The game cannot start", words.sentence(error)))
         finally:
@@ -108,14 +139,73 @@ class HeartsApp(BaseApp):
             self._opening = False
         self.show_notices()
 
+    def _offer_another(self, session: Session, error: MissingOpponentError) -> None:
+        def answered(choice: str | None) -> None:
+            if choice == "New game":
+                self.new_game()
+            elif choice == "Other opponent":
+                levels = [level.capitalize() for level in LEVELS]
+                question = f"Who takes the place of {bot_title(error.name)}?"
+                self.push_screen(Dialog("Choose an opponent", question, levels), seat)
+
+        def seat(level: str | None) -> None:
+            if level:
+                session.replace_opponent(error.name, level.lower())
+                self.save_settings(self.settings.replacing(error.name, level.lower()))
+                self.open_table(lambda: session)
+
+        saved = self.unfinished()
+        resuming = isinstance(session, Game) and saved is not None and saved.id == session.id
+        text = words.sentence(error) + f"\n\n{words.OTHER_OPPONENT}" * resuming
+        buttons = ["Other opponent", *["New game"] * resuming, "Cancel"]
+        self.push_screen(Dialog("The game cannot start", text, buttons), answered)
+
     def _after_table(self, choice: str | None) -> None:
         if choice == "new":
             self.new_game()
 
-    def open_review(self, history: "History", then: Callable[[str | None], None] | None = None) -> None:
-        from hearts_cli.tui.screens.review import ReviewScreen
+    def open_review(self, history: History, then: Callable[[str | None], None] | None = None) -> None:
+        self.push_screen(ReviewScreen(history, self.journal), then)
 
-        self.push_screen(ReviewScreen(history), then)
+    def open_options(self, hint: Hint, yours: OptionAdvice | None = None) -> None:
+        self.push_screen(OptionsScreen(hint, yours))
+
+    def open_example(self, hint: Hint, option: OptionAdvice | None) -> None:
+        if option := option if option and option is not hint.pick else hint.runner_up:
+            self.push_screen(ExampleScreen(typical_example(hint, option)))
+        else:
+            self.notify("There is no other choice to compare.")
+
+    def open_study(self, subject: str) -> None:
+        self._when_ready(lambda: self.push_screen(self._study_screen(subject)))
+
+    def _study_screen(self, subject: str) -> Screen[str]:
+        if subject == "history":
+            return HistoryScreen(self.journal)
+        if subject == "progress":
+            return ProgressScreen(progress_of(self.journal))
+        return (
+            DrillScreen(drill) if (drill := Drill(self.journal)).puzzles else Dialog("Practice", NO_PUZZLES)
+        )
+
+    def open_shared(self, code: str) -> None:
+        history = History.shared(code, self.launch_options.opponents(self.settings))
+
+        def answered(choice: str | None) -> None:
+            if choice == "Play it":
+                self.open_table(lambda: history.replay(0))
+            elif choice:
+                self.open_review(history)
+
+        text = "Play the deal yourself, or see how it was played, with every card shown."
+        self.push_screen(Dialog("A shared hand", text, ("Play it", "Review it")), answered)
+
+    @work(group="study", exclusive=True)
+    async def _when_ready(self, show: Callable[[], object]) -> None:
+        origin = self.screen
+        await self.run_in_thread(warm_up.engine)
+        if self.screen is origin:
+            show()
 
     def open_settings(self) -> None:
         self.push_screen(SettingsScreen())
@@ -127,7 +217,7 @@ class HeartsApp(BaseApp):
 class ReviewApp(HeartsApp):
     """Opens on a review, and ends with it."""
 
-    def __init__(self, store: SaveStore, history: "History", *, replay: bool = False) -> None:
+    def __init__(self, store: SaveStore, history: History, *, replay: bool = False) -> None:
         super().__init__(store, LaunchOptions())
         self._history, self._replay = history, replay
 

@@ -11,16 +11,20 @@ from textual.app import App
 from textual.filter import LineFilter
 from textual.theme import Theme
 
+from hearts_cli.game import words
 from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.formats.settings import Settings
 from hearts_cli.game.launch_options import LaunchOptions
+from hearts_cli.game.positions.codes import code_of
 from hearts_cli.game.session import Session
 from hearts_cli.game.store import SaveStore
 from hearts_cli.tui.dialogs import Dialog
 from hearts_cli.tui.drawing.look import BACKS, CORAL, FELTS, GOLD, WHITE, AsciiFilter, Look
-from hearts_env import Rules
+from hearts_env import Rules, Table
 
 if TYPE_CHECKING:
+    from hearts_agents import OptionAdvice
+    from hearts_cli.coach.advice import Hint
     from hearts_cli.game.history import History
 
 _Result = TypeVar("_Result")
@@ -67,6 +71,8 @@ class BaseApp(App[None]):
             four_colour=settings.card_style == "four_colour",
             ascii=settings.card_style == "ascii" or not unicode,
             colourless=self.no_color,
+            names=settings.names,
+            suit_order=settings.suit_order,
         )
         name = f"hearts-{settings.table_colour}"
         colours = {"background": look.felt, "surface": look.panel, "panel": look.bar, "error": CORAL}
@@ -84,6 +90,11 @@ class BaseApp(App[None]):
     def show_notices(self) -> None:
         if notices := self.store.take_notices():
             self.push_screen(Dialog("About your saves", "\n\n".join(notices)))
+
+    def share(self, hand: Table) -> None:
+        self.copy_to_clipboard(code := code_of(hand))
+        copied = "It is on your clipboard, if this terminal allows that."
+        self.push_screen(Dialog("Share this hand", f"{words.sharing(code)} {copied}", classes="wide"))
 
     @property
     def has_played(self) -> bool:
@@ -105,6 +116,24 @@ class BaseApp(App[None]):
         raise NotImplementedError
 
     def open_review(self, history: "History") -> None:
+        raise NotImplementedError
+
+    def open_options(self, hint: "Hint", yours: "OptionAdvice | None" = None) -> None:
+        raise NotImplementedError
+
+    def open_example(self, hint: "Hint", option: "OptionAdvice | None") -> None:
+        """Show me: play out an option against the pick. Without one, take the runner-up."""
+        raise NotImplementedError
+
+    def open_study(self, subject: str) -> None:
+        """Open "history", "progress" or "practice"."""
+        raise NotImplementedError
+
+    def open_shared(self, code: str) -> None:
+        raise NotImplementedError
+
+    def judge_hands(self, first: "History | None" = None) -> None:
+        """Have recent hands judged in the background, after those of one game."""
         raise NotImplementedError
 
     def open_settings(self) -> None:

@@ -24,8 +24,8 @@ class Dialog(ModalScreen[str]):
         {"escape": "close", "left": "app.focus_previous", "right": "app.focus_next"}
     )
 
-    def __init__(self, title: str, text: str, buttons: Sequence[str] = ("OK",)) -> None:
-        super().__init__()
+    def __init__(self, title: str, text: str, buttons: Sequence[str] = ("OK",), classes: str = "") -> None:
+        super().__init__(classes=classes)
         self._title, self._text, self._buttons = title, text, buttons
 
     def compose(self) -> ComposeResult:

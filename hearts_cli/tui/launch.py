@@ -16,14 +16,13 @@ def run_game(store: SaveStore, options: LaunchOptions) -> None:
     _run(HeartsApp(store, options))
 
 
-def run_review(history: "History", *, replay: bool) -> None:
-    with SaveStore(read_only=True) as store:
-        _run(ReviewApp(store, history, replay=replay))
+def run_review(store: SaveStore, history: "History", *, replay: bool) -> None:
+    _run(ReviewApp(store, history, replay=replay))
 
 
 def _run(app: HeartsApp) -> None:
     app.run()
-    if app.has_running_jobs:
+    if app.has_running_jobs or app.is_judging:
         # Python would wait for the thread, which may be compiling or stuck in a user's bot. All is saved.
         sys.stdout.flush()
         sys.stderr.flush()

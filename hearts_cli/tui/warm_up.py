@@ -1,7 +1,6 @@
 """First calls, made in the background: each loads compiled code or, on the very first start, compiles it."""
 
 import functools
-import importlib
 
 from hearts_env import Table
 
@@ -9,7 +8,6 @@ from hearts_env import Table
 @functools.cache
 def engine() -> None:
     """Make every call that the UI thread will make."""
-    importlib.import_module("hearts_cli.tui.screens.table")
     table = Table("small", seed=0, dealer=0)
     while not table.hand_over:
         view = table.view()

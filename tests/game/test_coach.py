@@ -1,44 +1,85 @@
 import dataclasses
+import re
 
 import pytest
 
-from hearts_agents import Advice, CardAdvice
-from hearts_cli.coach.advice import Verdict, costliest
+from hearts_agents import Advice, OptionAdvice
+from hearts_cli.coach.advice import Verdict
+from hearts_cli.coach.example import typical_example
+from hearts_cli.coach.notes import costliest
 from hearts_cli.coach.search import Coach
 from hearts_env import Table, parse_card
+from known_positions import played_out, position
 from sessions import hand_over, new_game, play_on
 
-KING, FOUR = parse_card("KS"), parse_card("4S")
+KING, NINE = parse_card("KS"), parse_card("9H")
+DEAL = "JC AD 8H 9H QH 8S KS/10C 9D 10D KD 10H KH JS/8C KC 8D QD JH AH 10S/9C QC AC JD 9S QS AS"
+PLAYS = "8C AC JC 10C 9C 8H JS KC 8D JD AD KD 8S KH 10S 9S JH QC QH 10H"
 
 
-def verdict(rules="standard", step=5, **yours):
-    better = CardAdvice(FOUR, 3.0, 0.5, 0.0, 0.0, 0.1, 0.08, 0.5, 0.0, 0.0)
-    played = dataclasses.replace(better, card=KING, **{"points": 3 + yours["loss"]} | yours)
-    view = Table(rules, 0, hand_number=3).view()
-    return Verdict(step, KING, Advice(FOUR, {FOUR: better, KING: played}, 100), view)
+def verdict(step=21, scores=None, caught=True, **yours):
+    """Judge K♠ against 9♥. Unless it is `caught` by the queen, the rollouts show no difference."""
+    table = position(DEAL, PLAYS, scores=scores)
+    safe, lost = ([played_out(table, [card])] for card in (NINE, KING if caught else NINE))
+    better = OptionAdvice((NINE,), 3.04, 0.5, 0.0, 0.0, 0.1, 0.08, 0.5, 0.0, 0.0, 0.6, 0.01, safe)
+    figures = {"points": 3.04 + yours["loss"], "loss_error": 0.1} | yours
+    played = dataclasses.replace(better, cards=(KING,), rollouts=lost, **figures)
+    return Verdict(table.view(0), Advice(NINE, {}, 100, (better, played)), step=step, cards=(KING,))
+
+
+def test_a_mistake_gets_the_better_card_the_loss_and_a_reason():
+    judged = verdict(loss=5.0)
+    reason = "Q♠ falls on K♠: East, still to play, holds it."
+    assert judged.explanation() == f"9♥ was better by 5.0 points. {reason}"
+    assert (judged.why(), judged.kind) == (reason, "lead")
 
 
 @pytest.mark.parametrize(
-    ("rules", "chances", "reason"),
+    ("figures", "reason"),
     [
-        ("standard", {"takes_queen": 0.62}, "takes Q♠ in 62% of likely deals, against 8%"),
-        ("standard", {"concedes_moon": 0.4, "takes_queen": 0.2}, "shoot the moon in 40% of likely deals"),
-        ("omnibus", {"takes_jack": 0.1}, "wins J♦ in 10% of likely deals, against 50%"),
-        ("standard", {"takes_jack": 0.1}, "averages 8.0 points over likely deals, against 3.0"),
-        ("standard", {"points": 3.0, "takes_queen": 0.0}, "leaves your rivals better placed"),
+        ({"loss": 5.0}, "averages 8.0 points over likely deals, against 3.0"),
+        ({"loss": 1.6, "points": 4.24}, "takes 1.2 more points, and the others' scores add 0.4"),
+        ({"loss": 1.04, "points": 5.06}, "takes 2.1 more points, and the others' scores make up for 1.1"),
+        ({"loss": 5.0, "points": 3.0}, "leaves your rivals better placed"),
     ],
 )
-def test_a_mistake_gets_the_better_card_the_loss_and_a_reason(rules, chances, reason):
-    explanation = verdict(rules, loss=5.0, loss_error=0.5, **chances).explanation()
-    assert explanation.startswith("4♠ was better by 5.0 points")
+def test_figures_without_a_cause_add_up_to_the_loss(figures, reason):
+    explanation = verdict(caught=False, **figures).explanation()
+    assert explanation.startswith(f"9♥ was better by {figures['loss']:.1f} points")
     assert reason in explanation
+
+
+def test_near_the_end_the_coach_speaks_of_winning():
+    judged = verdict(scores=[40, 30, 60, 95], caught=False, loss=9.0, points=3.0, win_chance=0.2)
+    assert judged.explanation() == "With 9♥ you win the game 60% of the time, against 20%."
+    assert judged.outlook() == "With the pick, you win the game 60% of the time."
+    assert "win the game" not in verdict(loss=9.0, win_chance=0.2).explanation()
 
 
 def test_only_the_costliest_losses_beyond_the_noise_are_marked():
     noisy, slight = verdict(loss=9.0, loss_error=4.0), verdict(loss=0.2, loss_error=0.0)
     clear = [verdict(step=loss, loss=loss, loss_error=0.1) for loss in (2, 5, 1, 3)]
-    assert [marked.step for marked in costliest([noisy, slight, *clear])] == [5, 3, 2]
+    assert [marked.step for marked in costliest(one.note() for one in (noisy, slight, *clear))] == [5, 3, 2]
     assert "too close to call" in noisy.explanation()
+
+
+def test_show_me_plays_one_deal_with_each_card():
+    judged = verdict(loss=5.0)
+    example = typical_example(judged, judged.yours)
+    worse, better = example.endings
+    assert (worse.plays[20].card, better.plays[20].card) == (KING, NINE)
+    assert example.holdings == position(DEAL, PLAYS).hands
+    assert worse.points[0] > better.points[0]
+    assert "9♥ does better in 100% of them" in example.summary
+
+
+def test_no_pass_beats_the_pick_by_the_hints_own_figures(hearts, tmp_path):
+    (tmp_path / "rules.toml").write_text('preset = "omnibus"\ntarget = 30\n')
+    text = hearts("play", "--seed", 7, "--rules", tmp_path / "rules.toml", typed=["hint"])
+    others = re.findall(r"^  \w+ \w+ \w+ .*costs (\S+)", text, re.MULTILINE)
+    assert len(others) >= 4
+    assert min(map(float, others)) >= 0
+    assert "A cost is how many points" in text
 
 
 @pytest.mark.parametrize("hand_number", [0, 3])
@@ -71,11 +112,11 @@ def test_following_the_hints_is_never_a_mistake():
 def test_a_decision_is_judged_on_what_the_player_knew_then():
     hand = play_on(new_game(), hand_over).table
     the_pass, *plays = Coach().judge(hand)
-    assert set(the_pass.view.passed) | {the_pass.card} <= set(hand.deal[0])
+    assert set(the_pass.cards) <= set(hand.deal[0])
     assert not the_pass.view.received
     assert plays
     for judged in plays:
-        assert hand.plays[judged.step - 1] == (0, judged.card)
+        assert hand.plays[judged.step - 1] == (0, *judged.cards)
         assert judged.view.plays == hand.plays[: judged.step - 1]
         assert judged.view.seat == 0
         assert len(judged.advice.cards) > 1

@@ -1,49 +1,13 @@
-import io
 import re
 import shutil
-import sys
 
 import pytest
 
 from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.history import latest_history
-from hearts_cli.main import main
 from hearts_env import records
 from hearts_env.cards import card_names
 from sessions import SAMPLES, hand_over, mid_trick, new_game, play_on, put_in_save
-
-
-class Reader(io.StringIO):
-    """Types the given lines and then, if `plays`, answers each question from what was printed."""
-
-    def __init__(self, lines, output, plays):
-        super().__init__("".join(f"{line}\n" for line in lines))
-        self.output, self.plays = output, plays
-
-    def readline(self, size=-1):
-        if (line := super().readline(size)) or not self.plays:
-            return line
-        *_, held, question = self.output.getvalue()[-500:].splitlines()
-        if question.startswith("Pass"):
-            return ", ".join(held.split()[2:5]).lower() + "\r\n"
-        return question.strip(": ").split()[-1] + "\n"
-
-
-@pytest.fixture
-def hearts(monkeypatch):
-    def run(*arguments, typed=(), plays=False, status=0):
-        output = io.StringIO()
-        with monkeypatch.context() as patch:
-            patch.setattr(sys, "argv", ["hearts", *map(str, arguments)])
-            patch.setattr(sys, "stdin", Reader(typed, output, plays))
-            patch.setattr(sys, "stdout", output)
-            patch.setattr(sys, "stderr", output)
-            with pytest.raises(SystemExit) as ending:
-                main()
-        assert ending.value.code == status, output.getvalue()
-        return output.getvalue()
-
-    return run
 
 
 def test_a_whole_game_is_played_counted_and_reviewed(hearts):

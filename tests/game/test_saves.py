@@ -68,7 +68,7 @@ def edited(**fields):
         (lambda text: "", "damaged", "not valid JSON"),
         (lambda text: "[" * 100_000, "damaged", "not valid JSON"),
         (lambda text: "[]", "damaged", "no version"),
-        (edited(version=2), "newer", "newer release"),
+        (edited(version=3), "newer", "newer release"),
         (edited(seed=-1), "damaged", "seed"),
         (edited(id="../elsewhere"), "damaged", "'id'"),
         (edited(rules="rules.toml"), "damaged", "table of options"),

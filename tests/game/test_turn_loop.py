@@ -9,14 +9,13 @@ import pytest
 import hearts_cli
 from hearts_cli.game.events import BotTurn, CardPassed, CardPlayed, HandOver, PassReceived, YourTurn
 from hearts_cli.game.formats.saves import Save
-from hearts_cli.game.hands import any_deal
 from hearts_cli.game.loop import TurnLoop
 from hearts_cli.game.opponents import Opponents
 from hearts_cli.game.session import Game, Replay
 from hearts_cli.game.store import SaveStore
 from redealing import redealt
-from rigging import random_rules, random_table
-from sessions import hand_over, new_game, play_on
+from rigging import random_table
+from sessions import new_game, play_on
 
 PACKAGE = Path(hearts_cli.__file__).parent
 
@@ -93,11 +92,3 @@ def test_a_prepared_move_is_chosen_once_and_waits_for_the_face(monkeypatch):
     assert game.table.actions == before
     assert next(events) == CardPassed(1)
     assert (len(asked), len(game.table.actions)) == (1, len(before) + 1)
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_the_made_up_deal_behind_a_pass_hint_looks_like_the_real_one(seed):
-    game = new_game(random_rules(random.Random(seed), passing="left_right_across", target=100), "low", seed)
-    while not play_on(game, lambda game: game.over or game.choosing_pass).over:
-        assert any_deal(game.table.view(0)).view(0) == game.table.view(0)
-        play_on(game, hand_over)

@@ -1,22 +1,29 @@
-"""The results of finished games, and their summary by level."""
+"""The results of finished games, and their summary by rules and level."""
 
+import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, PlainSerializer
 
-from hearts_cli.game.formats.documents import BotName, Document, Model
+from hearts_cli.game.formats.documents import BotName, Document, Model, StoredRules
 from hearts_cli.game.formats.saves import GameId, Save
 from hearts_cli.game.hands import YOU, place
 from hearts_cli.game.levels import level_order, level_title
-from hearts_env import Table
+from hearts_cli.game.words import PLACE_NAMES, house_rules, rules_title
+from hearts_env import Rules, Table
 
-PLACE_NAMES = ("1st", "2nd", "3rd", "4th")
 NO_GAMES = "No finished games yet."
 _Count = Annotated[int, Field(ge=0, le=10**6)]
+
+
+@functools.lru_cache(maxsize=256)
+def _changed_options(rules: Rules) -> dict[str, object]:
+    standard = Rules().to_dict()
+    return {name: value for name, value in rules.to_dict().items() if value != standard[name]}
 
 
 class Result(Model):
@@ -28,6 +35,7 @@ class Result(Model):
     hands: Annotated[_Count, Field(ge=1)]
     moons_shot: _Count
     moons_conceded: _Count
+    rules: Annotated[StoredRules, PlainSerializer(_changed_options)] | None = None  # version 1 kept none
 
     @staticmethod
     def of(save: Save, hands: Sequence[Table]) -> "Result":
@@ -42,13 +50,23 @@ class Result(Model):
             hands=len(save.hands),
             moons_shot=shooters.count(YOU),
             moons_conceded=len(shooters) - shooters.count(YOU),
+            rules=save.rules,
         )
 
 
 @dataclass(frozen=True)
 class Summary:
     level: str
-    results: list[Result]  # oldest first
+    results: list[Result]  # oldest first, all under the same rules
+
+    @property
+    def heading(self) -> str:
+        rules = self.results[0].rules
+        if rules is None:
+            return "Rules not recorded"
+        title = rules_title(rules)
+        listed = ", ".join([*house_rules(rules), f"game to {rules.target}"])
+        return f"{title} rules" + f": {listed}" * (title == "Custom")
 
     @property
     def places(self) -> list[int]:
@@ -72,6 +90,8 @@ class Summary:
 
 
 class Statistics(Document):
+    VERSION = 2
+
     results: tuple[Result, ...] = ()
 
     def including(self, result: Result) -> "Statistics":
@@ -81,11 +101,15 @@ class Statistics(Document):
         return Statistics(results=(*self.results, result))
 
     def by_level(self) -> list[Summary]:
-        """Summarise each level. The small deck is kept apart, since its points are on another scale."""
-        groups = defaultdict(list)
+        """Summarise each level under each set of rules, with the rules played last first."""
+        groups: dict[Rules | None, dict[Any, list[Result]]] = {}
         for result in self.results:
-            groups[tuple(sorted(set(map(level_order, result.opponents)))), result.deck].append(result)
+            groups[result.rules] = levels = groups.pop(result.rules, None) or defaultdict(list)
+            levels[tuple(sorted(set(map(level_order, result.opponents)))), result.deck].append(result)
         return [
-            Summary(level_title(results[0].opponents) + ", small deck" * (deck == "small"), results)
-            for (_, deck), results in sorted(groups.items())
+            Summary(
+                level_title(results[0].opponents) + ", small deck" * (results[0].deck == "small"), results
+            )
+            for levels in reversed(groups.values())
+            for _, results in sorted(levels.items())
         ]

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from textual.geometry import Offset, Region
 
-from hearts_agents import Advice
-from hearts_cli.coach.advice import is_clear
+from hearts_cli.coach.notes import Cost
 from hearts_cli.game import words
+from hearts_cli.game.formats.settings import in_suit_order
 from hearts_cli.game.hands import PASS_SIZE, YOU
 from hearts_cli.game.levels import bot_title
-from hearts_cli.game.words import SEATS
 from hearts_cli.tui.drawing import cards
 from hearts_cli.tui.drawing.bars import NARROW, paint_button
 from hearts_cli.tui.drawing.canvas import Canvas, Ink, clipped, wrapped
@@ -78,7 +77,7 @@ class Felt:
             points = position.points[seat]
             parts = [
                 (" ● ", ACCENT) if seat == turn else (" ○ ", self.look.faint),
-                (SEATS[seat], ACCENT if seat == turn else STRONG),
+                (clipped(self.look.names[seat], max(room.width - 13, 5)), ACCENT if seat == turn else STRONG),
                 (f"  {total}", STRONG),
                 (
                     f" {points:+}" * hand_scores + " ",
@@ -101,7 +100,7 @@ class Felt:
 
     def revealed(self, table: Table, marked: Sequence[Card]) -> None:
         for seat, box in self.layout.holdings.items():
-            held = table.hands[seat]
+            held = in_suit_order(table.hands[seat], self.look.suit_order)
             rows = -(-len(held) // (box.width // CHIP.width)) or 1
             width = -(-len(held) // rows) * CHIP.width
             centred = Region(box.x + (box.width - width + 1) // 2, box.y, width, box.height)
@@ -145,12 +144,37 @@ class Felt:
             self.canvas.put(box.x, box.y - 1, "Last trick", self.look.muted)
             taker = [card for seat, card in trick.plays if seat == trick.winner]
             cards.paint_chips(self.canvas, self.look, box, [card for _, card in trick.plays], taker)
-            initials = "".join(f"{SEATS[seat][0]:3}" for seat, _ in trick.plays)
+            initials = "".join(f"{set_cell_size(self.look.names[seat][0], 3)}" for seat, _ in trick.plays)
             self.canvas.put(box.x, box.bottom, initials, self.look.muted)
             self.canvas.spot(box, "last_trick")
 
+    @property
+    def corner(self) -> Region:
+        """The felt left free at the top left, beside North and above West."""
+        large, width = self.layout.trick_card == cards.LARGE, self.canvas.width
+        rows = (self.layout.plates[1].y - 1 - 2 * large) * (width >= NARROW)
+        return Region(1 + large, 1 + large, min(width // 2 - (21 if large else 13), 36), min(rows, 7))
+
+    def aside(self, heading: str, text: str) -> None:
+        """Write in the corner, with a heading if there is room for one."""
+        box = self.corner
+        lines = [(line, self.look.muted) for line in wrapped(text, box.width)]
+        if len(lines) < box.height:
+            lines.insert(0, (heading, TEXT))
+        for row, (line, ink) in enumerate(lines[: box.height]):
+            cut = row == box.height - 1 < len(lines) - 1
+            self.canvas.put(box.x, box.y + row, clipped(line + "…" * cut, box.width), ink)
+
+    def ranking(self, heading: str, rows: Sequence[tuple[str, str, Ink]]) -> None:
+        """List a few things in the corner, each with a figure."""
+        box = self.corner
+        lines = [*[(heading, "Cost", TEXT)] * (box.height > 3), *rows][: box.height]
+        for y, (name, figure, ink) in enumerate(lines, box.y):
+            self.canvas.put(box.x, y, f"{name:12}{figure:>6}", ink)
+        self.canvas.spot(Region(box.x, box.y, 18, len(lines)), "options")
+
     def message(self, text: str, ink: Ink = TEXT) -> None:
-        area = self.layout.message
+        area, text = self.layout.message, words.with_names(text, self.look.names)
         spare = max(area.height - len(wrapped(text, area.width)), 0)
         self.canvas.paragraph(area.shrink((min(spare, 1), 0, 0, 0)), text, ink._replace(bold=ink is BAD))
 
@@ -177,12 +201,13 @@ class Felt:
             elif item.card == cursor:
                 self.canvas.centre(under, "▲" * (2 - under.width % 2), ACCENT)
 
-    def annotate(self, held: Sequence[HandCard], advice: Advice, best: Sequence[Card]) -> None:
+    def annotate(self, held: Sequence[HandCard], costs: Sequence[Cost], best: Sequence[Card]) -> None:
         """Note under each card what it is expected to cost. Differences within the noise are muted."""
+        by_card = {card: (loss, clear) for card, loss, clear in costs}
         for item in held:
             if item.card in best:
                 item.note = ("pick", GOOD)
                 item.frame = item.frame if item.frame is Frame.SELECTED else Frame.ADVISED
-            elif cost := advice.cards.get(item.card):
-                text = f"{cost.loss:+z.{int(abs(cost.loss) < 9.95)}f}"
-                item.note = (text, BAD if is_clear(cost) else self.look.muted)
+            elif item.card in by_card:
+                loss, clear = by_card[item.card]
+                item.note = (f"{loss:+z.{int(abs(loss) < 9.95)}f}", BAD if clear else self.look.muted)

@@ -31,6 +31,19 @@ BACKS = {  # a colour and a pattern
     "amber": ("#c07514", "┼"),
     "violet": ("#8146bd", "○"),
     "onyx": ("#15151a", "░"),
+    "emerald": ("#0b8a5c", "♣"),
+    "rose": ("#d1557f", "♥"),
+    "copper": ("#a2522b", "×"),
+    "sky": ("#3b93cf", "·"),
+    "lagoon": ("#0d8791", "≈"),
+    "indigo": ("#3d349b", "★"),
+    "orchid": ("#ad45a6", "●"),
+    "olive": ("#6c7423", "═"),
+    "tangerine": ("#d75f17", "▲"),
+    "claret": ("#751634", "♦"),
+    "silver": ("#717b89", "║"),
+    "mocha": ("#68472f", "▒"),
+    "midnight": ("#131d45", "♠"),
 }
 
 
@@ -47,6 +60,8 @@ class Look:
     four_colour: bool
     ascii: bool
     colourless: bool  # NO_COLOR is set, so shapes and weights must say everything
+    names: tuple[str, ...]  # by seat
+    suit_order: str
 
     @property
     def outlined(self) -> bool:
@@ -85,7 +100,7 @@ ACCENT, GOOD, BAD = Ink(GOLD, bold=True), Ink(MINT, bold=True), Ink(CORAL, bold=
 
 _PLAIN_GLYPHS = {
     "♣": "C", "♦": "D", "♥": "H", "♠": "S", "←◂": "<", "→▸": ">", "↑▲": "^", "↓▼": "v", "●◆★": "*", "○": "o",
-    "…┄": ".", "±": "~", "◇": "x", "░█": "#", "─·": "-", "━═": "=", "│┃▏▕": "|", "┆": ":", "║": "#",
+    "…┄": ".", "±≈": "~", "◇×": "x", "░▒█": "#", "─·": "-", "━═": "=", "│┃▏▕": "|", "┆": ":", "║": "#",
     "╭╮╰╯┏┓┗┛╔╗╚╝┼": "+", "▁▂▃▄▅▆▇▀▐▌▗▖▝▘▔▊": " ",
 }  # fmt: skip
 _TO_ASCII = str.maketrans({glyph: plain for glyphs, plain in _PLAIN_GLYPHS.items() for glyph in glyphs})

@@ -40,6 +40,9 @@ class FlowScreen(PaintedScreen):
     def on_mount(self) -> None:
         self.resume_play()
 
+    def on_unmount(self) -> None:
+        self.loop.close()
+
     def on_screen_resume(self) -> None:
         self.look_back(False)
 
@@ -80,6 +83,7 @@ class FlowScreen(PaintedScreen):
                     return  # the player's move resumes play
                 case HandOver():
                     self.hearts.show_notices()
+                    self.hearts.judge_hands()
                     await self._watched.wait()
                     self.app.push_screen(SheetScreen(event), self._after_sheet)
 

@@ -9,7 +9,8 @@ from textual.geometry import Region
 
 from hearts_cli.game import words
 from hearts_cli.game.levels import level_title
-from hearts_cli.tui.dialogs import Dialog
+from hearts_cli.game.positions.codes import PREFIX, hand_of
+from hearts_cli.tui.dialogs import Dialog, Prompt
 from hearts_cli.tui.drawing import cards
 from hearts_cli.tui.drawing.bars import Key, key_rows, paint_keys
 from hearts_cli.tui.drawing.canvas import Canvas, Ink, clipped
@@ -36,6 +37,10 @@ class HomeScreen(PaintedScreen):
             "enter space": "open",
             "n": "new_game",
             "c": "continue",
+            "i": "study('history')",
+            "g": "study('progress')",
+            "p": "study('practice')",
+            "m": "sound",
             "s": "settings",
             "t": "statistics",
             "h question_mark": "guide",
@@ -57,8 +62,12 @@ class HomeScreen(PaintedScreen):
         return [
             Entry("New game", f"{level} · {rules}", "new_game"),
             Entry("Continue", progress, "continue"),
-            Entry("Settings", "", "settings"),
+            Entry("History", "past games", "study('history')"),
+            Entry("Practice", "your own mistakes", "study('practice')"),
+            Entry("Progress", "points lost per hand", "study('progress')"),
             Entry("Statistics", "", "statistics"),
+            Entry("Shared hand", "from a code", "shared"),
+            Entry("Settings", "", "settings"),
             Entry("How to play", "", "guide"),
         ]
 
@@ -67,12 +76,12 @@ class HomeScreen(PaintedScreen):
         free = canvas.height - key_rows(canvas.width)
         size = (
             cards.LARGE
-            if canvas.width >= 60 and free >= 19
+            if canvas.width >= 60 and free >= 21
             else cards.MEDIUM
             if canvas.width >= 42
             else cards.SMALL
         )
-        pitch = 2 if free >= size.height + 15 else 1
+        pitch = 2 if free >= size.height + 2 * len(entries) + 8 else 1
         menu_rows = pitch * (len(entries) - 1) + 3 + 2 * (free >= 28)
         gap = 1 + (free >= 28)
         top = max(free - size.height - 2 - gap - menu_rows + 1, 0) // 2
@@ -92,8 +101,9 @@ class HomeScreen(PaintedScreen):
             detail = clipped(entry.detail, row.width - 16)
             canvas.put(row.right - cell_len(detail) - 1, row.y, detail, idle or inks[1])
             canvas.spot(row, entry.action)
-        keys = [Key("↑↓", "Choose", "move(1)"), Key("Enter", "Open", "open"), Key("Q", "Quit", "app.quit")]
-        paint_keys(canvas, look, keys)
+        keys = [Key("↑↓", "Choose", "move(1)"), Key("Enter", "Open", "open")]
+        sound = Key("M", f"Sound {'on' if self.hearts.settings.sound else 'off'}", "sound")
+        paint_keys(canvas, look, [*keys, sound, Key("Q", "Quit", "app.quit")])
 
     def _paint_title(self, canvas: Canvas, card: Region) -> None:
         """Spell the name on six cards."""
@@ -112,7 +122,7 @@ class HomeScreen(PaintedScreen):
                 canvas.centre(inside.translate((0, inside.height // 2)), letter, ink)
 
     def _usable(self) -> list[int]:
-        return [0, *[1] * bool(self.hearts.unfinished()), 2, 3, 4]
+        return [0, *[1] * bool(self.hearts.unfinished()), *range(2, len(self._entries()))]
 
     def on_screen_resume(self) -> None:
         if self._focus < 2 and self.hearts.has_played:
@@ -148,6 +158,29 @@ class HomeScreen(PaintedScreen):
 
     def action_continue(self) -> None:
         self.hearts.continue_game()
+
+    def action_study(self, subject: str) -> None:
+        self.hearts.open_study(subject)
+
+    def action_shared(self) -> None:
+        codes: list[str] = []
+
+        async def accept(code: str) -> None:
+            await self.hearts.run_in_thread(lambda: hand_of(code))
+            codes.append(code)
+
+        def answered(choice: str | None) -> None:
+            if choice == "OK":
+                self.hearts.open_shared(codes[-1])
+
+        self.app.push_screen(
+            Prompt("A shared hand", f"Paste its code, which begins with {PREFIX}", "", accept), answered
+        )
+
+    def action_sound(self) -> None:
+        self.hearts.save_settings(self.hearts.settings.changed(sound=not self.hearts.settings.sound))
+        self.hearts.chime()
+        self.repaint()
 
     def action_settings(self) -> None:
         self.hearts.open_settings()

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from rich.columns import Columns
 from rich.console import Group, RenderableType
+from rich.rule import Rule
 from rich.table import Table as Grid
 from rich.text import Text
 from textual.app import ComposeResult
@@ -15,7 +16,8 @@ from textual.widgets import Static
 from hearts_cli.coach import guide
 from hearts_cli.console import printable
 from hearts_cli.game import words
-from hearts_cli.game.formats.statistics import NO_GAMES, PLACE_NAMES, Statistics, Summary
+from hearts_cli.game.formats.statistics import NO_GAMES, Statistics, Summary
+from hearts_cli.game.words import PLACE_NAMES
 from hearts_cli.tui.drawing.bars import Key, paint_keys, paint_tabs
 from hearts_cli.tui.drawing.canvas import Canvas
 from hearts_cli.tui.drawing.look import GOLD, MINT
@@ -28,15 +30,18 @@ KEYS = {
     "Space": "Choose a card for the pass, or put it back",
     "Mouse": "Click a card to select it, and again to play it",
     "H": "Ask Expert for a hint",
+    "W, E": "With a hint or a verdict: every option with its reason, or one deal played out",
+    "C": "The score sheet and the house rules",
+    "U": "Take back your last choice; the game then does not count",
     "L": "Look at the last trick",
-    "F": "Finish the hand, once no card can change the score",
+    "F": "Finish the hand, once the rest is certain",
     "V": "Review the hand that has just ended",
-    "R": "Replay that hand, with U to undo",
-    "S": "Settings",
+    "R": "Replay that hand; on a mistake in a review, retry from there",
+    "S": "Settings; after a hand, its code to share",
     "Esc": "Go back; the game is saved",
     "Ctrl+Q": "Quit from anywhere",
 }
-_HEADING = f"bold {GOLD}"
+HEADING = f"bold {GOLD}"
 _BAR_WIDTH = 16
 
 
@@ -92,9 +97,9 @@ class GuideScreen(PageScreen):
 
     def page(self, tab: int) -> RenderableType:
         if self.tabs[tab] == "Keys":
-            return _grid([(Text(key, _HEADING), Text(meaning)) for key, meaning in KEYS.items()])
+            return grid_of([(Text(key, HEADING), Text(meaning)) for key, meaning in KEYS.items()])
         paragraphs = (guide.rules_in_force(self._rules), guide.STRATEGY, guide.QUESTIONS)[tab]
-        parts = [Text.assemble((heading, _HEADING), "\n", text) for heading, text in paragraphs]
+        parts = [Text.assemble((heading, HEADING), "\n", text) for heading, text in paragraphs]
         if self.tabs[tab] == "Rules":
             parts.insert(0, Text(f"Rules in force: {words.rules_title(self._rules)}", self.look.muted.colour))
         return Text("\n\n").join(parts)
@@ -114,19 +119,23 @@ class StatisticsScreen(PageScreen):
 
     def _section(self, summary: Summary) -> list[RenderableType]:
         muted, most = self.look.muted.colour, max(summary.places)
-        facts = _grid([(Text(name, muted), Text(value, "bold")) for name, value in summary.facts().items()])
+        facts = grid_of([(Text(name, muted), Text(value, "bold")) for name, value in summary.facts().items()])
         places = Text("Places", muted)
         for name, count, colour in zip(PLACE_NAMES, summary.places, (MINT, muted, muted, muted), strict=True):
             bar = "━" * -(-_BAR_WIDTH * count // most)
             places.append(f"\n{name} ").append(f"{bar} ".lstrip(), colour).append(f"{count:,}", "bold")
-        gap = Text("\n" * (summary is not self._summaries[0]))
+        index = self._summaries.index(summary)
+        new_rules = not index or self._summaries[index - 1].heading != summary.heading
+        rules: list[RenderableType] = [Text(summary.heading, muted), Rule(style=self.look.faint.colour)]
         return [
-            gap + Text(printable(summary.level) + "\n", _HEADING),
+            *[Text()] * bool(index),
+            *rules * new_rules,
+            Text(printable(summary.level) + "\n", HEADING),
             Columns([facts, places], padding=(0, 5)),
         ]
 
 
-def _grid(rows: list[tuple[Text, Text]]) -> Grid:
+def grid_of(rows: list[tuple[Text, Text]]) -> Grid:
     grid = Grid.grid(padding=(0, 2))
     grid.add_column(no_wrap=True)
     for row in rows:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from hearts_agents.registry import LEVELS
 from hearts_cli.game import words
-from hearts_cli.game.formats.settings import CUSTOM, Settings
+from hearts_cli.game.formats.settings import CUSTOM, MAX_NAME, Settings
 from hearts_cli.game.levels import bot_title, level_title
 from hearts_env import PRESETS
 from hearts_env.options import OPTIONS
@@ -34,6 +34,7 @@ _TABLE = {
     "hand_scores": ("Hand scores", "Show each seat's points in this hand beside its total."),
     "sound": ("Sound", "Ring the terminal's bell at your turn, and at a card that cannot be played."),
     "card_style": ("Card style", "Four colours tell the suits apart at a glance. ASCII suits any terminal."),
+    "suit_order": ("Suit order", "Alternating puts spades between the two red suits."),
     "card_back": ("Card back", "The back of the opponents' cards."),
     "table_colour": ("Table colour", "The colour of the felt."),
 }
@@ -99,6 +100,14 @@ def table_rows(settings: Settings) -> list[Row]:
         return Row(label, value, choices, _title(value), text, lambda new: settings.changed(**{field: new}))
 
     return list(map(row, _TABLE))
+
+
+def name_rows(settings: Settings) -> list[Row]:
+    def row(seat: int) -> Row:
+        name, text = settings.names[seat], f"Press Enter to type a name of up to {MAX_NAME} characters."
+        return Row(words.SEATS[seat], name, (), name, text, lambda new: settings.naming(seat, new))
+
+    return list(map(row, range(4)))
 
 
 def _title(value: object) -> str:

@@ -7,7 +7,7 @@ from textual.geometry import Region
 
 from hearts_agents import load
 from hearts_agents.bots.users_code import names_policy_file
-from hearts_cli.game.formats.settings import Settings
+from hearts_cli.game.formats.settings import Settings, in_suit_order
 from hearts_cli.game.levels import canonical_name
 from hearts_cli.tui.dialogs import Prompt
 from hearts_cli.tui.drawing import cards
@@ -16,11 +16,19 @@ from hearts_cli.tui.drawing.canvas import Canvas
 from hearts_cli.tui.drawing.look import STRONG, TEXT
 from hearts_cli.tui.keys import bindings
 from hearts_cli.tui.painted import PaintedScreen
-from hearts_cli.tui.screens.setting_rows import POLICY_FILE, TARGET, Row, opponent_rows, rule_rows, table_rows
+from hearts_cli.tui.screens.setting_rows import (
+    POLICY_FILE,
+    TARGET,
+    Row,
+    name_rows,
+    opponent_rows,
+    rule_rows,
+    table_rows,
+)
 from hearts_env import HeartsError, parse_card
 from hearts_env.options import MAX_TARGET
 
-_PAGES = {"Opponents": opponent_rows, "Rules": rule_rows, "Table": table_rows}
+_PAGES = {"Opponents": opponent_rows, "Rules": rule_rows, "Table": table_rows, "Names": name_rows}
 _PANEL_WIDTH, _VALUE_WIDTH = 46, 22
 _PREVIEW = [parse_card(name) for name in ("AC", "10D", "KH", "QS")]
 
@@ -62,7 +70,8 @@ class SettingsScreen(PaintedScreen):
         below = Region(1, panel.bottom + (free > 18), canvas.width - 2, 2 + (canvas.width < NARROW))
         canvas.paragraph(below, rows[self._row].help, TEXT)
         if page != "Table":
-            canvas.centre(below.translate((0, below.height)), "These apply from the next game.", look.muted)
+            later = "These apply from the next game." * (page != "Names")
+            canvas.centre(below.translate((0, below.height)), later, look.muted)
         elif beside:
             self._paint_preview(
                 canvas, Region(panel.right + 2, panel.y + (height - 2 * size.height) // 2, *size)
@@ -93,7 +102,7 @@ class SettingsScreen(PaintedScreen):
         cards.paint_backs(
             canvas, self.look, Region(*first.offset, 4 * first.width, first.height), 13, first.width
         )
-        for index, card in enumerate(_PREVIEW):
+        for index, card in enumerate(in_suit_order(_PREVIEW, self.look.suit_order)):
             cards.paint_face(canvas, self.look, first.translate((index * first.width, first.height)), card)
 
     def _adopt(self, settings: Settings) -> None:
@@ -136,8 +145,15 @@ class SettingsScreen(PaintedScreen):
         elif label == TARGET:
             question = f"The total that ends the game, from 1 to {MAX_TARGET:,}:"
             self.app.push_screen(Prompt(label, question, str(row.value), self._accept_target))
+        elif not row.choices:
+            self.app.push_screen(
+                Prompt(label, "A name, or nothing for the usual one:", "", self._accept_name)
+            )
         else:
             self.action_change(1)
+
+    async def _accept_name(self, text: str) -> None:
+        self._adopt(self.rows[self._row].apply(text))
 
     async def _accept_file(self, text: str) -> None:
         path = canonical_name(text.strip("'\""))  # terminals quote a file that is dropped on them

@@ -3,27 +3,24 @@
 import dataclasses
 from typing import ClassVar
 
-from textual import events
 from textual.binding import BindingType
 from textual.geometry import Region
 
 from hearts_cli.game import words
 from hearts_cli.game.events import HandOver
-from hearts_cli.game.hands import YOU, place, point_cards
-from hearts_cli.game.words import SEATS
+from hearts_cli.game.hands import YOU, game_ended, point_cards
 from hearts_cli.tui.drawing.bars import NARROW, Key, key_rows, paint_button, paint_keys, paint_tabs
-from hearts_cli.tui.drawing.canvas import Canvas, Ink, wrapped
+from hearts_cli.tui.drawing.canvas import Canvas, clipped, wrapped
 from hearts_cli.tui.drawing.cards import CHIP, SMALL, paint_chips, paint_face, paint_panel, paint_slim_chips
 from hearts_cli.tui.drawing.look import ACCENT, BAD, GOOD, STRONG, TEXT
 from hearts_cli.tui.keys import bindings
-from hearts_cli.tui.painted import PaintedScreen
+from hearts_cli.tui.screens.scores import SHEET_WIDTH, ScrollingSheet
 from hearts_env.cards import HEARTS, Card, card_names
 
-_SHEET_WIDTH = 31
 _NAME_WIDTH = 7
 
 
-class SheetScreen(PaintedScreen):
+class SheetScreen(ScrollingSheet):
     """Its result is what the player wants next: "deal", "new", "undo" or nothing."""
 
     BINDINGS: ClassVar[list[BindingType]] = bindings(
@@ -32,8 +29,7 @@ class SheetScreen(PaintedScreen):
             "v": "review",
             "r": "replay",
             "u": "undo",
-            "up": "scroll_sheet(1)",
-            "down": "scroll_sheet(-1)",
+            "s": "share",
         }
     )
 
@@ -41,7 +37,6 @@ class SheetScreen(PaintedScreen):
         super().__init__()
         self._table, self._history, self._original = ending.hand, ending.history, ending.original
         self._is_game = ending.original is None
-        self._scrolled = 0  # hands back from the newest
 
     def paint(self, canvas: Canvas) -> None:
         table, compact = self._table, canvas.width < NARROW
@@ -56,14 +51,14 @@ class SheetScreen(PaintedScreen):
         top = 1 + (free - head - body - 2) // 2 + (not compact and free > 20)
         area = Region((canvas.width - width) // 2, top + head, width, body)
 
-        headline, detail = self._headlines()
+        headline, detail = (words.with_names(text, self.look.names) for text in self._headlines())
         canvas.centre(Region(0, top, canvas.width, 1), headline, ACCENT)
         canvas.paragraph(Region(1, top + 1, canvas.width - 2, head - 1), detail, TEXT)
         taken, sheet = (
-            area.split_horizontal(15 if body >= 22 else 6) if compact else area.split_vertical(-_SHEET_WIDTH)
+            area.split_horizontal(15 if body >= 22 else 6) if compact else area.split_vertical(-SHEET_WIDTH)
         )
         self._paint_taken(canvas, taken)
-        self._paint_sheet(canvas, paint_panel(canvas, self.look, sheet))
+        self.paint_sheet(canvas, paint_panel(canvas, self.look, sheet), self._history.tables, table)
 
         keys = self._keys()
         buttons = keys[:1] if canvas.width < 50 else keys[:3]
@@ -78,7 +73,7 @@ class SheetScreen(PaintedScreen):
         took = f"You scored {words.counted(table.points[YOU], 'point')}."
         if self._original is not None:
             return moon or "The replay is over", words.replay_outcome(table, self._original)
-        if table.game_over:
+        if game_ended(table):
             detail = f"{moon} {words.final_place(table)}\n{words.fair_deals(table)}"
             return f"★ {words.outcome(table)} ★", detail.strip()
         return moon or f"Hand {table.hand_number + 1} is over", f"{took} {words.outcome(table)}".strip()
@@ -87,10 +82,15 @@ class SheetScreen(PaintedScreen):
         """Show each seat's point cards: as cards, chips or names, by the room that there is."""
         table, inside = self._table, paint_panel(canvas, self.look, area)
         pitch = max(inside.height // 4, 1)
-        for seat, name in enumerate(SEATS):
+        for seat, name in enumerate(self.look.names):
             y, points = inside.y + seat * pitch + (pitch == 3), table.points[seat]
             middle, indent = y + (pitch >= SMALL.height), _NAME_WIDTH + 4 * (pitch == 1)
-            canvas.put(inside.x + 1, middle, name, ACCENT if seat == table.shooter else STRONG)
+            canvas.put(
+                inside.x + 1,
+                middle,
+                clipped(name, _NAME_WIDTH - 1 - (pitch == 1)),
+                ACCENT if seat == table.shooter else STRONG,
+            )
             x, row = (inside.x + _NAME_WIDTH, y) if pitch == 1 else (inside.x + 1, middle + 1)
             canvas.put(x, row, f"{points:+}", BAD if points > 0 else GOOD)
             box = Region(inside.x + indent, y, inside.width - indent, min(pitch, SMALL.height))
@@ -118,42 +118,16 @@ class SheetScreen(PaintedScreen):
             for y, line in enumerate(lines, box.y):
                 canvas.put(box.x, y, line, TEXT)
 
-    def _paint_sheet(self, canvas: Canvas, inside: Region) -> None:
-        table, hands = self._table, self._history.tables
-        left = inside.x + (inside.width - 28) // 2
-
-        def row(y: int, label: str, cells: list[tuple[str, Ink]]) -> None:
-            canvas.put(left, y, label, self.look.muted)
-            for seat, (text, ink) in enumerate(cells):
-                canvas.put(left + 9 + 6 * seat - len(text), y, text, ink)
-
-        ruled = inside.height >= 7
-        room = max(inside.height - 2 - 2 * ruled, 1)
-        self._scrolled = max(min(self._scrolled, len(hands) - room), 0)
-        end = len(hands) - self._scrolled
-        row(inside.y, "▲" * (end > room), [(name, STRONG) for name in SEATS])
-        for y, hand in enumerate(hands[max(end - room, 0) : end], inside.y + 1 + ruled):
-            ink = STRONG if hand is hands[-1] else self.look.muted
-            cells = [
-                (f"★{points}", ACCENT) if seat == hand.shooter else (str(points), ink)
-                for seat, points in enumerate(hand.points)
-            ]
-            row(y, str(hand.hand_number + 1), cells)
-        for y in (inside.y + 1, inside.bottom - 2) * ruled:
-            canvas.put(left, y, "─" * 28, self.look.faint)
-        totals = [(str(table.scores[seat]), GOOD if place(table, seat) == 1 else STRONG) for seat in range(4)]
-        row(inside.bottom - 1, "▼" if self._scrolled else "Total", totals)
-
     def _keys(self) -> list[Key]:
-        review = Key("V", "Review", "review")
+        review, share = Key("V", "Review", "review"), Key("S", "Share", "share")
         if not self._is_game:
             undo = Key("U", "Undo", "undo")
-            return [Key("Enter", "Try again", "go_on"), review, undo, Key("Esc", "Back", "leave")]
-        first = Key("Enter", "New game" if self._table.game_over else "Next hand", "go_on")
-        return [first, review, Key("R", "Replay", "replay"), Key("Esc", "Home", "leave")]
+            return [Key("Enter", "Try again", "go_on"), review, undo, share, Key("Esc", "Back", "leave")]
+        first = Key("Enter", "New game" if game_ended(self._table) else "Next hand", "go_on")
+        return [first, review, Key("R", "Replay", "replay"), share, Key("Esc", "Home", "leave")]
 
     def action_go_on(self) -> None:
-        self.action_leave("new" if self._is_game and self._table.game_over else "deal")
+        self.action_leave("new" if self._is_game and game_ended(self._table) else "deal")
 
     def action_undo(self) -> None:
         if not self._is_game:
@@ -162,18 +136,11 @@ class SheetScreen(PaintedScreen):
     def action_review(self) -> None:
         self.hearts.open_review(self._history)
 
+    def action_share(self) -> None:
+        self.hearts.share(self._table)
+
     def action_replay(self) -> None:
         if self._is_game:
             self.hearts.open_table(lambda: self._history.replay(-1))
         else:
             self.action_go_on()
-
-    def action_scroll_sheet(self, hands: int) -> None:
-        self._scrolled += hands
-        self.repaint()
-
-    def on_mouse_scroll_up(self, _: events.MouseScrollUp) -> None:
-        self.action_scroll_sheet(1)
-
-    def on_mouse_scroll_down(self, _: events.MouseScrollDown) -> None:
-        self.action_scroll_sheet(-1)

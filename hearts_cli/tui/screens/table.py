@@ -9,9 +9,11 @@ from textual.binding import BindingType
 from hearts_cli.coach.search import Coach
 from hearts_cli.game import words
 from hearts_cli.game.hands import PASS_SIZE
+from hearts_cli.tui.dialogs import Dialog
 from hearts_cli.tui.drawing.canvas import Ink
 from hearts_cli.tui.drawing.look import BAD
 from hearts_cli.tui.keys import bindings
+from hearts_cli.tui.screens.scores import ScoresScreen
 from hearts_cli.tui.screens.table_display import TableDisplay
 from hearts_env import IllegalMoveError
 from hearts_env.cards import RANK_NAMES, Card
@@ -29,6 +31,9 @@ class TableScreen(TableDisplay):
             "enter": "confirm",
             "p": "pass",
             "h": "hint",
+            "w": "options",
+            "e": "example",
+            "c": "scores",
             "l": "last_trick",
             "f": "finish",
             "u": "undo",
@@ -61,7 +66,7 @@ class TableScreen(TableDisplay):
     def action_move(self, step: int) -> None:
         if self.cursor is not None:
             self._point_at(self.held[(self.held.index(self.cursor) + step) % len(self.held)])
-        elif cards := self.loop.state.view.legal if self.loop.state.your_turn else self.held:
+        elif cards := [card for card in self.held if card in self.loop.state.view.legal] or list(self.held):
             self._point_at(cards[0 if step > 0 else -1])
 
     def action_touch(self) -> None:
@@ -95,12 +100,17 @@ class TableScreen(TableDisplay):
             kept = [other for other in state.chosen if other != card]
             self.loop.choose(kept if card in state.chosen else [*kept, card])
             self.hearts.show_notices()
+            if self.hint and len(chosen := self.loop.state.chosen) == PASS_SIZE and not self.considered:
+                self._fetch_hint(chosen)
         elif state.your_turn and state.refusal(card):
             self.hearts.chime()
         elif state.your_turn and confirmed:
-            self.loop.play(card)
-            self.resume_play()
+            self.play_card(card)
         return None
+
+    def play_card(self, card: Card) -> None:
+        self.loop.play(card)
+        self.resume_play()
 
     def action_pass(self) -> None:
         if self.loop.state.choosing_pass:
@@ -110,10 +120,16 @@ class TableScreen(TableDisplay):
         self._try(self.loop.finish_hand)
 
     def action_undo(self) -> None:
-        if self.loop.is_replay:
-            self._try(self.loop.undo)
+        def answered(choice: str | None) -> None:
+            if choice == "Undo":
+                self._try(self.loop.undo)
+
+        if self.loop.undo_forfeits:
+            self.app.push_screen(
+                Dialog("Take back your move?", words.UNDO_WARNING, ("Undo", "Cancel")), answered
+            )
         else:
-            self._say("cards can be taken back only in a replay, which is offered after each hand")
+            self._try(self.loop.undo)
 
     def _try(self, move: Callable[[], None]) -> None:
         try:
@@ -135,15 +151,31 @@ class TableScreen(TableDisplay):
             self.hint = None
             self.repaint()
         elif self.loop.state.your_turn:
-            self._say("Expert is thinking", self.look.muted)
-            self._fetch_hint()
+            chosen = self.loop.state.chosen
+            self._fetch_hint(chosen if len(chosen) == PASS_SIZE else ())
 
     @work(exclusive=True, group="hint")
-    async def _fetch_hint(self) -> None:
+    async def _fetch_hint(self, chosen: tuple[Card, ...]) -> None:
+        self._say("Expert is thinking", self.look.muted)
         view = self.loop.state.view
-        self.hint = await self.hearts.run_in_thread(lambda: Coach().hint(view))
+        self.hint = await self.hearts.run_in_thread(lambda: Coach().hint(view, chosen))
         self._remark = None
         self.repaint()
+
+    def action_options(self) -> None:
+        if self.hint:
+            self.hearts.open_options(self.hint, self.considered)
+        else:
+            self._say("ask for a hint first")
+
+    def action_example(self) -> None:
+        if self.hint:
+            self.hearts.open_example(self.hint, self.considered)
+        else:
+            self._say("ask for a hint first")
+
+    def action_scores(self) -> None:
+        self.app.push_screen(ScoresScreen(self.loop.history().tables, self.loop.state.view))
 
     def action_settings(self) -> None:
         if not self.loop.is_replay:

@@ -1,8 +1,11 @@
 """What the table shows at each moment."""
 
-from hearts_cli.coach.advice import Hint
+from hearts_agents import OptionAdvice
+from hearts_cli.coach.advice import Hint, is_clear
 from hearts_cli.game import words
+from hearts_cli.game.formats.settings import in_suit_order
 from hearts_cli.game.hands import PASS_SIZE, YOU
+from hearts_cli.game.positions.knowledge import sure_taker
 from hearts_cli.game.words import SEATS
 from hearts_cli.tui.drawing.bars import Key, paint_keys, paint_too_small
 from hearts_cli.tui.drawing.canvas import Canvas, Ink
@@ -11,7 +14,9 @@ from hearts_cli.tui.drawing.felt import Felt, HandCard, ShownTrick
 from hearts_cli.tui.drawing.layout import arrange
 from hearts_cli.tui.drawing.look import ACCENT, BAD, GOOD, TEXT
 from hearts_cli.tui.screens.flow import FlowScreen
-from hearts_env.cards import Card, card_name
+from hearts_env.cards import Card, card_name, card_names
+
+HINT_KEYS = [Key("W", "Why", "options"), Key("E", "Show me", "example")]
 
 
 class TableDisplay(FlowScreen):
@@ -21,7 +26,18 @@ class TableDisplay(FlowScreen):
 
     @property
     def held(self) -> tuple[Card, ...]:
-        return self.loop.state.view.hand
+        return in_suit_order(self.loop.state.view.hand, self.look.suit_order)
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return ("", *self.loop.opponents)
+
+    @property
+    def considered(self) -> OptionAdvice | None:
+        """What the hint says of the selected card, or of the three chosen for the pass."""
+        state = self.loop.state
+        cards = state.chosen if state.view.passing else [] if self.cursor is None else [self.cursor]
+        return self.hint.rated(cards) if self.hint else None
 
     def position_changed(self) -> None:
         state = self.loop.state
@@ -41,7 +57,7 @@ class TableDisplay(FlowScreen):
         felt, trick = Felt(canvas, self.look, layout), self.moving or ShownTrick(view.trick)
         felt.backs(state.card_counts)
         turn = None if view.hand_over else view.turn
-        felt.plates(view, ("", *self.loop.opponents), turn, hand_scores=self.hearts.settings.hand_scores)
+        felt.plates(view, self.players, turn, hand_scores=self.hearts.settings.hand_scores)
         felt.message(*self._message())
         if view.tricks:
             felt.last_trick(view.tricks[-1])
@@ -51,15 +67,40 @@ class TableDisplay(FlowScreen):
             felt.trick(ShownTrick(*view.tricks[-1]) if self.looking_back else trick)
         held = self._hand_cards()
         if self.hint:
-            felt.annotate(held, self.hint.advice, self.hint.best)
+            felt.annotate(held, self.hint.costs, self.hint.best)
+        self._paint_corner(felt)
         felt.hand(held, self.cursor)
-        title = f"{'Replay of hand' if self.loop.is_replay else 'Hand'} {view.hand_number + 1}"
-        unsaved = not self.loop.is_replay and self.hearts.store.unsaved
-        aside = ("Not saved", BAD) if unsaved else (f"Game to {view.rules.target}", self.look.muted)
-        felt.status(view, trick.plays, title, aside)
+        felt.status(view, trick.plays, *self._titles())
         if self.looking_back:
             canvas.spot(canvas.region, "last_trick")
         return paint_keys(canvas, self.look, self._keys())
+
+    def _titles(self) -> tuple[str, tuple[str, Ink]]:
+        """Return what stands at the two ends of the top bar."""
+        state, is_replay = self.loop.state, self.loop.is_replay
+        title = f"{'Replay of hand' if is_replay else 'Hand'} {state.view.hand_number + 1}"
+        if not is_replay and self.hearts.store.unsaved:
+            return title, ("Not saved", BAD)
+        aside = f"Game to {state.view.rules.target}" if is_replay or state.counts else "Not counted"
+        return title, (aside, self.look.muted)
+
+    def _paint_corner(self, felt: Felt) -> None:
+        hint, house = self.hint, words.house_rules(self.loop.state.view.rules)
+        if hint and hint.view.passing:
+            rows = [
+                (
+                    card_names(option.cards),
+                    f"{option.loss:+z.1f}",
+                    BAD if is_clear(option) else self.look.muted,
+                )
+                for option in hint.shown[1:]
+            ]
+            felt.ranking("Best passes", [(card_names(hint.best), "pick", GOOD), *rows])
+        elif hint:
+            more = f" A faint one is level with it. {hint.outlook()}" * (felt.corner.height > 4)
+            felt.aside("The hint", f"A card's figure is the points that it costs, against the pick.{more}")
+        elif house:
+            felt.aside("House rules", words.sentence(", ".join(house)))
 
     def _hand_cards(self) -> list[HandCard]:
         state = self.loop.state
@@ -86,9 +127,9 @@ class TableDisplay(FlowScreen):
         if self.moving and self.moving.winner is not None:
             return words.trick_taken(view.tricks[-1], view.rules), TEXT
         if self.hint:
-            asked = self.cursor in self.hint.advice.cards and self.cursor not in self.hint.best
-            remark = self.hint.remark(self.cursor) if asked and self.cursor is not None else ""
-            return f"{self.hint.headline()}\n{remark}".strip(), GOOD
+            if (option := self.considered) and option is not self.hint.pick:
+                return self.hint.remark(option), BAD if is_clear(option) else TEXT
+            return f"{self.hint.headline()}\n{self.hint.why()}", GOOD
         if state.choosing_pass:
             left, taker = PASS_SIZE - len(state.chosen), SEATS[view.pass_offset]
             more = words.counted(left, "more card" if state.chosen else "card")
@@ -96,7 +137,7 @@ class TableDisplay(FlowScreen):
         if view.passing:
             return "The others are choosing their cards.", self.look.muted
         if state.can_finish:
-            return "No card can change the score now. Press F to finish the hand.", ACCENT
+            return f"{words.finish_offer(sure_taker(view))}. Press F to finish the hand.", ACCENT
         news = words.received(view) if view.pass_offset and len(self.held) == state.hand_size else ""
         prompt = "Your turn." if view.trick else "Your lead."
         if self.cursor is not None:
@@ -109,9 +150,13 @@ class TableDisplay(FlowScreen):
         if state.view.passing:
             keys = [Key("Space", "Choose", "touch"), Key("P", "Pass", "pass")]
         keys.append(Key("F", "Finish", "finish") if state.can_finish else Key("H", "Hint", "hint"))
+        if self.hint:
+            keys += HINT_KEYS
+        wide, is_replay = self.size.width >= 110, self.loop.is_replay
         if state.view.tricks:
-            keys.append(Key("L", "Last trick", "last_trick"))
-        is_replay = self.loop.is_replay
-        keys.append(Key("U", "Undo", "undo") if is_replay else Key("S", "Settings", "settings"))
+            keys.append(Key("L", "Last trick" if wide else "Last", "last_trick"))
+        keys += [Key("C", "Scores", "scores"), Key("U", "Undo", "undo"), Key("?", "Help", "guide")]
+        if not is_replay:
+            keys.append(Key("S", "Settings", "settings"))
         leave = Key("Esc", "Back" if is_replay else "Home", "leave")
-        return [Key("←→", "Select", "move(1)"), *keys, Key("?", "Help", "guide"), leave]
+        return [*[Key("←→", "Select", "move(1)")] * wide, *keys, leave]

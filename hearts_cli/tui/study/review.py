@@ -1,15 +1,19 @@
 """Steps through a finished hand with every card shown, while the coach judges it in the background."""
 
 import itertools
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual import work
 from textual.binding import BindingType
 from textual.geometry import Region
 
-from hearts_cli.coach.advice import Verdict, costliest
+from hearts_cli.coach.advice import Verdict
+from hearts_cli.coach.notes import Note, costliest
+from hearts_cli.coach.progress.journal import Journal
 from hearts_cli.coach.search import Coach
 from hearts_cli.game import words
+from hearts_cli.game.formats.settings import in_suit_order
 from hearts_cli.game.hands import YOU, as_dealt, moves
 from hearts_cli.game.history import History
 from hearts_cli.tui.drawing.bars import NARROW, Key, paint_keys, paint_too_small
@@ -20,6 +24,7 @@ from hearts_cli.tui.drawing.layout import arrange
 from hearts_cli.tui.drawing.look import ACCENT, BAD, BLACK, CORAL, GOOD, TEXT
 from hearts_cli.tui.keys import bindings
 from hearts_cli.tui.painted import PaintedScreen
+from hearts_cli.tui.screens.table_display import HINT_KEYS
 from hearts_env import Table
 from hearts_env.cards import card_name, card_names
 
@@ -39,26 +44,35 @@ class ReviewScreen(PaintedScreen):
             "n pagedown": "hand(1)",
             "p pageup": "hand(-1)",
             "r": "replay",
+            "w": "options",
+            "e": "example",
+            "s": "share",
         }
     )
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: History, journal: Journal) -> None:
         super().__init__()
-        self._history = history
-        self._judged: dict[int, list[Verdict]] = {}  # by hand, once complete
+        self._history, self._journal = history, journal
         self._open(history.start)
 
     def _open(self, index: int) -> None:
         self.index, self.step = index, 0
         self._hand = self._history.tables[index]
         before_each_card = [table for table, _ in moves(self._hand) if not table.passing]
-        self._tables = [as_dealt(self._hand), *before_each_card[1:], self._hand]
-        self.verdicts = self._judged.get(index, [])
+        self._tables = [as_dealt(self._hand), *before_each_card[1:], *[self._hand] * bool(self._hand.plays)]
         self._visits = itertools.count()  # to the marked decisions
 
     @property
+    def verdicts(self) -> tuple[Note, ...]:
+        return self._journal.hand(self._history, self.index).notes
+
+    @property
+    def verdict(self) -> Note | None:
+        return next((verdict for verdict in self.verdicts if verdict.step == self.step), None)
+
+    @property
     def judging(self) -> bool:
-        return self.index not in self._judged
+        return self._hand.hand_over and not self._journal.hand(self._history, self.index).complete
 
     def on_mount(self) -> None:
         self._judge()
@@ -66,11 +80,9 @@ class ReviewScreen(PaintedScreen):
     @work(exclusive=True)
     async def _judge(self) -> None:
         if self.judging:
-            verdicts = (await self.hearts.run_in_thread(Coach)).judge(self._hand)
-            while verdict := await self.hearts.run_in_thread(lambda: next(verdicts, None)):
-                self.verdicts.append(verdict)
+            verdicts = self._journal.judge(self._history, self.index, Coach())
+            while await self.hearts.run_in_thread(lambda: next(verdicts, None)):
                 self.repaint()
-            self._judged[self.index] = self.verdicts
             self.repaint()
 
     def paint(self, canvas: Canvas) -> None:
@@ -78,9 +90,9 @@ class ReviewScreen(PaintedScreen):
         if not (layout := arrange(canvas.width, canvas.height, len(hand.deal[YOU]), revealed=True)):
             return paint_too_small(canvas)
         felt = Felt(canvas, self.look, layout)
-        verdict = next((verdict for verdict in self.verdicts if verdict.step == self.step), None)
-        last = table.plays[-1] if self.step else None
-        felt.revealed(table, [] if last else [card for cards in hand.passes for card in cards])
+        verdict, last = self.verdict, table.plays[-1] if self.step else None
+        if hand.hand_over:  # a deal that is still to be played keeps its secrets
+            felt.revealed(table, [] if last else [card for cards in hand.passes for card in cards])
         players = self._history.hands[self.index].players
         felt.plates(table, players, last.seat if last else None, hand_scores=True)
         if last:
@@ -92,19 +104,23 @@ class ReviewScreen(PaintedScreen):
                 felt.pass_tray(hand, yours, button=False)
             else:
                 felt.trick(ShownTrick(()))
-        held = [HandCard(card) for card in sorted({*table.hands[YOU], *yours})]
+        held = [HandCard(card) for card in in_suit_order({*table.hands[YOU], *yours}, self.look.suit_order)]
         for item in held:
             if item.card in yours:
                 item.frame, item.raised = Frame.SELECTED, True
         if verdict:
-            felt.annotate(held, verdict.advice, (verdict.advice.choice,))
+            felt.annotate(held, verdict.costs, verdict.best)
         felt.hand(held)
         canvas.spots.clear()  # these cards cannot be picked
         felt.message(*self._message(table, verdict))
         self._paint_timeline(canvas)
         return paint_keys(canvas, self.look, self._keys())
 
-    def _message(self, table: Table, verdict: Verdict | None) -> tuple[str, Ink]:
+    def _message(self, table: Table, verdict: Note | None) -> tuple[str, Ink]:
+        if not self._hand.hand_over:
+            return "This deal has not been played. Press R to play it.", TEXT
+        if verdict and verdict.is_mistake:  # the card is raised, and the reason needs the room
+            return verdict.explanation.replace(". ", ".\n", 1), BAD
         if self.step:
             seat, card = table.plays[-1]
             deed = f"{words.does(seat, 'lead' if self.step % 4 == 1 else 'play')} {card_name(card)}."
@@ -113,8 +129,7 @@ class ReviewScreen(PaintedScreen):
                 f"You pass {card_names(self._hand.passes[YOU])}." if table.passing else "No pass this hand."
             )
         if verdict:
-            ink = BAD if verdict.is_mistake else GOOD if verdict.card == verdict.advice.choice else TEXT
-            return f"{deed}\n{verdict.explanation()}", ink
+            return f"{deed}\n{verdict.explanation}", GOOD if verdict.cards == verdict.best else TEXT
         if not self.step:
             deed += " Step through the hand with the arrow keys."
         elif not table.trick:
@@ -141,17 +156,24 @@ class ReviewScreen(PaintedScreen):
         summary, ink = (
             (words.counted(len(mistakes), "mistake"), BAD) if mistakes else ("No clear mistake", GOOD)
         )
-        if self.judging:
-            summary, ink = "Judging…", look.muted
+        if self.judging or not self._hand.hand_over:
+            summary, ink = "Judging…" * self.judging, look.muted
         if x + len(summary) + 1 < canvas.width:
             canvas.put(canvas.width - len(summary) - 1, 0, summary, ink)
 
     def _keys(self) -> list[Key]:
         keys = [Key("←", "Back", "step(-1)"), Key("→", "On", "step(1)"), Key("M", "Mistake", "mistake")]
-        keys.append(Key("R", "Replay", "replay"))
-        if len(self._history.hands) > 1:
+        keys.append(Key("R", "Retry" if self._retry_step else "Replay", "replay"))
+        if self.verdict:
+            keys += HINT_KEYS
+        if len(self._history.hands) > 1 and not (self.verdict and self.size.width < 100):
             keys += [Key("P", "Earlier", "hand(-1)"), Key("N", "Later", "hand(1)")]
-        return [*keys, Key("↑↓", "Trick", "trick(1)"), Key("Esc", "Close", "leave")]
+        return [
+            *keys,
+            Key("S", "Share", "share"),
+            Key("↑↓", "Trick", "trick(1)"),
+            Key("Esc", "Close", "leave"),
+        ]
 
     def action_go(self, step: int) -> None:
         self.step = min(max(step, 0), len(self._tables) - 1)
@@ -177,4 +199,28 @@ class ReviewScreen(PaintedScreen):
             self.repaint()
 
     def action_replay(self) -> None:
-        self.hearts.open_table(lambda: self._history.replay(self.index))
+        self.hearts.open_table(lambda: self._history.replay(self.index, self._retry_step))
+
+    @property
+    def _retry_step(self) -> int:
+        return self.step if self.verdict and self.verdict.is_mistake else 0
+
+    def action_share(self) -> None:
+        self.hearts.share(self._hand)
+
+    def action_options(self) -> None:
+        self._look_again(lambda verdict: self.hearts.open_options(verdict, verdict.yours))
+
+    def action_example(self) -> None:
+        self._look_again(lambda verdict: self.hearts.open_example(verdict, verdict.yours))
+
+    @work(exclusive=True, group="again")
+    async def _look_again(self, show: Callable[[Verdict], None]) -> None:
+        """Search once more, since a kept verdict has no rollouts."""
+        if not self.verdict:
+            return self.notify("Go to one of your own decisions first.")
+        hand, step = self._hand, self.step
+        self.notify("The coach is thinking.", timeout=30)
+        verdict = await self.hearts.run_in_thread(lambda: Coach().verdict_at(hand, step))
+        self.app.clear_notifications()
+        return show(verdict) if self.is_active else None

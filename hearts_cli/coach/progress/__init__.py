@@ -1,0 +1,1 @@
+"""What is kept of the coach's verdicts, and what they show over time."""

@@ -1,0 +1,1 @@
+"""The screens for learning: reviews, history, progress and practice."""
