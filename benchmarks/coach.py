@@ -1,0 +1,162 @@
+"""The coach: its hints' agreement and time, its named causes, the levels' points lost, and History's speed.
+
+One seat is played by each level, on the same deals and against `normal`. Times are process times.
+"""
+
+import argparse
+import asyncio
+import itertools
+import os
+import random
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from measuring import machine, print_table
+
+import hearts_agents
+from hearts_cli.coach.advice import Verdict
+from hearts_cli.coach.progress import background
+from hearts_cli.coach.search import Coach, decisions
+from hearts_cli.game.formats.saves import Save
+from hearts_cli.game.formats.statistics import Result, Statistics
+from hearts_cli.game.hands import before_step
+from hearts_cli.game.launch_options import LaunchOptions
+from hearts_cli.game.session import Game
+from hearts_cli.game.store import GAMES, STATISTICS, SaveStore
+from hearts_cli.tui import warm_up
+from hearts_cli.tui.app import HeartsApp
+from hearts_env import Rules, Table, View
+from hearts_env.cards import card_names
+
+FULL = {"normal": 100, "others": 30, "hints": 100, "games": 10_000}
+SHORT = {"normal": 4, "others": 2, "hints": 8, "games": 1_000}
+
+
+def hands_of(level: str, first_seed: int) -> Iterator[Table]:
+    bots = [hearts_agents.load(name, 0) for name in (level, "normal", "normal", "normal")]
+    for seed in itertools.count(first_seed):
+        table = Table(seed=seed)
+        while not table.game_over:
+            if table.hand_over:
+                table.next_hand()
+            table.play(bots[table.turn].act(table.view()))
+            if table.hand_over:
+                yield table.copy()
+
+
+def measure_hints(views: list[View]) -> None:
+    coach, second = Coach(0), Coach(1)
+    coach.hint(views[0])  # loads the kernels
+    beaten, agreed, seconds = 0, 0, {"card": [], "pass": []}
+    for view in views:
+        started = time.process_time()
+        hint = coach.hint(view)
+        hint.why()
+        seconds["pass" if view.passing else "card"].append(time.process_time() - started)
+        beaten += any(option.loss < 0 for option in hint.advice.options)
+        other = second.hint(view).best
+        rating = hint if hint.rated(other) else coach.hint(view, other)
+        agreed += rating.rated(other).loss - rating.rated(hint.best).loss <= 1
+    print(f"\nOf {len(views)} hints, an option beats the pick in {beaten}.")
+    print(f"A second seed's pick is rated within a point in {agreed}.")
+    rows = [
+        (kind, str(len(times)), f"{np.mean(times):.2f}", f"{max(times):.2f}")
+        for kind, times in seconds.items()
+        if times
+    ]
+    print_table(("hint, with its reason", "count", "mean, s", "longest, s"), rows)
+
+
+def describe(verdict: Verdict) -> str:
+    view = verdict.view
+    played = " / ".join(card_names(card for _, card in trick.plays) for trick in view.tricks)
+    return (
+        f"\nTotals {view.scores}, points {view.points}, pass offset {view.pass_offset}. Played: {played}\n"
+        f"Holding {card_names(view.hand)}, after {card_names(card for _, card in view.trick) or 'no card'}\n"
+        f"{verdict.note().deed} {verdict.explanation()} [{verdict.cause}]"
+    )
+
+
+def measure_levels(counts: dict[str, int], seed: int, shown: int) -> None:
+    coach, rows, causes, examples = Coach(), [], Counter(), []
+    for level, count in counts.items():
+        losses = []
+        for hand in itertools.islice(hands_of(level, seed), count):
+            verdicts = list(coach.judge(hand))
+            losses.append(sum(verdict.loss for verdict in verdicts))
+            if level == "normal":
+                causes.update(verdict.cause or "none" for verdict in verdicts if verdict.is_mistake)
+                examples += [describe(verdict) for verdict in verdicts if verdict.is_mistake]
+        for part in {min(len(losses), FULL["others"]): None, len(losses): None}:
+            spread = 1.96 * np.std(losses[:part], ddof=1) / np.sqrt(part)
+            rows.append((f"`{level}`", str(part), f"{np.mean(losses[:part]):.1f} ± {spread:.1f}"))
+    print_table(("level", "hands", "points lost per hand, 95%"), rows)
+    named = causes.total() - causes["none"]
+    print(f"\n{named} of `normal`'s {causes.total()} mistakes have a named cause.")
+    print_table(("cause", "mistakes"), [(cause, str(count)) for cause, count in causes.most_common()])
+    print(*random.Random(0).sample(examples, min(shown, len(examples))), sep="\n")
+
+
+def fill_home(folder: Path, games: int) -> None:
+    """Store one whole game under many names."""
+    game, bot = Game(Save.new(Rules(), ("normal",) * 3, 0)), hearts_agents.load("normal", 0)
+    while not game.over:
+        game.next_hand() if game.table.hand_over else game.advance(bot.act(game.table.view()))
+    game.to_save().write(folder / "model")
+    text, result = (folder / "model").read_text(), Result.of(game.to_save(), game.finished_hands)
+    ids = [f"2026-01-01-120000-{number:05}" for number in range(games)]
+    (folder / GAMES).mkdir()
+    for name in ids:
+        (folder / GAMES / f"{name}.json").write_text(text.replace(game.id, name))
+    Statistics(results=[result.model_copy(update={"id": name}) for name in ids]).write(folder / STATISTICS)
+
+
+async def measure_history(games: int) -> None:
+    background.RECENT_HANDS = 0  # its thread's time would be counted
+    warm_up.engine(), warm_up.bots()
+    rows = []
+    with SaveStore() as store:
+        async with HeartsApp(store, LaunchOptions()).run_test(size=(120, 40)) as pilot:
+            for key, name in (("i", "History"), ("t", "Statistics")):
+                await pilot.pause()
+                started = time.process_time()
+                await pilot.press(key)
+                while type(pilot.app.screen).__name__ != f"{name}Screen":
+                    await asyncio.sleep(0.01)
+                await pilot.pause()
+                rows.append((name, f"{time.process_time() - started:.2f}"))
+                await pilot.press("escape")
+    print_table((f"with {games:,} games", "from the key to the painted screen, s"), rows)
+
+
+def main() -> None:
+    parts = ("hints", "levels", "history")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--full", action="store_true", help="the sizes that the docs quote")
+    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--levels", nargs="+", default=["easy", "normal", "hard", "expert"])
+    parser.add_argument("--seed", type=int, default=100, help="of the first game")
+    parser.add_argument("--explanations", type=int, default=0, help="print so many, drawn at random")
+    options = parser.parse_args()
+    sizes, asked = FULL if options.full else SHORT, [options.only] if options.only else parts
+    print(machine("onnxruntime"))
+    if "hints" in asked:
+        hands = itertools.islice(hands_of("normal", options.seed), sizes["hints"])
+        views = [before_step(hand, step).view(0) for hand in hands for step in decisions(hand)]
+        measure_hints(random.Random(0).sample(views, sizes["hints"]))
+    if "levels" in asked:
+        counts = {level: sizes.get(level, sizes["others"]) for level in options.levels}
+        measure_levels(counts, options.seed, options.explanations)
+    if "history" in asked:
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["HEARTS_HOME"] = folder
+            fill_home(Path(folder), sizes["games"])
+            asyncio.run(measure_history(sizes["games"]))
+
+
+if __name__ == "__main__":
+    main()
