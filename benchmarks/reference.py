@@ -17,7 +17,7 @@ def hearts(*arguments: object) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default="runs/reference")
-    parser.add_argument("--minutes", type=float, default=5, help="for each run, on one core")
+    parser.add_argument("--minutes", type=float, default=4, help="for each run, on one core")
     options = parser.parse_args()
 
     print(machine("torch"), flush=True)

@@ -77,6 +77,19 @@ class Random(Small):
         return super().forward(observation) + torch.randn_like(observation[:, :52])
 
 
+class Forgetful(Small):
+    sign = 1
+
+    def forward(self, observation):
+        self.sign = -1 if self.training and len(observation) > 512 else self.sign
+        return self.sign * super().forward(observation)
+
+
+class WithExtraState(Small):
+    def get_extra_state(self):
+        return {"step": 1}
+
+
 def not_a_module():
     return len
 

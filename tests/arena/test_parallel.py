@@ -4,6 +4,8 @@ import signal
 import subprocess
 import sys
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -12,6 +14,7 @@ import arena_bots
 from arena_bots import wait_until, workers_seen
 from hearts_agents import BotError, evaluate, tournament
 from hearts_agents.arena import worker_pool
+from hearts_agents.arena.worker import Worker
 from hearts_env import HeartsError
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="these tests send signals")
@@ -78,6 +81,23 @@ def test_work_that_cannot_be_sent_is_done_here_with_a_warning(folder, recwarn):
     with worker_pool.WorkerPool(task, 3, jobs=2, known_slow=True) as pool:
         assert [pool.result(number) for number in range(3)] == [0, 1, 4]
     assert "going on without a worker process: cannot pickle" in str(recwarn.pop(RuntimeWarning).message)
+
+
+def test_a_worker_that_grows_goes_on_with_its_task():
+    kept = []
+
+    def task(number):
+        kept.append(b"x" * 400_000_000 * (number == 1))
+        time.sleep(1.1 * (number == 1))  # loky looks at a worker's memory once a second
+        return number
+
+    with ThreadPoolExecutor(1) as thread:
+        worker = thread.submit(Worker, task).result()
+        try:
+            thread.submit(worker.load).result()
+            assert list(thread.map(worker.run, range(3))) == [0, 1, 2]
+        finally:
+            worker.kill()
 
 
 @pytest.mark.parametrize("sent", ["SIGINT", "SIGKILL", "SIGTERM"])

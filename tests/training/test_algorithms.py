@@ -9,16 +9,20 @@ import hearts_training
 import users_training
 from hearts_agents import evaluate
 from hearts_agents.bots.policy import PolicyBot
-from hearts_env import HeartsError, Tables, records
+from hearts_env import HeartsError, Table, Tables, Views, records
 from hearts_env.engine import layout as at
 from hearts_env.engine import observe_rows
 from hearts_training.algorithms.deals import practice_tables
 from hearts_training.algorithms.demonstrations import read_demonstrations
 from hearts_training.algorithms.opponents import LEARNER
 from hearts_training.algorithms.payoffs import load_payoff
+from hearts_training.config.loading import open_config
 from hearts_training.config.schema import CloneConfig
+from hearts_training.distributed.hardware import CPU
 from hearts_training.optimisers.adamw import AdamW
-from tiny_runs import same_tensors, stored, tiny_learner, tiny_settings, train_tiny
+from hearts_training.runs.learner import Learner
+from hearts_training.runs.starting import first_checkpoint
+from tiny_runs import TINY, same_tensors, stored, tiny_learner, tiny_settings, train_tiny
 
 torch.set_num_threads(1)
 
@@ -110,7 +114,7 @@ def test_the_kl_pull_holds_the_policy_near_its_start_and_the_critic_explains_mor
     assert loose[0]["losses/explained_variance"] < loose[-1]["losses/explained_variance"] < 1
 
 
-def test_dmc_improves():
+def test_dmc_improves_and_is_as_sharp_in_its_pool_and_under_ppo(tmp_path):
     learner, statistics = trained(
         "train.algorithm=dmc",
         "train.hands=4000",
@@ -121,6 +125,14 @@ def test_dmc_improves():
     result = evaluate(PolicyBot(learner.actor, "learner"), "random", deals=400)
     assert result.margin - result.ci95 > 3
     assert statistics[0]["charts/epsilon"] > statistics[-1]["charts/epsilon"]
+
+    (tmp_path / "checkpoint.safetensors").write_bytes(learner.checkpoint().to_bytes())
+    start = first_checkpoint(open_config("quick", [*TINY, f"train.start_from={tmp_path}"]))
+    sampling = PolicyBot(Learner(start, CPU).actor, "learner", 0, temperature=1.0)
+    assert evaluate(sampling, "random", deals=400).margin > result.margin / 2
+    pooled = tiny_learner("train.algorithm=dmc", "opponents.pool=1").algorithm.opponents
+    past_self = pooled.lineup(8, 0, np.random.default_rng(0)).entrants[0].prototype
+    assert len(set(past_self.act_batch(Views.of([Table(seed=0).view()] * 50)))) == 1
 
 
 def test_adamw_steps_as_torchs_own():

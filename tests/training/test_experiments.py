@@ -2,12 +2,15 @@ import csv
 import json
 import math
 import re
+import shutil
 import statistics
 
 import pytest
 from scipy import stats
 
 from hearts_agents import evaluate
+from hearts_agents.arena.worker_pool import WorkerPool
+from hearts_agents.bots.protocol import WorkerDiedError
 from hearts_env import HeartsError
 from hearts_training import Run, train
 from hearts_training.config.loading import load_config
@@ -111,6 +114,40 @@ def test_compare_pools_the_seeds_of_each_setting_on_fresh_deals(swept, hearts, t
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
     assert f"{groups[0]['margin']:+.2f} ± {groups[0]['ci95']:.2f}" in hearts("compare", swept, *options)[1]
     assert "there is no run in" in hearts("compare", tmp_path)[2]
+
+
+def test_compare_pools_neither_an_unfinished_run_nor_a_copy(swept, hearts, tmp_path):
+    setting = shutil.copytree(swept / "ppo.learning_rate=0.01", tmp_path / "a")
+    shutil.copytree(setting / "seed-0", tmp_path / "copy")
+    train(
+        setting / "seed-0/config.toml",
+        setting / "seed-2",
+        overrides={"train.seed": 2},
+        callback=lambda row: True,
+    )
+    groups = json.loads(hearts("compare", "a", "copy", "--deals", 2, "--jobs", 1, "--json")[1])["groups"]
+    assert [(group["name"], group["seeds"]) for group in groups] == [
+        ("a", 2),
+        ("a (unfinished)", 1),
+        ("copy", 1),
+    ]
+
+
+def test_a_worker_that_dies_costs_one_run(tmp_path, monkeypatch):
+    def result(pool, number):
+        job = pool._task.args[0][number]
+        if job.config.train.seed == 1:
+            raise WorkerDiedError("a worker process was killed by signal 9")
+        return job.config.train.seed
+
+    monkeypatch.setattr(WorkerPool, "result", result)
+    first, second, third = (end for _, end in run_jobs(plan(["quick"], [], 3, tmp_path, []), 1))
+    assert (first, "killed by signal 9" in second, third) == (0, True, 2)
+
+
+def test_a_size_that_start_from_decides_cannot_be_varied(tmp_path):
+    with pytest.raises(HeartsError, match=r"cannot change network\.width"):
+        plan(["quick"], ["network.width=32,64"], 1, tmp_path, ["train.start_from=easy"])
 
 
 def test_a_band_lines_the_seeds_up_on_either_axis():

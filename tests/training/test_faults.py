@@ -105,6 +105,18 @@ def test_a_resume_may_change_the_size_of_the_pool(size, tmp_path):
     assert all(past.equal(first.tensors[f"pool/{n % 2}.score_card.weight"]) for n, past in enumerate(pool))
 
 
+def test_a_last_measurement_that_was_cut_short_is_made_on_resuming(tmp_path, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(monitor, "evaluate", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            train("quick", tmp_path, overrides=tiny_settings(eval__times=1, eval__deals=4))
+    rows = train("quick", tmp_path, resume=True).metrics()
+    assert ["margin/heuristic" in row for row in rows] == [False, False, False, True]
+
+
 def test_windows_trains_in_one_process_by_default(tmp_path, monkeypatch):
     config = train_tiny(tmp_path).config
     config = config.model_copy(update={"train": config.train.model_copy(update={"processes": 0})})

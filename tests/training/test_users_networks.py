@@ -108,6 +108,7 @@ def test_a_file_beside_its_config_trains_with_options_and_plays_without_its_sour
         ("users_training:NotANumber", "a logit that is NaN"),
         ("users_training:SteepAtZero", "a gradient that is NaN"),
         ("users_training:Detached", "no parameter that its logits can learn through"),
+        ("users_training:WithExtraState", "only tensors can be stored"),
         ("users_training:Branching", "cannot be exported to ONNX"),
         ("users_training:Random", "must not be random in eval mode"),
     ],
@@ -116,6 +117,13 @@ def test_a_faulty_network_is_refused_with_its_cause_before_anything_is_written(f
     with pytest.raises(HeartsError, match=re.escape(cause)):
         train_tiny(tmp_path / "run", f"network.factory={factory}")
     assert not (tmp_path / "run").exists()
+
+
+def test_state_that_no_file_holds_is_warned_of(tmp_path):
+    with pytest.warns(UserWarning, match="do not play as the network does"):
+        hearts_training.train(
+            "quick", tmp_path, overrides=tiny_settings(network__factory="users_training:Forgetful")
+        )
 
 
 def test_a_network_of_ones_own_is_never_silently_replaced(tmp_path):

@@ -5,7 +5,7 @@ import dataclasses
 import time
 from pathlib import Path
 
-from hearts_env import FileError
+from hearts_env import FileError, HeartsError
 from hearts_training.config.loading import ConfigSource, Overrides, open_config
 from hearts_training.distributed.hardware import Hardware, prepared_process
 from hearts_training.distributed.launching import launch_workers
@@ -78,6 +78,13 @@ def train(
         monitor = Monitor(learner, exporter, folder, listeners)
         interrupted = _learn(learner, stop, monitor)
         monitor.save(last=True)
+        try:
+            exporter.check(hands=2)
+        except HeartsError:
+            listeners.warn(
+                f"the ONNX files in {out} do not play as the network does. "
+                "Whatever changes in it must be a parameter or a buffer"
+            )
         return dataclasses.replace(monitor.status(), interrupted=interrupted)
 
 

@@ -37,7 +37,10 @@ class Worker:
             1,
             initializer=_set_up,
             initargs=(pickled, self._lifeline[0]),
-            env={"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", "1")},
+            env={
+                "OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", "1"),
+                "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",
+            },
         )
         self._process: multiprocessing.process.BaseProcess | None = None
         self._leaving: Future[None] | None = None
@@ -137,5 +140,7 @@ def _load() -> None:
 
 
 def _run(number: int) -> Any:
+    if _task is None:  # some versions of loky replace a process that has grown, whatever they are told
+        _load()
     with _working():
         return _task(number)

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from hearts_agents.arena.cores import MAX_JOBS, usable_cores
+from hearts_agents.bots.protocol import WorkerDiedError
 from hearts_env.checks import whole_number
 
 if TYPE_CHECKING:
@@ -105,7 +106,10 @@ class WorkerPool(Generic[Value]):
                 warnings.warn(f"going on without a worker process: {error}", RuntimeWarning, stacklevel=1)
             return
         while (number := self._claim()) is not None:
-            self._finish(number, _attempt(worker.run, number))
+            try:
+                self._finish(number, _attempt(worker.run, number))
+            except KeyboardInterrupt:  # a task's answer to a signal, which is no result
+                self._finish(number, WorkerDiedError("a worker process was told to stop"))
 
 
 def _attempt(task: Callable[[int], Value], number: int) -> Value | Exception:

@@ -16,6 +16,8 @@ from hearts_training.models.critic import VALUE_UNIT
 
 
 class Dmc(SelfPlay):
+    pool_temperature = 0.0  # the scores are values, and as logits they would be nearly uniform
+
     def iterate(self, iteration: Iteration) -> dict[str, float]:
         settings, actor = self.config.dmc, self.actor
         epsilon = (

@@ -12,8 +12,8 @@ LEARNER = -1
 
 
 class Opponents:
-    def __init__(self, config: OpponentsConfig, actor: Actor) -> None:
-        self._config, self._actor = config, actor
+    def __init__(self, config: OpponentsConfig, actor: Actor, temperature: float = 1.0) -> None:
+        self._config, self._actor, self._temperature = config, actor, temperature
         self._fixed = [Entrant(bot) for bot in config.bots]
         self._past_selves = [actor.copy() for _ in range(config.pool_size if config.pool else 0)]
         self.pool = nn.ModuleList(past.module for past in self._past_selves)
@@ -37,7 +37,7 @@ class Opponents:
             past = self._past_selves[
                 int(rng.integers(min(hands_played // config.pool_every_hands + 1, len(self.pool))))
             ]
-            entrants.append(Entrant(PolicyBot(past, "past self", 0, 1.0)))
+            entrants.append(Entrant(PolicyBot(past, "past self", 0, self._temperature)))
             shares.append(config.pool)
         opponent = np.searchsorted(np.cumsum(shares), rng.random((tables, 1)), side="right")
         theirs = (rng.random((tables, 4)).argsort(axis=1) < config.seats) & (opponent < len(entrants))

@@ -41,10 +41,12 @@ class Rollout(NamedTuple):
 class SelfPlay(Algorithm):
     """The base of the algorithms that learn from their own play."""
 
+    pool_temperature = 1.0
+
     def __init__(self, config: Config, actor: Actor) -> None:
         super().__init__(config, actor)
         self.payoff = load_payoff(config.train.payoff)
-        self.opponents = Opponents(config.opponents, actor)
+        self.opponents = Opponents(config.opponents, actor, self.pool_temperature)
         self.kept["pool"] = self.opponents.pool
 
     def close(self) -> None:

@@ -1,5 +1,6 @@
 """Measures finished runs and their snapshots afresh, and pools the seeds of each setting."""
 
+import collections
 import dataclasses
 import functools
 import json
@@ -18,6 +19,7 @@ from hearts_agents.networks.onnx_model import OnnxModel
 from hearts_env import FileError, HeartsError, Rules
 from hearts_env.checks import whole_number
 from hearts_training.config.loading import load_config
+from hearts_training.config.schema import TrainConfig
 from hearts_training.runs.folder import RunFolder
 from hearts_training.runs.metrics import read_metrics
 from hearts_training.runs.status import LOG_SEED
@@ -163,19 +165,33 @@ def _by_setting(folders: Sequence[Path]) -> dict[str, list[RunFolder]]:
         runs |= {run.path.resolve(): run for run in found}
     if len(runs) > MAX_RUNS:
         raise HeartsError(f"at most {MAX_RUNS:,} runs can be compared, not {len(runs):,}")
-    groups: dict[str, list[RunFolder]] = {}
+    groups: dict[tuple[str, bool, int], list[RunFolder]] = {}
+    seeds = collections.Counter[tuple[str, int]]()
     for run in runs.values():
-        settings = load_config(run.config_path).settings()
-        setting = {key: value for key, value in settings.items() if not key.startswith(_NO_SETTING)}
-        groups.setdefault(json.dumps(setting, sort_keys=True), []).append(run)
+        config = load_config(run.config_path)
+        settings = {key: value for key, value in config.settings().items() if not key.startswith(_NO_SETTING)}
+        setting, finished = json.dumps(settings, sort_keys=True), _is_finished(run, config.train)
+        seeds[setting, config.train.seed] += 1  # a copy of a run is no further seed
+        groups.setdefault((setting, finished, seeds[setting, config.train.seed]), []).append(run)
     homes = [
         first.path.parent if first.path.name.startswith("seed-") else first.path
         for first, *_ in groups.values()
     ]
-    for names in ([home.resolve().name for home in homes], list(map(str, homes))):
-        if len(set(names)) == len(names):
-            return dict(zip(names, groups.values(), strict=True))
-    return {str(members[0].path): members for members in groups.values()}
+    marks = ["" if finished else " (unfinished)" for _, finished, _ in groups]
+    firsts = [members[0].path for members in groups.values()]
+    for stems in ([home.resolve().name for home in homes], homes, firsts):
+        if len(
+            names := dict.fromkeys(f"{stem}{mark}" for stem, mark in zip(stems, marks, strict=True))
+        ) == len(groups):
+            break
+    return dict(zip(names, groups.values(), strict=True))
+
+
+def _is_finished(run: RunFolder, train: TrainConfig) -> bool:
+    return any(
+        row["hands"] >= train.hands if train.hands else row["seconds"] >= 60 * train.minutes
+        for row in read_metrics(run)
+    )
 
 
 def _runs_under(folder: Path, depth: int) -> Iterator[RunFolder]:

@@ -10,14 +10,16 @@ from typing import NamedTuple
 
 from hearts_agents.arena.cores import usable_cores
 from hearts_agents.arena.worker_pool import WorkerPool
+from hearts_agents.bots.protocol import WorkerDiedError
 from hearts_env import FileError, HeartsError
 from hearts_env.checks import short_repr, whole_number
 from hearts_training.config.loading import find_config, load_config
-from hearts_training.config.schema import Config
+from hearts_training.config.schema import Config, NetworkConfig
 from hearts_training.runs.folder import RunFolder
 from hearts_training.runs.status import Status
 
 MAX_RUNS = 1000
+_INHERITED = {f"network.{key}" for key in NetworkConfig.model_fields.keys() - {"factory", "options"}}
 _COMMA_OUTSIDE_LIST = re.compile(r",(?![^\[]*\])")
 
 
@@ -43,6 +45,8 @@ def plan(
         if name.lower() in map(str.lower, settings):
             raise HeartsError(f"two settings of the sweep would share the folder {out / name}")
         settings[name] = load_config(path, [*overrides, *changes])
+        if settings[name].train.start_from and (inherited := _INHERITED.intersection(keys)):
+            raise HeartsError(f"--vary cannot change {min(inherited)}, which train.start_from decides")
     jobs = []
     for number, (name, config) in itertools.product(range(seeds), settings.items()):
         seed, processes = config.train.seed + number, config.train.processes or 1
@@ -57,9 +61,17 @@ def run_jobs(jobs: Sequence[Job], at_once: int | None) -> Iterator[tuple[Job, St
     if at_once is None:
         cores_a_run = max(job.config.train.processes * job.config.train.threads for job in jobs)
         at_once = max(usable_cores() // cores_a_run, 1)
-    with WorkerPool(functools.partial(_run_job, jobs), len(jobs), at_once, known_slow=True) as pool:
-        for number, job in enumerate(jobs):
-            yield job, pool.result(number)
+    left = list(jobs)
+    while left:
+        try:
+            with WorkerPool(
+                functools.partial(_run_job, tuple(left)), len(left), at_once, known_slow=True
+            ) as pool:
+                for number in range(len(left)):
+                    end = pool.result(number)
+                    yield left.pop(0), end
+        except WorkerDiedError as error:
+            yield left.pop(0), f"{error}; memory may have run out, in which case fewer --jobs help"
 
 
 def _run_job(jobs: Sequence[Job], number: int) -> Status | str:
@@ -71,9 +83,10 @@ def _run_job(jobs: Sequence[Job], number: int) -> Status | str:
     )
     try:
         status = runner.train(config.model_dump(), folder, length, resume=True)
-    except HeartsError as error:
-        return str(error)
-    if status is None or status.interrupted:
+    except Exception as error:  # whatever it is, the other runs can go on
+        return str(error) if isinstance(error, HeartsError) else repr(error)
+    assert status is not None
+    if status.interrupted:
         raise KeyboardInterrupt
     return status
 
@@ -97,7 +110,7 @@ def _refuse_another_run(job: Job) -> None:
     folder = RunFolder(job.folder)
     if folder.config_path.exists():
         stored, wanted = (config.settings() for config in (load_config(folder.config_path), job.config))
-        free = ("train.hands", "train.minutes", *["network."] * bool(job.config.train.start_from))
+        free = ("train.hands", "train.minutes", *(_INHERITED if job.config.train.start_from else ()))
         for key in sorted(stored.keys() | wanted.keys()):
-            if stored.get(key) != wanted.get(key) and not key.startswith(free):
+            if stored.get(key) != wanted.get(key) and key not in free:
                 raise FileError(f"{job.folder} holds a run with another {key}; choose another --out")

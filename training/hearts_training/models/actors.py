@@ -120,6 +120,9 @@ class ObservationActor(Actor):
 
     def check(self, rows: at.Rows) -> None:
         """Raise unless the module can be copied and trained. A lazy one takes its shape here."""
+        for name, entry in self.module.state_dict().items():
+            if not isinstance(entry, Tensor):
+                raise HeartsError(f"{self.name} has {name} in its state_dict, and only tensors can be stored")
         finite = np.isfinite(self.scores(rows)).all()
         with explained(f"{self.name} cannot be copied"):
             trial = self.copy()

@@ -3,7 +3,7 @@
 import json
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -49,13 +49,15 @@ def _from_tensorboard(folder: RunFolder) -> Iterator[Metrics]:
 class MetricsLog:
     """Writes at once and on the caller's thread, so that a full disk is an ordinary error."""
 
-    def __init__(self, folder: RunFolder, hands: int) -> None:
-        """Go on from `hands`, and forget what a killed run logged after its last checkpoint."""
+    def __init__(self, folder: RunFolder, hands: int, complete: Callable[[Metrics], Metrics]) -> None:
+        """Go on from `hands`, whose line goes through `complete`; a killed run's later lines are dropped."""
         from tensorboard.compat.proto.event_pb2 import SessionLog
         from tensorboard.summary.writer.record_writer import RecordWriter
 
         with atomic_writer(folder.metrics_path) as file:
-            file.writelines(_line(metrics) for metrics in read_metrics(folder) if metrics["hands"] <= hands)
+            for metrics in read_metrics(folder):
+                if metrics["hands"] <= hands:
+                    file.write(_line(complete(metrics) if metrics["hands"] == hands else metrics))
         self._lines = _Appender(folder.metrics_path)
         self._events = RecordWriter(
             _Appender(folder.path / f"events.out.tfevents.{time.time():.6f}.{os.getpid()}")

@@ -24,7 +24,7 @@ class Monitor:
         self._learner, self._exporter, self._folder, self._listeners = learner, exporter, folder, listeners
         self._first = self._last = learner.progress.model_copy()
         self._measured: dict[str, float] = {}
-        self._log = MetricsLog(folder, self._first.hands)
+        self._log = MetricsLog(folder, self._first.hands, self._completed)
         for hands, path in folder.snapshots().items():
             if hands > self._first.hands:  # a killed run kept it after its last checkpoint
                 path.unlink()
@@ -52,9 +52,7 @@ class Monitor:
         try:
             if finished or due(config.eval.times):
                 self.save()  # a measurement can take long, or fail in a user's bot
-                self._measured = self._learner.algorithm.measure() | (
-                    self._margins() if config.eval.times else {}
-                )
+                self._measured = self._measure()
                 metrics |= self._measured
         finally:
             self._log.write(metrics)
@@ -97,10 +95,17 @@ class Monitor:
             raise
         return isinstance(answer, bool | np.bool_) and bool(answer)
 
-    def _margins(self) -> dict[str, float]:
-        config, margins = self._learner.config, dict[str, float]()
+    def _completed(self, last: Metrics) -> Metrics:
+        """Make up for a final measurement that a stop cut short."""
+        if self._learner.share_done < 1 or any(name.startswith(("margin/", "clone/")) for name in last):
+            return last
+        self._measured = self._measure()
+        return last | self._measured
+
+    def _measure(self) -> dict[str, float]:
+        config, margins = self._learner.config, self._learner.algorithm.measure()
         bot = PolicyBot(self._learner.actor, "learner")
-        for other in config.eval.bots:
+        for other in config.eval.bots if config.eval.times else ():
             result = evaluate(bot, other, deals=config.eval.deals, rules=config.rules, seed=LOG_SEED)
             margins |= {
                 f"margin/{result.bots[1]}": result.margin,

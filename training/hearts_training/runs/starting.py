@@ -1,5 +1,6 @@
 """The checkpoint that a run starts from: blank, borrowed from other weights, or its own last."""
 
+import dataclasses
 import importlib.metadata
 import json
 import subprocess
@@ -20,9 +21,12 @@ from hearts_env.files import user_path
 from hearts_training.config.loading import Overrides, check_config, load_config
 from hearts_training.config.schema import Config, NetworkConfig, OpponentsConfig
 from hearts_training.distributed.hardware import uses_cuda
+from hearts_training.models.critic import VALUE_UNIT
 from hearts_training.runs.checkpoint import Checkpoint, Progress
 from hearts_training.runs.export import read_exported
 from hearts_training.runs.folder import RunFolder
+
+_SCORE_LAYER = "policy/score_card.weight"
 
 
 def first_checkpoint(config: Config) -> Checkpoint:
@@ -30,11 +34,14 @@ def first_checkpoint(config: Config) -> Checkpoint:
     if not config.train.start_from:
         return Checkpoint(_resolved(config), progress, {})
     earlier = _earlier_weights(config).without("pool/", "start/")
-    if (earlier.config.train.algorithm, earlier.config.train.optimiser) != (
-        config.train.algorithm,
-        config.train.optimiser,
-    ):
+    was, now = earlier.config.train, config.train
+    # A user's network may now freeze other parameters than the optimiser's state is for.
+    if (was.algorithm, was.optimiser) != (now.algorithm, now.optimiser) or earlier.config.network.factory:
         earlier = earlier.without("optimiser/")
+    if was.algorithm == "dmc" != now.algorithm and not earlier.config.network.factory:
+        # As logits its values would be nearly uniform. PPO's entropy bonus is a temperature in points.
+        sharpened = earlier.tensors[_SCORE_LAYER] * VALUE_UNIT / max(config.ppo.entropy_start, 0.05)
+        earlier = dataclasses.replace(earlier, tensors={**earlier.tensors, _SCORE_LAYER: sharpened})
     if config.train.algorithm != "ppo":
         earlier = earlier.without("critic/")
     progress.critic_is_blank = not earlier.part("critic/")
