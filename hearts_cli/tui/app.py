@@ -164,8 +164,8 @@ class HeartsApp(BaseApp):
         if choice == "new":
             self.new_game()
 
-    def open_review(self, history: History, then: Callable[[str | None], None] | None = None) -> None:
-        self.push_screen(ReviewScreen(history, self.journal), then)
+    def open_review(self, history: History) -> None:
+        self.push_screen(ReviewScreen(history, self.journal))
 
     def open_options(self, hint: Hint, yours: OptionAdvice | None = None) -> None:
         self.push_screen(OptionsScreen(hint, yours))
@@ -222,6 +222,8 @@ class ReviewApp(HeartsApp):
         self._history, self._replay = history, replay
 
     def begin(self) -> None:
-        self.open_review(self._history, lambda _: self.exit())
+        self.push_screen(
+            ReviewScreen(self._history, self.journal, covered=self._replay), lambda _: self.exit()
+        )
         if self._replay:
             self.open_table(lambda: self._history.replay(self._history.start))

@@ -1,6 +1,7 @@
 """Undo, names, the score sheet, and opponents that come and go, in both faces."""
 
 import shutil
+import threading
 
 import pytest
 
@@ -8,15 +9,18 @@ from hearts_agents.loading import policy_path
 from hearts_cli.game import words
 from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.formats.settings import Settings
+from hearts_cli.game.history import History
 from hearts_cli.game.launch_options import LaunchOptions
 from hearts_cli.game.levels import bot_title, canonical_name
 from hearts_cli.game.positions.codes import code_of
+from hearts_cli.game.store import SaveStore
+from hearts_cli.tui.app import ReviewApp
 from hearts_cli.tui.drawing.look import BACKS
 from hearts_env import HeartsError, Rules, records
 from hearts_env.cards import card_names
 from hearts_env.records import open_spiel
 from hearts_env.rules import CHOICES
-from sessions import continuing, hand_over, mid_trick, new_game, play_on, playing, put_in_save
+from sessions import Player, continuing, hand_over, mid_trick, new_game, play_on, playing, put_in_save
 
 CLOSING = """
 class Bot:
@@ -169,3 +173,18 @@ def test_review_takes_trajectories_and_plays_a_deal_first(hearts, tmp_path):
     (tmp_path / "deals.pbn").write_text(f'[Deal "{deal}"]\n')
     text = hearts("review", tmp_path / "deals.pbn", plays=True)
     assert text.index("You scored") < text.index("Review of hand 1") < text.index(" held ")
+
+
+async def test_a_shared_hand_shows_no_hidden_card_while_it_is_dealt(monkeypatch):
+    hand, ready = play_on(new_game(), hand_over).table, threading.Event()
+    monkeypatch.setattr("hearts_cli.tui.warm_up.engine", lambda: ready.wait(60))
+    with SaveStore(read_only=True) as store:
+        async with ReviewApp(store, History.shared(code_of(hand)), replay=True).run_test() as pilot:
+            player = Player(pilot)
+            await pilot.pause()
+            waiting = player.text.split()
+            ready.set()
+            assert waiting == ["Dealing…"]
+            await player.sees("Replay of hand 1")
+            await player.press("escape")
+            await player.sees("You pass")

@@ -50,9 +50,10 @@ class ReviewScreen(PaintedScreen):
         }
     )
 
-    def __init__(self, history: History, journal: Journal) -> None:
+    def __init__(self, history: History, journal: Journal, *, covered: bool = False) -> None:
         super().__init__()
         self._history, self._journal = history, journal
+        self._covered = covered  # until a table has opened over it, lest it give that deal away
         self._open(history.start)
 
     def _open(self, index: int) -> None:
@@ -74,8 +75,12 @@ class ReviewScreen(PaintedScreen):
     def judging(self) -> bool:
         return self._hand.hand_over and not self._journal.hand(self._history, self.index).complete
 
-    def on_mount(self) -> None:
-        self._judge()
+    def on_screen_resume(self) -> None:
+        if not self._covered:
+            self._judge()
+
+    def on_screen_suspend(self) -> None:
+        self._covered = False
 
     @work(exclusive=True)
     async def _judge(self) -> None:
@@ -86,6 +91,8 @@ class ReviewScreen(PaintedScreen):
             self.repaint()
 
     def paint(self, canvas: Canvas) -> None:
+        if self._covered:
+            return canvas.centre(canvas.region.translate((0, canvas.height // 2)), "Dealing…", TEXT)
         hand, table = self._hand, self._tables[self.step]
         if not (layout := arrange(canvas.width, canvas.height, len(hand.deal[YOU]), revealed=True)):
             return paint_too_small(canvas)
