@@ -81,20 +81,24 @@ def describe(verdict: Verdict) -> str:
     )
 
 
+def interval(values: list[float]) -> str:
+    return f"{np.mean(values):.1f} ± {1.96 * np.std(values, ddof=1) / np.sqrt(len(values)):.1f}"
+
+
 def measure_levels(counts: dict[str, int], seed: int, shown: int) -> None:
     coach, rows, causes, examples = Coach(), [], Counter(), []
     for level, count in counts.items():
-        losses = []
+        losses, own = [], []
         for hand in itertools.islice(hands_of(level, seed), count):
             verdicts = list(coach.judge(hand))
             losses.append(sum(verdict.loss for verdict in verdicts))
+            own.append(sum(verdict.yours.points - verdict.pick.points for verdict in verdicts))
             if level == "normal":
                 causes.update(verdict.cause or "none" for verdict in verdicts if verdict.is_mistake)
                 examples += [describe(verdict) for verdict in verdicts if verdict.is_mistake]
         for part in {min(len(losses), FULL["others"]): None, len(losses): None}:
-            spread = 1.96 * np.std(losses[:part], ddof=1) / np.sqrt(part)
-            rows.append((f"`{level}`", str(part), f"{np.mean(losses[:part]):.1f} ± {spread:.1f}"))
-    print_table(("level", "hands", "points lost per hand, 95%"), rows)
+            rows.append((f"`{level}`", str(part), interval(losses[:part]), interval(own[:part])))
+    print_table(("level", "hands", "points lost per hand, 95%", "own points alone"), rows)
     named = causes.total() - causes["none"]
     print(f"\n{named} of `normal`'s {causes.total()} mistakes have a named cause.")
     print_table(("cause", "mistakes"), [(cause, str(count)) for cause, count in causes.most_common()])

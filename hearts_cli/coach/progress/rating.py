@@ -11,7 +11,7 @@ from hearts_cli.coach.progress.journal import Journal
 from hearts_cli.game import words
 
 NO_PROGRESS = "No hand has been judged yet. The coach judges each one in the background while you play."
-LEVEL_LOSSES: dict[str, float] = {}  # from benchmarks/coach.py
+LEVEL_LOSSES = {"easy": 8.9, "normal": 3.3, "hard": 3.0, "expert": 0.4}  # from benchmarks/coach.py
 WINDOW = 50  # hands, over which the figure for today is taken
 _MOST_HANDS, _MOST_BLOCKS, _LEAST_BLOCK, _LEAST_HANDS = 1000, 10, 5, 5
 
@@ -38,7 +38,7 @@ class Progress:
         """The nearest level, once there are enough hands to say. The levels were measured with 52 cards."""
         if self.deck != "classic" or len(self.hands) < _LEAST_HANDS:
             return None
-        return min(LEVEL_LOSSES, key=lambda level: abs(LEVEL_LOSSES[level] - self.loss), default=None)
+        return min(LEVEL_LOSSES, key=lambda level: abs(LEVEL_LOSSES[level] - self.loss))
 
     def by_kind(self) -> dict[Kind, float]:
         notes = [note for hand in self.recent for note in hand.notes]
