@@ -71,6 +71,7 @@ def save_curves(groups: Sequence[Group], path: Path) -> None:
     grid = figure.subplots(len(bots), 2, sharey="row", squeeze=False)
     lines = {}
     for bot, row in zip(bots, grid, strict=True):
+        row[0].xaxis.set_major_formatter(EngFormatter(sep=""))
         row[0].set_ylabel(f"margin over {label(bot)[-30:]}", parse_math=False)
         for (axis, title), axes in zip(_AXES.items(), row, strict=True):
             for number, group in enumerate(group for group in groups if group.against == bot):
@@ -85,7 +86,6 @@ def save_curves(groups: Sequence[Group], path: Path) -> None:
                 axes.errorbar(x[-1], mean[-1], error[-1], color=style["color"], linewidth=1, capsize=2)
             axes.set_xlabel(title)
             axes.set_xlim(left=0)
-            axes.xaxis.set_major_formatter(EngFormatter(sep=""))
             axes.spines[["top", "right"]].set_visible(False)
             axes.grid(alpha=0.25)
     titles = [label(name)[-60:].replace("$", r"\$") for name in lines]

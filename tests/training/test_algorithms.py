@@ -90,6 +90,29 @@ def test_the_points_payoff_ignores_the_totals():
     assert not np.allclose(load_payoff("blend").final(rows), load_payoff("points").final(rows))
 
 
+def test_games_go_on_from_their_totals_to_their_end_and_over_a_resume(tmp_path, monkeypatch):
+    monkeypatch.setattr("hearts_training.algorithms.games.GAMES", 64)
+    settings, kept = tiny_settings(mix__games=1, train__payoff="game", rules__target=30), []
+
+    def keep(row):
+        kept.append(stored(tmp_path / "unbroken").tensors["games/last_hands"].numpy())
+
+    hearts_training.train(
+        "quick", tmp_path / "unbroken", overrides=settings | {"train.checkpoint_seconds": 0}, callback=keep
+    )
+    for last, now in itertools.pairwise(kept):
+        before = now[:, at.TOTAL : at.TOTAL + 4] - now[:, at.POINTS : at.POINTS + 4]
+        assert np.array_equal(
+            before, last[:, at.TOTAL : at.TOTAL + 4] * (last[:, [at.PHASE]] == at.HAND_OVER)
+        )
+    assert set(kept[2][:, at.PHASE]) == {at.HAND_OVER, at.GAME_OVER}
+    assert not np.allclose(load_payoff("game").final(kept[2]), load_payoff("blend").final(kept[2]))
+
+    hearts_training.train("quick", tmp_path / "broken", overrides=settings, callback=lambda row: True)
+    hearts_training.train("quick", tmp_path / "broken", resume=True)
+    assert same_tensors(stored(tmp_path / "broken"), stored(tmp_path / "unbroken"))
+
+
 @pytest.mark.parametrize(
     ("payoff", "cause"),
     [

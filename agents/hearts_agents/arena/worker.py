@@ -3,6 +3,7 @@
 import _thread
 import contextlib
 import multiprocessing
+import multiprocessing.util
 import os
 import pickle
 import signal
@@ -116,6 +117,8 @@ def _leave() -> NoReturn:
     try:
         if hasattr(_task, "close"):
             _task.close()
+        # A library's locks, such as tqdm's, would otherwise be reported as leaked.
+        multiprocessing.util._run_finalizers(0)  # type: ignore[attr-defined]  # noqa: SLF001
         sys.stderr.flush()
     finally:
         os._exit(128 + signal.SIGTERM)

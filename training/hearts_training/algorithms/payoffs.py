@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from hearts_agents.bots.users_code import import_named
+from hearts_agents.networks.game_payoff import game_payoffs
 from hearts_agents.networks.payoff import payoffs
 from hearts_env import HeartsError
 from hearts_env.checks import short_repr
@@ -78,7 +79,7 @@ class _Users:
         return np.zeros((len(rows), 4), np.float32)
 
 
-_BUILT_IN = {"blend": payoffs, "points": _write_points}
+_BUILT_IN = {"blend": payoffs, "points": _write_points, "game": game_payoffs}
 
 
 def load_payoff(spec: str) -> Payoff:

@@ -13,6 +13,7 @@ from hearts_env.engine import batch
 from hearts_env.engine import layout as at
 from hearts_training.algorithms.base import Algorithm, Iteration
 from hearts_training.algorithms.deals import practice_tables
+from hearts_training.algorithms.games import Games
 from hearts_training.algorithms.opponents import LEARNER, Opponents
 from hearts_training.algorithms.payoffs import load_payoff
 from hearts_training.config.schema import Config
@@ -48,6 +49,9 @@ class SelfPlay(Algorithm):
         self.payoff = load_payoff(config.train.payoff)
         self.opponents = Opponents(config.opponents, actor, self.pool_temperature)
         self.kept["pool"] = self.opponents.pool
+        self.games = Games(config.mix.games) if config.mix.games else None
+        if self.games:
+            self.kept["games"] = self.games
 
     def close(self) -> None:
         self.opponents.close()
@@ -55,9 +59,13 @@ class SelfPlay(Algorithm):
     def play(self, iteration: Iteration, decide: Decide) -> Rollout:
         config, rng = self.config, iteration.rng
         rows = practice_tables(config.rules, config.mix, iteration.hands, rng, self.actor.encoding)
+        carried = self.games.carry_on(rows, rng) if self.games else None
         lineup = self.opponents.lineup(len(rows), iteration.hands_before, rng)
         with lineup.seeded_globals(iteration.seed):
-            return self.play_out(rows, lineup, decide, rng)
+            rollout = self.play_out(rows, lineup, decide, rng)
+        if self.games and carried:
+            self.games.remember(rollout.finished, *carried)
+        return rollout
 
     @torch.no_grad()
     def play_out(self, rows: at.Rows, lineup: Lineup, decide: Decide, rng: np.random.Generator) -> Rollout:

@@ -20,7 +20,7 @@ from hearts_env.checks import one_of, short_repr, whole_number
 from hearts_env.rules import Rules
 
 FORMAT_VERSION = 1
-PAYOFFS = ("blend", "points")
+PAYOFFS = ("blend", "points", "game")
 
 
 def _folded(value: Any) -> Any:
@@ -93,6 +93,7 @@ class TrainConfig(Section):
 class MixConfig(Section):
     other_rules: Share = 0.0
     endgames: Share = 0.0
+    games: Share = 0.0
 
 
 class NetworkConfig(Section):

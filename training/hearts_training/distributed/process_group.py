@@ -73,7 +73,7 @@ class ProcessGroup:
         with _explained():
             for owner, tensors in enumerate(by_owner):
                 if tensors:
-                    flat = self._for_sending(torch.cat([t.reshape(-1).view(torch.uint8) for t in tensors]))
+                    flat = torch.cat([self._for_sending(t).reshape(-1).view(torch.uint8) for t in tensors])
                     sent.append((owner, flat, dist.broadcast(flat, owner, self.nccl, async_op=True)))
             for *_, work in sent:
                 self._finish(work)
@@ -93,7 +93,7 @@ class ProcessGroup:
         return dataclasses.replace(self, nccl=dist.new_group(backend="nccl", timeout=TIMEOUT))
 
     def _for_sending(self, tensor: Tensor) -> Tensor:
-        return tensor if self.nccl else tensor.cpu()
+        return tensor.cuda() if self.nccl else tensor.cpu()
 
     def _finish(self, work: Any) -> None:
         if self.nccl:

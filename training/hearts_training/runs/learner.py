@@ -63,16 +63,20 @@ class Learner:
             "optimiser/": self._optimiser.state
         }
 
+    def _buffers(self) -> list[Tensor]:
+        return [*self.algorithm.trained.buffers(), *self.algorithm.kept.buffers()]
+
     @property
     def share_done(self) -> float:
         return self.progress.share_of(self.config)
 
     def warm_up(self) -> None:
         """Go through a few hands and change nothing, so that kernels compile and faulty code shows."""
-        before = {name: t.clone() for name, t in self.algorithm.trained.named_buffers()}
+        before = [buffer.clone() for buffer in self._buffers()]
         with self._memory_explained():
             self.algorithm.iterate(Iteration(np.random.default_rng(0), 0, 8, 0, 0, 0, 0.0, False, _no_step))
-        copy_tensors(before, dict(self.algorithm.trained.named_buffers()))
+        for buffer, earlier in zip(self._buffers(), before, strict=True):
+            buffer.copy_(earlier)
 
     def iterate(self) -> dict[str, float]:
         """Learn from one batch of hands, and return this process's statistics by TensorBoard name."""
@@ -95,9 +99,7 @@ class Learner:
         with self._memory_explained():
             statistics = self.algorithm.iterate(iteration)
         self._optimiser.gather_state()
-        # Each rank's batch norms have seen other positions, in the learner and in the copies made of it.
-        modules = (self.algorithm.trained, self.algorithm.kept)
-        group.broadcast([[buffer for module in modules for buffer in module.buffers()]])
+        group.broadcast([self._buffers()])  # each rank's batch norms and games have met other hands
         if not torch.stack([weights.sum() for weights in self._trained.values()]).isfinite().all():
             rate_key = f"{self.config.train.algorithm}.learning_rate"
             raise HeartsError(f"training diverged; the last checkpoint is kept. Try a lower {rate_key}")

@@ -33,7 +33,7 @@ def first_checkpoint(config: Config) -> Checkpoint:
     progress = Progress(commit=_code_commit(), critic_is_blank=False)
     if not config.train.start_from:
         return Checkpoint(_resolved(config), progress, {})
-    earlier = _earlier_weights(config).without("pool/", "start/")
+    earlier = _earlier_weights(config).without("pool/", "start/", "games/")
     was, now = earlier.config.train, config.train
     # A user's network may now freeze other parameters than the optimiser's state is for.
     if (was.algorithm, was.optimiser) != (now.algorithm, now.optimiser) or earlier.config.network.factory:
