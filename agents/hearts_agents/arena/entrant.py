@@ -32,6 +32,7 @@ class Entrant:
         self.source = source
         self.prototype = self._make()
         self.name: str = name or self._own_name()
+        self.unnumbered_name = self.name
         self.acts_on_batches = acts_on_batches(self.prototype)
         self._instances = {0: self.prototype}
 

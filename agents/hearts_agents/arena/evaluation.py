@@ -1,5 +1,6 @@
 """Measures one bot against another. docs/evaluation.md explains the method."""
 
+import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -44,4 +45,5 @@ def evaluate(
     )
     with entered([a, b], names) as entrants:
         [(_, outcomes, tally)] = play_all_pairs(match, entrants, jobs, record, progress, stopping)
-    return match.result(entrants, outcomes, tally)
+    bots = entrants[0].unnumbered_name, entrants[1].unnumbered_name  # a result tells its sides by their order
+    return dataclasses.replace(match.result(entrants, outcomes, tally), bots=bots)
