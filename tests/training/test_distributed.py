@@ -34,6 +34,8 @@ def test_unlike_ranks_stay_identical_share_a_precision_and_outwait_a_long_evalua
     first, second = (Checkpoint.read(tmp_path / f"{rank}.safetensors") for rank in (0, 1))
     assert first.progress.iterations == 8
     assert same_tensors(first, second)
+    # The ranks play other tables, so only averaging makes these equal.
+    assert (tmp_path / "0.gradient").read_bytes() == (tmp_path / "1.gradient").read_bytes()
     assert {(tmp_path / f"{rank}.txt").read_text() for rank in (0, 1)} == {"cpu, float32"}
 
 
