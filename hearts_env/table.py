@@ -20,13 +20,13 @@ from hearts_env.set_up import (
     DICT_VERSION,
     SET_UP_LIMITS,
     STORED_LIMITS,
+    card_list,
     first_row,
     four,
     stored_fields,
     stored_rules,
     stored_seed,
 )
-from hearts_env.set_up import card_list as card_list
 from hearts_env.view import View
 
 _KEYS = ("rules", "seed", "hand_number", "dealer", "scores", "hands", "actions")

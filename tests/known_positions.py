@@ -3,7 +3,7 @@
 from hearts_cli.coach.reasons.lines import Contrast, Line
 from hearts_env import Rules, Table
 from hearts_env.cards import HEARTS, QUEEN
-from hearts_env.table import card_list
+from hearts_env.set_up import card_list
 
 
 def simple_card(table):

@@ -8,7 +8,7 @@ from hearts_cli.game.positions.knowledge import is_decided
 from hearts_env import HeartsError, IllegalMoveError, Table
 from hearts_env.cards import Card, card_name, card_names
 from hearts_env.legality import why_illegal
-from hearts_env.table import card_list
+from hearts_env.set_up import card_list
 
 
 class Session:

@@ -4,7 +4,7 @@ import pytest
 
 from hearts_cli.coach.reasons import shape
 from hearts_cli.coach.reasons.explain import explain
-from hearts_env.table import card_list
+from hearts_env.set_up import card_list
 from known_positions import contrast_of, position
 
 # cause | deal | plays | the worse choice | the better one | what is said
