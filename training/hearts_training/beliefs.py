@@ -10,7 +10,7 @@ from hearts_agents.arena.lineup import Entrant, Lineup
 from hearts_agents.bots.choosing import skip_to_decisions
 from hearts_agents.networks.onnx_model import ENCODING_KEY
 from hearts_agents.search import belief_features
-from hearts_agents.search.beliefs import encode_belief_features, unseen_cards
+from hearts_agents.search.beliefs import BELIEF_WIDTHS, encode_belief_features, unseen_cards
 from hearts_env import Rules
 from hearts_env.engine import batch, view_rows
 from hearts_env.engine import layout as at
@@ -38,7 +38,7 @@ def train_beliefs(
     hardware = Hardware.choose(TrainConfig(hands=hands, device="cpu"))
     prepare_process(hardware, 1)
     torch.manual_seed(seed)
-    rng, network = np.random.default_rng(seed), Policy(_SIZE, belief_features.BELIEF_FEATURES, outputs=3)
+    rng, network = np.random.default_rng(seed), Policy(_SIZE, BELIEF_WIDTHS, outputs=3)
     optimiser = Soap(network.named_parameters(), hardware.dtype)
     players = [Entrant(load(policy, temperature=_TEMPERATURE)), *map(Entrant, _OTHER_PLAYERS)]
     for done in range(0, hands, _TABLES):

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hearts_agents.networks import suits_v1
+from hearts_agents.networks import suits_v1, suits_v2
 from hearts_env.engine import layout as at
 
 
 class Encoded(NamedTuple):
-    tables: at.Bytes  # (positions, TABLE_FEATURES)
-    suits: at.Bytes  # (positions, 4, SUIT_FEATURES)
-    cards: at.Bytes  # (legal cards, CARD_FEATURES), position by position in order of id
+    tables: at.Bytes  # (positions, features)
+    suits: at.Bytes  # (positions, 4, features)
+    cards: at.Bytes  # (legal cards, features), position by position in order of id
     owners: at.Ints  # (legal cards,): 4 * position + suit
 
 
@@ -28,28 +28,46 @@ def forgetting(rows: at.Rows) -> at.Rows:
     return vague
 
 
+class Widths(NamedTuple):
+    table: int
+    suit: int
+    card: int
+
+
 class Encoding(NamedTuple):
     """A released encoding never changes: new features get a new name."""
 
     name: str
     write: Callable[[at.Rows, at.Bytes, at.Bytes, at.Bytes, at.Ints], None]
+    widths: Widths
     option_bits: int  # the rule options that it knows of
 
     def encode(self, rows: at.Rows, *, padded: bool = False) -> Encoded:
         """Encode positions for the seats to act."""
-        encoded = blank(rows[:, at.LEGAL], suits_v1.CARD_FEATURES, padded)
+        encoded = blank(rows[:, at.LEGAL], self.widths, padded)
         self.write(rows, *encoded)
         return encoded
 
 
-SUITS_V1 = Encoding("suits-v1", suits_v1.encode, suits_v1.OPTION_BITS)
+SUITS_V1 = Encoding(
+    "suits-v1",
+    suits_v1.encode,
+    Widths(suits_v1.TABLE_FEATURES, suits_v1.SUIT_FEATURES, suits_v1.CARD_FEATURES),
+    suits_v1.OPTION_BITS,
+)
 SUITS_V1_FORGETFUL = SUITS_V1._replace(
     name="suits-v1-forgetful", write=lambda rows, *arrays: suits_v1.encode(forgetting(rows), *arrays)
 )
-ENCODINGS = {encoding.name: encoding for encoding in (SUITS_V1, SUITS_V1_FORGETFUL)}
+SUITS_V2 = Encoding(
+    "suits-v2",
+    suits_v2.encode,
+    Widths(suits_v2.TABLE_FEATURES, suits_v2.SUIT_FEATURES, suits_v2.CARD_FEATURES),
+    suits_v1.OPTION_BITS,
+)
+ENCODINGS = {encoding.name: encoding for encoding in (SUITS_V1, SUITS_V1_FORGETFUL, SUITS_V2)}
 
 
-def blank(card_sets: at.Ints, card_features: int, padded: bool) -> Encoded:
+def blank(card_sets: at.Ints, widths: Widths, padded: bool) -> Encoded:
     """Return zeroed arrays for positions with these cards to score.
 
     Padding rounds the sizes up, since torch compiles and keeps a kernel for each size that it meets.
@@ -59,9 +77,9 @@ def blank(card_sets: at.Ints, card_features: int, padded: bool) -> Encoded:
     if padded:
         positions, cards = padded_size(positions + 1), padded_size(cards)
     return Encoded(
-        np.zeros((positions, suits_v1.TABLE_FEATURES), np.int8),
-        np.zeros((positions, 4, suits_v1.SUIT_FEATURES), np.int8),
-        np.zeros((cards, card_features), np.int8),
+        np.zeros((positions, widths.table), np.int8),
+        np.zeros((positions, 4, widths.suit), np.int8),
+        np.zeros((cards, widths.card), np.int8),
         np.full(cards, 4 * len(card_sets), np.int64),
     )
 

@@ -18,19 +18,16 @@ _PLACE, _QUEEN = 0.008, 0.001  # what one place and a queen's worth of points co
 _USUAL, _RARE = 0.8, 0.1  # the weights of the typical hands: Q♠ with a few hearts, and the two extremes
 
 
+@inlined
+def _points(table: Row) -> Totals:
+    return table[at.POINTS], table[at.POINTS + 1], table[at.POINTS + 2], table[at.POINTS + 3]
+
+
 @helper
-def game_payoff(table: Row) -> BySeat:
-    """Return the worth of the hand so far to each seat. It is 0 until a point is taken."""
-    points = (table[at.POINTS], table[at.POINTS + 1], table[at.POINTS + 2], table[at.POINTS + 3])
-    before = _plus(totals_of(table), points, -int(is_over(table)))
-    if before == (0, 0, 0, 0) and urgency(table) == 0:  # a lone hand is judged by its points alone
-        return points_lead(table, 0), points_lead(table, 1), points_lead(table, 2), points_lead(table, 3)
-    after, start = _plus(before, points, 1), estimate(table, before)
-    gains = _gains(
-        table, start, game_value(table, after) if is_over(table) else estimate(table, after), points
-    )
-    scales = points_per_win(table, before)
-    return gains[0] * scales[0], gains[1] * scales[1], gains[2] * scales[2], gains[3] * scales[3]
+def _gains_so_far(table: Row, before: Totals) -> BySeat:
+    after, start = _plus(before, _points(table), 1), estimate(table, before)
+    end = game_value(table, after) if is_over(table) else estimate(table, after)
+    return _gains(table, start, end, _points(table))
 
 
 @helper
@@ -86,8 +83,17 @@ def _only(seat: int) -> Totals:
 
 @kernel
 def game_payoffs(rows: Rows, seats: Ints, out: Floats) -> None:
-    """Write each table's game payoffs so far, in seat order from `seats`."""
+    """Write each hand's worth so far, in seat order from `seats`. It is 0 until a point is taken."""
+    scales, scaled_for = (0.0, 0.0, 0.0, 0.0), ((0, 0, 0, 0), 0, 0)
     for index in range(len(rows)):
-        by_seat = game_payoff(rows[index])
+        table = rows[index]
+        before = _plus(totals_of(table), _points(table), -int(is_over(table)))
+        if before == (0, 0, 0, 0) and urgency(table) == 0:  # a lone hand is judged by its points alone
+            for place in range(4):
+                out[index, place] = points_lead(table, seats[index] + place & 3)
+            continue
+        if (before, table[at.OPTIONS], table[at.TARGET]) != scaled_for:  # the scales are most of the work
+            scales, scaled_for = points_per_win(table, before), (before, table[at.OPTIONS], table[at.TARGET])
+        gains = _gains_so_far(table, before)
         for place in range(4):
-            out[index, place] = by_seat[seats[index] + place & 3]
+            out[index, place] = gains[seats[index] + place & 3] * scales[seats[index] + place & 3]

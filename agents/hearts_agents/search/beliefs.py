@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hearts_agents import registry
-from hearts_agents.networks.encodings import Encoded, blank
+from hearts_agents.networks.encodings import SUITS_V1, Encoded, blank
 from hearts_agents.networks.onnx_model import (
     BELIEFS_PREFIX,
     ENCODING_KEY,
@@ -23,6 +23,7 @@ from hearts_env.checks import short_repr
 from hearts_env.engine import layout as at
 from hearts_env.files import read_bytes
 
+BELIEF_WIDTHS = SUITS_V1.widths._replace(card=belief_features.BELIEF_FEATURES)
 _SLACK = 0.02  # added to every chance, so that no odd play can rule a deal out
 
 
@@ -64,7 +65,7 @@ def shipped_beliefs(expert: str) -> Beliefs:
 
 def encode_belief_features(rows: at.Rows, *, padded: bool = False) -> Encoded:
     """Encode views of seats to play for the belief network: the cards are those that they cannot see."""
-    encoded = blank(unseen_cards(rows), belief_features.BELIEF_FEATURES, padded)
+    encoded = blank(unseen_cards(rows), BELIEF_WIDTHS, padded)
     belief_features.encode_belief_features(
         rows, *encoded, np.empty(at.ROW_SIZE, np.int64), np.empty(4, np.int64)
     )

@@ -16,8 +16,11 @@ from hearts_training.algorithms.base import Iteration, detached, mean_losses
 from hearts_training.algorithms.gae import gae
 from hearts_training.algorithms.selfplay import Rollout, SelfPlay
 from hearts_training.config.schema import Config
-from hearts_training.models.actors import Actor
+from hearts_training.models.actors import Actor, legal_counts
 from hearts_training.models.critic import Critic
+
+# In a sample, the critic's gradient counts this much beside the policy's. The floor bounds the weights.
+_CRITIC_SHARE, _LEAST_SIZE = 0.3, 0.02
 
 
 class Experience(NamedTuple):
@@ -27,6 +30,14 @@ class Experience(NamedTuple):
     advantages: at.Floats  # (D,)
     values: at.Floats  # (D, 4)
     returns: at.Floats  # (D, 4): the payoff still to come
+    weights: at.Floats  # (D,): of a sample, so that its means are those of the whole
+
+    def part(self, chosen: at.Ints | at.Flags) -> "Experience":
+        return Experience._make(column[chosen] for column in self)
+
+
+def _relative(sizes: at.Floats) -> at.Floats:
+    return np.asarray(sizes / (sizes.mean() + 1e-12))
 
 
 class Ppo(SelfPlay):
@@ -41,7 +52,7 @@ class Ppo(SelfPlay):
     def iterate(self, iteration: Iteration) -> dict[str, float]:
         rollout = self.play(iteration, self.decide)
         experience = self.experience(rollout)
-        losses = mean_losses(self.update(experience, iteration))
+        losses = mean_losses(self.update(self.sample(experience, iteration.rng), iteration))
         self.opponents.remember(iteration.hands_before, iteration.hands_after)
         unexplained = np.var(experience.returns - experience.values) / max(np.var(experience.returns), 1e-8)
         return {**losses, "losses/explained_variance": 1 - float(unexplained), **rollout.statistics()}
@@ -60,12 +71,26 @@ class Ppo(SelfPlay):
 
     def experience(self, rollout: Rollout) -> Experience:
         rows, cards, (log_probs, values) = rollout.rows, rollout.cards, rollout.extras
-        worth, final = self.payoff.so_far(rows) + values, self.payoff.final(rollout.finished)
+        by_table = np.argsort(rollout.tables, kind="stable")  # a payoff may reuse work within a hand
+        worth, final = values.copy(), self.payoff.final(rollout.finished)
+        worth[by_table] += self.payoff.so_far(rows[by_table])
         advantages = np.empty_like(values)
         gae(rows, rollout.tables, worth, self.settings.gae_lambda, final, advantages)
         taste = self.settings.low_card_bonus * (0.5 - cards % 13 / 12) * (rows[:, at.PHASE] == at.PLAYING)
         own = advantages[:, 0] + taste.astype(np.float32)
-        return Experience(rows, cards, log_probs, own, values, values + advantages)
+        return Experience(rows, cards, log_probs, own, values, values + advantages, np.ones_like(own))
+
+    def sample(self, experience: Experience, rng: np.random.Generator) -> Experience:
+        """Draw decisions in proportion to the size of their gradients, and weigh them to undo that."""
+        if self.settings.sample_share == 1:
+            return experience
+        for_policy = np.square(experience.advantages * -np.expm1(experience.log_probs))
+        for_critic = np.square(experience.returns - experience.values).sum(axis=1)
+        sizes = np.sqrt(_relative(for_policy) + _CRITIC_SHARE * _relative(for_critic) + _LEAST_SIZE)
+        chances = np.minimum(self.settings.sample_share * _relative(sizes), 1)
+        drawn = rng.random(len(chances)) < chances
+        drawn[chances.argmax()] = True
+        return experience._replace(weights=drawn.mean(dtype=np.float32) / chances).part(drawn)
 
     def update(self, experience: Experience, iteration: Iteration) -> list[dict[str, Tensor]]:
         settings, done = self.settings, iteration.share_done
@@ -75,7 +100,7 @@ class Ppo(SelfPlay):
         statistics = []
         for _ in range(settings.epochs):
             for chosen in self.minibatches(len(experience.rows), settings.minibatches, iteration.rng):
-                losses = self.losses(Experience._make(part[chosen] for part in experience))
+                losses = self.losses(experience.part(chosen))
                 loss = losses["policy_loss"] - entropy_bonus * losses["entropy"]
                 loss = loss + settings.value_weight * losses["value_loss"]
                 if self.start:
@@ -91,15 +116,17 @@ class Ppo(SelfPlay):
         log_ratio = self.actor.of_cards(log_probs, rows, minibatch.cards) - tensor(minibatch.log_probs)
         ratio, advantages = log_ratio.exp(), tensor(minibatch.advantages)
         clipped = ratio.clamp(1 - clip, 1 + clip)
+        weights = tensor(minibatch.weights)
+        probs = log_probs.exp() * tensor(minibatch.weights.repeat(legal_counts(rows)))  # (C,), weighted
         losses = {
-            "policy_loss": -torch.minimum(ratio * advantages, clipped * advantages).mean(),
-            "value_loss": (values - tensor(minibatch.returns)).square().mean(),
-            "entropy": -log_probs.exp().dot(log_probs) / len(rows),
-            "approx_kl": (ratio - 1 - log_ratio).mean(),
-            "clipfrac": (ratio != clipped).float().mean(),
+            "policy_loss": -(weights * torch.minimum(ratio * advantages, clipped * advantages)).mean(),
+            "value_loss": (weights[:, None] * (values - tensor(minibatch.returns)).square()).mean(),
+            "entropy": -probs.dot(log_probs) / len(rows),
+            "approx_kl": (weights * (ratio - 1 - log_ratio)).mean(),
+            "clipfrac": (weights * (ratio != clipped)).mean(),
         }
         if self.start:
             with torch.no_grad():
                 at_start = self.start.log_softmax(self.start.forward(rows), rows)
-            losses["kl_from_start"] = log_probs.exp().dot(log_probs - at_start) / len(rows)
+            losses["kl_from_start"] = probs.dot(log_probs - at_start) / len(rows)
         return losses

@@ -13,6 +13,7 @@ from hearts_env.engine import batch
 from hearts_env.engine import layout as at
 from hearts_training.algorithms.base import Algorithm, Iteration
 from hearts_training.algorithms.deals import practice_tables
+from hearts_training.algorithms.equivalent_cards import keep_one_of_each_run
 from hearts_training.algorithms.games import Games
 from hearts_training.algorithms.opponents import LEARNER, Opponents
 from hearts_training.algorithms.payoffs import load_payoff
@@ -77,8 +78,14 @@ class SelfPlay(Algorithm):
             learns = lineup.seating[live, rows[live, at.TURN]] == LEARNER
             if len(theirs := live[~learns]):
                 batch.move(rows, theirs, lineup.act(rows, theirs))
-            if len(ours := live[learns]):
-                before = rows[ours]
+            ours = live[learns]
+            before = rows[ours]
+            if self.config.train.merge_equivalent_cards:
+                keep_one_of_each_run(before, int(rng.integers(2**63)))
+                free = legal_counts(before) > 1
+                _play_forced(rows, ours[~free], before[~free, at.LEGAL])
+                ours, before = ours[free], before[free]
+            if len(ours):
                 decisions = decide(before, rng)
                 steps.append((before, ours, *decisions))
                 batch.move(rows, ours, decisions[0])
@@ -93,10 +100,14 @@ def _dealt_again(rows: at.Rows) -> at.Rows:
     return rows
 
 
+def _play_forced(rows: at.Rows, chosen: at.Ints, legal: at.Ints) -> None:
+    batch.move(rows, chosen, np.bitwise_count(legal - 1).astype(np.int64))
+
+
 def _skip_forced(rows: at.Rows, chosen: at.Ints) -> int:
     """Do as `skip_to_decisions`, but leave the choices of a settled hand to be made."""
     while len(forced := chosen[legal_counts(rows[chosen]) == 1]):
-        batch.move(rows, forced, np.bitwise_count(rows[forced, at.LEGAL] - 1).astype(np.int64))
+        _play_forced(rows, forced, rows[forced, at.LEGAL])
     live = chosen[rows[chosen, at.LEGAL] != 0]
     chosen[: len(live)] = live
     return len(live)

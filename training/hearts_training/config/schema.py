@@ -76,6 +76,7 @@ class TrainConfig(Section):
     algorithm: Annotated[Literal["ppo", "dmc", "clone"], BeforeValidator(_folded)] = "ppo"
     optimiser: Annotated[Literal["soap", "adamw"], BeforeValidator(_folded)] = "soap"
     payoff: Annotated[Text, AfterValidator(_payoff)] = "blend"
+    merge_equivalent_cards: bool = False
     device: Annotated[Literal["auto", "cpu", "cuda"], BeforeValidator(_folded)] = "auto"
     precision: Annotated[Literal["auto", "float32", "bfloat16"], BeforeValidator(_folded)] = "auto"
     processes: Whole = Field(default=0, ge=0, le=256)
@@ -99,6 +100,7 @@ class MixConfig(Section):
 class NetworkConfig(Section):
     factory: Annotated[Text, AfterValidator(_names_code)] = ""
     options: Annotated[dict[str, JsonValue], AfterValidator(_storable)] = {}
+    encoding: Annotated[Literal["suits-v1", "suits-v2"], BeforeValidator(_folded)] = "suits-v1"
     width: Width = 128
     depth: Whole = Field(default=1, ge=0, le=8)
     suit_width: Width = 64
@@ -133,6 +135,7 @@ class PpoConfig(DescentConfig):
     critic_warmup: Share = 0.05
     low_card_bonus: float = Field(default=0.0, ge=0, le=100)
     kl_weight: float = Field(default=0.0, ge=0, le=1000)
+    sample_share: float = Field(default=1.0, ge=0.01, le=1)
 
 
 class DmcConfig(DescentConfig):

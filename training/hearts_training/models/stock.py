@@ -3,14 +3,14 @@
 Shapes in comments: B positions, C legal cards over all positions.
 """
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from hearts_agents.networks.encodings import SUITS_V1, SUITS_V1_FORGETFUL
+from hearts_agents.networks.encodings import ENCODINGS, SUITS_V1_FORGETFUL, Widths
 from hearts_agents.networks.feature_writer import ONE
-from hearts_agents.networks.suits_v1 import CARD_FEATURES, SUIT_FEATURES, TABLE_FEATURES
 from hearts_training.config.schema import NetworkConfig
 
 
@@ -49,15 +49,16 @@ class Block(nn.Module):
 class Policy(nn.Module):
     """Reads each suit with shared weights, thinks about the whole table, and scores each legal card."""
 
-    def __init__(self, size: NetworkConfig, card_features: int = CARD_FEATURES, outputs: int = 1) -> None:
+    def __init__(self, size: NetworkConfig, inputs: Widths | None = None, outputs: int = 1) -> None:
         super().__init__()
-        self.encoding = SUITS_V1 if size.memory else SUITS_V1_FORGETFUL
-        self.read_suit = nn.Linear(SUIT_FEATURES, size.suit_width)
-        self.read_table = nn.Linear(3 * size.suit_width + TABLE_FEATURES, size.width)
+        self.encoding = ENCODINGS[size.encoding] if size.memory else SUITS_V1_FORGETFUL
+        inputs = inputs or self.encoding.widths
+        self.read_suit = nn.Linear(inputs.suit, size.suit_width)
+        self.read_table = nn.Linear(3 * size.suit_width + inputs.table, size.width)
         self.blocks = nn.Sequential(*(Block(size.width) for _ in range(size.depth)))
         self.plan_for_kind = nn.Linear(size.width, 3 * size.card_width)
         self.plan_for_suit = nn.Linear(size.suit_width, size.card_width, bias=False)
-        self.read_card = nn.Linear(card_features, size.card_width, bias=False)
+        self.read_card = nn.Linear(inputs.card, size.card_width, bias=False)
         self.weigh_card = nn.Linear(size.card_width, size.card_width)
         self.score_card = nn.Linear(size.card_width, outputs, bias=False)
         self.score_card.weight.data *= 0.1
@@ -78,3 +79,12 @@ class Policy(nn.Module):
         cards = self.weigh_card(cards.relu_()).relu_()  # (C, card_width)
         scores = self.score_card(cards).float()
         return PolicyOutput(scores.squeeze(1) if scores.shape[1] == 1 else scores, trunk)
+
+
+def widened(weights: Mapping[str, Tensor], size: NetworkConfig) -> dict[str, Tensor]:
+    """Fit a policy to an encoding that adds columns to its own. They get weights of 0, so it plays on."""
+    shapes = {name: tensor.shape for name, tensor in Policy(size).state_dict().items()}
+    return {
+        name: nn.functional.pad(tensor, (0, shapes.get(name, tensor.shape)[-1] - tensor.shape[-1]))
+        for name, tensor in weights.items()
+    }

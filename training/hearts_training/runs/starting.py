@@ -22,6 +22,7 @@ from hearts_training.config.loading import Overrides, check_config, load_config
 from hearts_training.config.schema import Config, NetworkConfig, OpponentsConfig
 from hearts_training.distributed.hardware import uses_cuda
 from hearts_training.models.critic import VALUE_UNIT
+from hearts_training.models.stock import widened
 from hearts_training.runs.checkpoint import Checkpoint, Progress
 from hearts_training.runs.export import read_exported
 from hearts_training.runs.folder import RunFolder
@@ -45,8 +46,12 @@ def first_checkpoint(config: Config) -> Checkpoint:
     if config.train.algorithm != "ppo":
         earlier = earlier.without("critic/")
     progress.critic_is_blank = not earlier.part("critic/")
-    config = config.model_copy(update={"network": _inherited(earlier.config.network, config.network)})
-    return Checkpoint(_resolved(config), progress, earlier.tensors)
+    network, tensors = _inherited(earlier.config.network, config.network), earlier.tensors
+    if network.memory and not network.factory and config.network.encoding > network.encoding:
+        network = network.model_copy(update={"encoding": config.network.encoding})
+        policy = {f"policy/{name}": t for name, t in widened(earlier.part("policy/"), network).items()}
+        tensors = {**earlier.without("optimiser/").tensors, **policy}
+    return Checkpoint(_resolved(config.model_copy(update={"network": network})), progress, tensors)
 
 
 def _earlier_weights(config: Config) -> Checkpoint:
