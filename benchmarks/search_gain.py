@@ -41,7 +41,7 @@ def main() -> None:
     options = parser.parse_args()
 
     policy, bots = load(options.policy), [load(name, options.seed) for name in options.bots]
-    player = load_policy(str(registry.weights_path(registry.RELEASES["expert"].rollouts)))
+    player = load_policy(str(registry.weights_path(registry.RELEASES["expert"].policy)))
     gains, seconds, moves = np.zeros((len(bots), options.hands, 3)), Counter(), 0
     rng = np.random.default_rng(options.seed)
     for number in range(options.hands):

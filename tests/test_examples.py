@@ -49,9 +49,9 @@ def test_optuna_tunes_a_config_and_a_pruned_trial_stops_early(tmp_path):
     import optuna
 
     objective = runpy.run_path(EXAMPLES / "tune_with_optuna.py")["objective"]
-    for name, least, hands, state in (("strict", 100, 512, "PRUNED"), ("lax", -100, 1024, "COMPLETE")):
+    for name, least, hands, state in (("strict", 100, 1024, "PRUNED"), ("lax", -100, 2048, "COMPLETE")):
         study = optuna.create_study(direction="maximize", pruner=optuna.pruners.ThresholdPruner(least))
-        study.optimize(functools.partial(objective, out=tmp_path / name, hands=1024, deals=20), 1)
+        study.optimize(functools.partial(objective, out=tmp_path / name, hands=2048, deals=20), 1)
         assert study.trials[0].state.name == state
         assert Run(tmp_path / name / "trial-0").metrics()[-1]["hands"] == hands
 

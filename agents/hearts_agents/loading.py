@@ -59,7 +59,7 @@ def load(
     if samples is not None:
         raise BotError(f"only expert and pimc take a number of samples, not {short_repr(spec)}")
     if release:
-        return PolicyBot(registry.model(release.name), release.name, seed, temperature)
+        return PolicyBot(registry.scorer(release), release.name, seed, temperature)
     if path is not None:
         return PolicyBot(OnnxModel.read(path), spec, seed, temperature)
     if name in _BASELINES:
@@ -86,7 +86,7 @@ def _search_and_policy(spec: str, policy: str | Path | None) -> tuple[str, str |
 def _make_expert(release: registry.Release, policy: str | None, seed: int | None, samples: int | None) -> Bot:
     name, beliefs = release.name, shipped_beliefs(release.name)
     if policy is None:
-        player = PolicyBot(registry.model(str(release.rollouts)), name, 0)
+        player = PolicyBot(registry.scorer(release), name, 0)
     elif _is_expert_folder(policy):
         player = PolicyBot(OnnxModel.read(user_path(policy) / EXPERT_POLICY), policy, 0)
         beliefs = Beliefs(user_path(policy) / EXPERT_BELIEFS)
@@ -113,14 +113,14 @@ def load_policy(spec: str) -> PolicyBot:
             f"{short_repr(spec)} is not a policy; name easy, normal, hard, a .onnx file or a run folder"
         )
     if release := registry.RELEASES.get(spec.lower()):
-        return PolicyBot(registry.model(release.name), release.name, 0)
+        return PolicyBot(registry.scorer(release), release.name, 0)
     return PolicyBot(OnnxModel.read(path), spec, 0)
 
 
 def policy_path(spec: str) -> Path | None:
     """Return the ONNX file that `spec` names, if it names one."""
     if release := registry.RELEASES.get(spec.lower()):
-        return None if release.beliefs else registry.weights_path(release.name)
+        return None if release.beliefs else registry.weights_path(release.policy)
     return _latest_policy(spec) or (user_path(spec) if names_policy_file(spec) else None)
 
 

@@ -5,15 +5,18 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from hearts_agents.bots.policy import Scorer
+from hearts_agents.bots.safeguards import Safeguarded
 from hearts_agents.networks.onnx_model import OnnxModel
 
 
 class Release(NamedTuple):
-    """A bot that keeps its name for good. A policy's weights are in `weights/NAME.onnx`."""
+    """A bot that keeps its name for good. Its networks are in `weights/`."""
 
     name: str
-    rollouts: str | None = None  # the two files of a search: the policy that it rolls out with,
-    beliefs: str | None = None  # and its belief network
+    policy: str  # which a search rolls out with
+    beliefs: str | None = None  # only a search has them
+    safeguarded: bool = False
 
 
 class Level(NamedTuple):
@@ -22,9 +25,12 @@ class Level(NamedTuple):
 
 
 LEVELS = {
-    "easy": Level("For learning the rules. It plays low and dodges badly.", (Release("easy-v1"),)),
-    "normal": Level("Sheds Q♠ and ducks, but does not count cards.", (Release("normal-v1"),)),
-    "hard": Level("Counts cards, shoots the moon and stops yours.", (Release("hard-v1"),)),
+    "easy": Level("For learning the rules. It plays low and dodges badly.", (Release("easy-v1", "easy-v1"),)),
+    "normal": Level(
+        "Sheds Q♠, ducks and stops a plain moon, but counts no cards.",
+        (Release("normal-v1", "normal-v1"), Release("normal-v2", "normal-v1", safeguarded=True)),
+    ),
+    "hard": Level("Counts cards, shoots the moon and stops yours.", (Release("hard-v1", "hard-v1"),)),
     "expert": Level(
         "Hard, and it searches ahead before every card.",
         (Release("expert-v1", "expert-v1", "beliefs-v1"), Release("expert-v2", "expert-v1", "beliefs-v1")),
@@ -54,3 +60,7 @@ def weights_path(name: str) -> Path:
 @functools.cache
 def model(name: str) -> OnnxModel:
     return OnnxModel.read(weights_path(name))
+
+
+def scorer(release: Release) -> Scorer:
+    return Safeguarded(model(release.policy)) if release.safeguarded else model(release.policy)

@@ -71,6 +71,10 @@ card exposed | 9C 9D AD 10H JH 10S KS/10C JC QC 10D 9H AH AS/8C KC AC KD KH JS Q
   | 8C QD 9C 10C JC KC QH JH JS 8S 10S AS AH KH 8H 10H 10D KD 8D
   | 9D | AD | 9♦ leaves your K♠ exposed: it catches Q♠
 
+forced lead | 9C 10C KC 9D AD 10S AS/JC 10D 10H QH 8S JS QS/8C AC JD QD KD AH KS/QC 8D 8H 9H JH KH 9S
+  | 8C QC 10C JC 8D 9D 10D JD KD KH AD QS 9C 10H AC JH QD 8H
+  | 10S | AS | 10♠ leaves you to lead K♣ later: it wins hearts
+
 moon left open | 8C 8D QD KD 8H 9S AS/JC JD AD KH AH JS QS/9C 10C QC KC 9D JH QH/AC 10D 9H 10H 8S 10S KS
   | 8C JC 9C AC 8S 9S JS QH JD 9D 10D QD 8D AD JH 10H AH KC 9H 8H KH 10C KS
   | AS | KD | A♠ is your stopper, and without it the moon is open: West shoots it in 100% of deals

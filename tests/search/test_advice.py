@@ -33,6 +33,12 @@ def test_expert_does_not_give_the_game_away(number):
     assert (advice.options[0].win_chance > 0.005) == (number < 3)
 
 
+@pytest.mark.parametrize("number", range(4))
+def test_normal_does_not_give_the_game_away(number):
+    view = case(number).view()
+    assert load("normal-v1").act(view) == QUEEN != load("normal").act(view)
+
+
 def test_advice_agrees_with_itself_under_any_rules():
     rng, bot, passes = random.Random(0), load("expert", 0, samples=96), 0
     for _ in range(16):

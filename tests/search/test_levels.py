@@ -68,7 +68,7 @@ def test_each_level_beats_the_one_below(pair, rules, gap):
 
 
 def test_level_names_stand_for_fixed_weights_that_stay_small():
-    assert [load(level).name for level in BOTS[3:6]] == ["easy-v1", "normal-v1", "hard-v1"]
+    assert [load(level).name for level in BOTS[3:6]] == ["easy-v1", "normal-v2", "hard-v1"]
     assert load(" Expert ").name == "expert-v2"
     weights = Path(hearts_agents.__file__).with_name("weights")
     assert sum(path.stat().st_size for path in weights.iterdir()) < 10_000_000

@@ -213,7 +213,9 @@ def test_a_clone_imitates_resumes_and_starts_ppo(hands, tmp_path):
     hearts_training.train("clone", tmp_path / "broken", resume=True)
     assert same_tensors(stored(tmp_path / "broken"), stored(run.path))
 
-    later = train_tiny(tmp_path / "ppo", f"train.start_from={run.path}", "ppo.critic_warmup=1")
+    later = train_tiny(
+        tmp_path / "ppo", f"train.start_from={run.path}", "network.encoding=suits-v1", "ppo.critic_warmup=1"
+    )
     assert all(t.equal(stored(run.path).part("policy/")[name]) for name, t in later.part("policy/").items())
 
 

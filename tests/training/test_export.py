@@ -46,7 +46,9 @@ def test_the_check_notices_another_policy():
 
 
 def test_a_run_starts_from_a_shipped_policy(tmp_path):
-    later = train_tiny(tmp_path, "train.start_from=hard", "train.hands=32", "ppo.tables=16")
+    later = train_tiny(
+        tmp_path, "train.start_from=hard-v1", "network.encoding=suits-v1", "train.hands=32", "ppo.tables=16"
+    )
     start = read_exported(Path(load.__code__.co_filename).with_name("weights") / "hard-v1.onnx")
     moved = later.tensors["policy/read_table.weight"] - start.tensors["policy/read_table.weight"]
     assert 0 < moved.abs().mean() < 0.01

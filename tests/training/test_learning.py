@@ -1,19 +1,30 @@
+import random
+
 import numpy as np
 import pytest
 import torch
 
-from hearts_agents import evaluate
+from hearts_agents import evaluate, registry
 from hearts_agents.bots.policy import PolicyBot
 from hearts_agents.networks.encodings import SUITS_V1
+from hearts_agents.search.options import run_of
 from hearts_env import Rules
+from hearts_env.cards import from_bitboard
 from hearts_env.engine import layout as at
+from hearts_env.engine import row_of
 from hearts_env.rules import CHOICES, rules_of_row
-from hearts_training.algorithms.deals import practice_tables
+from hearts_training.algorithms.deals import practice_tables, random_positions
+from hearts_training.algorithms.equivalent_cards import keep_one_of_each_run
 from hearts_training.algorithms.gae import gae
 from hearts_training.algorithms.opponents import LEARNER, Opponents
+from hearts_training.config.loading import open_config
 from hearts_training.config.schema import MixConfig, OpponentsConfig
+from hearts_training.distributed.hardware import CPU
 from hearts_training.models import critic_features
 from hearts_training.optimisers.soap import Soap
+from hearts_training.runs.learner import Learner
+from hearts_training.runs.starting import first_checkpoint
+from rigging import random_table
 from tiny_runs import tiny_learner
 
 torch.set_num_threads(1)
@@ -127,3 +138,49 @@ def test_soap_solves_a_badly_conditioned_problem_that_stalls_adam():
             losses[name].backward()
             soap.step(rate, 0) if name == "soap" else adam.step()
     assert losses["soap"] < losses["adam"] / 10
+
+
+def test_a_weighted_sample_has_the_losses_of_the_whole():
+    learner = tiny_learner("ppo.sample_share=0.3", "train.precision=float32")
+    *_, experience = one_batch(learner)
+    ppo, rng = learner.algorithm, np.random.default_rng(0)
+    samples = [ppo.sample(experience, rng) for _ in range(60)]
+    assert np.mean([len(sample.rows) for sample in samples]) == pytest.approx(0.3 * len(experience.rows), 0.1)
+    assert np.abs(samples[0].advantages).mean() > 1.2 * np.abs(experience.advantages).mean()
+    for name in ("value_loss", "entropy"):
+        sampled = np.mean([ppo.losses(sample)[name].item() for sample in samples])
+        assert sampled == pytest.approx(ppo.losses(experience)[name].item(), rel=0.03)
+
+
+def test_merging_leaves_any_one_card_of_each_run():
+    rng, merged = random.Random(0), 0
+    for view in (random_table(rng).view() for _ in range(300)):
+        rows = np.tile(row_of(view), (200, 1))
+        keep_one_of_each_run(rows, 5)
+        runs = {card: card if view.passing else run_of(view, card) for card in view.legal}
+        kept = [from_bitboard(legal) for legal in rows[:, at.LEGAL].tolist()]
+        assert all(len(cards) == len({*map(runs.get, cards)}) == len({*runs.values()}) for cards in kept)
+        assert set().union(*kept) == set(view.legal)
+        merged += len(kept[0]) < len(view.legal)
+    assert merged > 50
+
+
+def test_merging_spares_the_learner_decisions():
+    def decisions(merged):
+        *_, experience = one_batch(tiny_learner(f"train.merge_equivalent_cards={merged}"))
+        assert (np.bitwise_count(experience.rows[:, at.LEGAL]) > 1).all()
+        return len(experience.rows)
+
+    assert decisions("true") < 0.95 * decisions("false")
+
+
+def test_a_policy_takes_a_wider_encoding_and_plays_as_before():
+    def started_from(level):
+        settings = [f"train.start_from={level}", "network.encoding=suits-v2", "train.processes=1"]
+        return first_checkpoint(open_config("stock", settings))
+
+    actor = Learner(started_from("hard-v1"), CPU).actor
+    rows = np.concatenate(list(random_positions(Rules(), hands=4)))
+    assert actor.encoding.name == "suits-v2"
+    assert actor.scores(rows) == pytest.approx(registry.model("hard-v1").scores(rows), abs=1e-3)
+    assert started_from("easy").config.network.encoding == "suits-v1"

@@ -212,7 +212,7 @@ class Damage:
         return Reason("hearts broken", f"{name} breaks hearts, which can then be led at you: {self._toll}")
 
     def _later_winner(self) -> Reason | None:
-        """Name a card that both choices keep, but that only the worse one leaves exposed."""
+        """Name a card that both choices keep, but that wins tricks only after the worse one."""
         held = [card for card in self.worse.left if card in self.better.left]
         card = max(held, key=lambda card: self._extra(lambda haul: haul.card == card), default=None)
         if card is None or not self._comes_from(lambda haul: haul.card == card):
@@ -222,9 +222,19 @@ class Damage:
             for line in (self.worse, self.better)
         )
         fate = "wins hearts" if not self.queen else "wins its own trick" if card == QUEEN else "catches Q♠"
-        after = " ".join(map(card_name, self.contrast.spent))
-        deed = f"{'Passing ' * self.view.passing}{after} leaves your {card_name(card)} exposed"
-        return Reason("card exposed", f"{deed}: it {fate} {odds(worse, better)}") if worse > better else None
+        deed = f"{'Passing ' * self.view.passing}{' '.join(map(card_name, self.contrast.spent))}"
+        name, toll, out = (
+            card_name(card),
+            f"it {fate} {odds(worse, better)}",
+            shape.in_suit(self.unseen, card // 13),
+        )
+        if worse <= better:
+            return None
+        if card >= QUEEN or 2 * sum(other < card for other in out) > len(out):
+            return Reason("card exposed", f"{deed} leaves your {name} exposed: {toll}")
+        if self._comes_from(lambda haul: haul.card == card and haul.led):
+            return Reason("forced lead", f"{deed} leaves you to lead {name} later: {toll}")
+        return None
 
     def bare(self) -> Reason:
         """Give the figures alone, where no cause can be named."""

@@ -18,13 +18,13 @@ def keep_one_of_each_run(rows: Rows, seed: int) -> None:
         if row[at.PHASE] == at.PASSING:
             continue
         scoring = at.QUEEN_BIT & ~row[at.GONE] | live_jack(row)
-        legal, kept, walls = row[at.LEGAL], 0, unseen(row) | row[at.TRICK] | scoring
+        legal, kept, walls = row[at.LEGAL], 0, unseen(row) | row[at.TRICK]
         while legal:
             first = lowest(legal)
             higher = walls & above(first)
             run = 1 << first
             if not holds(scoring, first):
-                run |= legal & above(first) & (higher & -higher) - 1
+                run |= legal & ~scoring & above(first) & (higher & -higher) - 1
             kept |= 1 << nth(run, int(fraction(draw(seed, 64 * index + first)) * count(run)))
             legal ^= run
         row[at.LEGAL] = kept
