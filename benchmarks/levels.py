@@ -6,13 +6,13 @@ from hearts_agents import evaluate
 from hearts_env import Rules
 from hearts_env.rules import CHOICES
 
-LADDER = (("easy", "random"), ("normal", "easy"), ("hard", "normal"), ("hard", "heuristic"))
+LADDER = (("easy", "random"), ("normal", "easy"), ("hard", "normal"), ("hard", "hard-v1"))
 PRESETS = ("standard", "omnibus", "small")
 GAME_OPTIONS = ({"target": 50}, {"end": "exceed"}, {"ties": "share"}, {"moon": "conditional"})
 
 
 def margin(a: str, b: str, rules: Rules | str, seed: int, **length: int) -> str:
-    result = evaluate(a, b, rules=rules, seed=seed, **length)
+    result = evaluate(a, b, rules=rules, seed=seed, jobs=None, **length)
     wins = f", {result.win_share:.1%} ± {result.win_share_ci95:.1%} of the wins" if result.games else ""
     return f"{result.margin:+.2f} ± {result.ci95:.2f}{wins}"
 
@@ -28,13 +28,13 @@ def main() -> None:
         cells = (margin(a, b, preset, options.seed, deals=options.deals) for preset in PRESETS)
         print(f"| `{a}` over `{b}` |", " | ".join(cells), "|", flush=True)
 
-    print("\n| option | `hard` over `heuristic` |\n| --- | --- |")
+    print("\n| option | `hard` over `hard-v1` |\n| --- | --- |")
     changes = [{name: value} for name, values in CHOICES.items() for value in values[1:]]
     for change in [*(change for change in changes if change not in GAME_OPTIONS), *GAME_OPTIONS]:
         # These options act only at the end of a game, so lone hands would repeat the standard figure.
         length = {"games": options.deals // 4} if change in GAME_OPTIONS else {"deals": options.deals}
         [(name, value)] = change.items()
-        cell = margin("hard", "heuristic", Rules(**change), options.seed, **length)
+        cell = margin("hard", "hard-v1", Rules(**change), options.seed, **length)
         print(f"| `{name} = {str(value).lower()}` | {cell} |", flush=True)
 
 

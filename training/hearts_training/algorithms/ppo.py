@@ -13,6 +13,12 @@ from torch import Tensor
 from hearts_agents.bots.choosing import choose
 from hearts_env.engine import layout as at
 from hearts_training.algorithms.base import Iteration, detached, mean_losses
+from hearts_training.algorithms.card_rollouts import (
+    RolledOut,
+    late_positions,
+    ranking_loss,
+    roll_out_every_card,
+)
 from hearts_training.algorithms.gae import gae
 from hearts_training.algorithms.selfplay import Rollout, SelfPlay
 from hearts_training.config.schema import Config
@@ -52,7 +58,8 @@ class Ppo(SelfPlay):
     def iterate(self, iteration: Iteration) -> dict[str, float]:
         rollout = self.play(iteration, self.decide)
         experience = self.experience(rollout)
-        losses = mean_losses(self.update(self.sample(experience, iteration.rng), iteration))
+        rolled_out = self.roll_out_late_cards(rollout, iteration.rng)
+        losses = mean_losses(self.update(experience, rolled_out, iteration))
         self.opponents.remember(iteration.hands_before, iteration.hands_after)
         unexplained = np.var(experience.returns - experience.values) / max(np.var(experience.returns), 1e-8)
         return {**losses, "losses/explained_variance": 1 - float(unexplained), **rollout.statistics()}
@@ -92,19 +99,33 @@ class Ppo(SelfPlay):
         drawn[chances.argmax()] = True
         return experience._replace(weights=drawn.mean(dtype=np.float32) / chances).part(drawn)
 
-    def update(self, experience: Experience, iteration: Iteration) -> list[dict[str, Tensor]]:
+    def roll_out_late_cards(self, rollout: Rollout, rng: np.random.Generator) -> RolledOut:
+        wanted = self.settings.rollouts_per_hand * len(rollout.finished)
+        rows = rng.permutation(late_positions(rollout.rows, wanted, rng)) if wanted else rollout.rows[:0]
+        return roll_out_every_card(rows, lambda tables: self.finish(tables, rng), self.payoff)
+
+    def update(
+        self, experience: Experience, rolled_out: RolledOut, iteration: Iteration
+    ) -> list[dict[str, Tensor]]:
         settings, done = self.settings, iteration.share_done
+        per_decision = settings.minibatches / len(experience.rows)
+        late_parts = np.array_split(np.arange(len(rolled_out.rows)), settings.minibatches)
+        experience = self.sample(experience, iteration.rng)
         entropy_bonus = settings.entropy_start + (settings.entropy_end - settings.entropy_start) * done
         # A blank critic would only mislead a trained policy, so it learns alone at first.
         freeze_policy = iteration.critic_is_blank and done < settings.critic_warmup
         statistics = []
         for _ in range(settings.epochs):
-            for chosen in self.minibatches(len(experience.rows), settings.minibatches, iteration.rng):
+            parts = self.minibatches(len(experience.rows), settings.minibatches, iteration.rng)
+            for chosen, late in zip(parts, late_parts, strict=True):
                 losses = self.losses(experience.part(chosen))
                 loss = losses["policy_loss"] - entropy_bonus * losses["entropy"]
                 loss = loss + settings.value_weight * losses["value_loss"]
                 if self.start:
                     loss = loss + settings.kl_weight * losses["kl_from_start"]
+                if settings.rollouts_per_hand:
+                    losses["ranking_loss"] = per_decision * ranking_loss(self.actor, rolled_out.part(late))
+                    loss = loss + settings.rollout_weight * losses["ranking_loss"]
                 iteration.descend(loss, freeze_policy=freeze_policy)
                 statistics.append(detached(losses))
         return statistics

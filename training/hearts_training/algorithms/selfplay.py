@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 
 from hearts_agents.arena.lineup import Lineup
-from hearts_agents.bots.choosing import skip_to_decisions
+from hearts_agents.bots.choosing import choose, skip_to_decisions
 from hearts_env.engine import batch
 from hearts_env.engine import layout as at
 from hearts_training.algorithms.base import Algorithm, Iteration
@@ -22,6 +22,8 @@ from hearts_training.models.actors import Actor, legal_counts
 
 # From positions to a card for each, and any more arrays that the algorithm wants back.
 Decide: TypeAlias = Callable[[at.Rows, np.random.Generator], tuple[NDArray[Any], ...]]
+
+_TABLES_AT_ONCE = 2048  # more would fall out of the CPU's cache
 
 
 class Rollout(NamedTuple):
@@ -48,6 +50,7 @@ class SelfPlay(Algorithm):
     def __init__(self, config: Config, actor: Actor) -> None:
         super().__init__(config, actor)
         self.payoff = load_payoff(config.train.payoff)
+        self._skip = skip_to_decisions if self.payoff.counts_only_scores else _skip_forced
         self.opponents = Opponents(config.opponents, actor, self.pool_temperature)
         self.kept["pool"] = self.opponents.pool
         self.games = Games(config.mix.games) if config.mix.games else None
@@ -73,18 +76,11 @@ class SelfPlay(Algorithm):
         steps = []
         live = np.arange(len(rows))
         lineup.begin(rows, live)
-        skip = skip_to_decisions if self.payoff.counts_only_scores else _skip_forced
-        while len(live := live[: skip(rows, live)]):
+        while len(live := live[: self._skip(rows, live)]):
             learns = lineup.seating[live, rows[live, at.TURN]] == LEARNER
             if len(theirs := live[~learns]):
                 batch.move(rows, theirs, lineup.act(rows, theirs))
-            ours = live[learns]
-            before = rows[ours]
-            if self.config.train.merge_equivalent_cards:
-                keep_one_of_each_run(before, int(rng.integers(2**63)))
-                free = legal_counts(before) > 1
-                _play_forced(rows, ours[~free], before[~free, at.LEGAL])
-                ours, before = ours[free], before[free]
+            ours, before = self._choices(rows, live[learns], rng)
             if len(ours):
                 decisions = decide(before, rng)
                 steps.append((before, ours, *decisions))
@@ -93,6 +89,27 @@ class SelfPlay(Algorithm):
             return self.play_out(_dealt_again(rows), lineup, decide, rng)
         seen, tables, cards, *extras = map(np.concatenate, zip(*steps, strict=True))
         return Rollout(seen, tables, cards, extras, rows)
+
+    def finish(self, rows: at.Rows, rng: np.random.Generator) -> None:
+        """Play to the end of the hand, with the policy's best card at every seat."""
+        for first in range(0, len(rows), _TABLES_AT_ONCE):
+            live = np.arange(first, min(first + _TABLES_AT_ONCE, len(rows)))
+            while len(live := live[: self._skip(rows, live)]):
+                ours, before = self._choices(rows, live, rng)
+                if len(ours):
+                    cards, picks = np.empty((2, len(ours)), np.int64)
+                    choose(before, self.actor.scores(before), 0.0, 0, cards, picks)
+                    batch.move(rows, ours, cards)
+
+    def _choices(self, rows: at.Rows, ours: at.Ints, rng: np.random.Generator) -> tuple[at.Ints, at.Rows]:
+        """Return the tables at which the learner has a choice, and copies of them with just its options."""
+        before = rows[ours]
+        if not self.config.train.merge_equivalent_cards:
+            return ours, before
+        keep_one_of_each_run(before, int(rng.integers(2**63)))
+        free = legal_counts(before) > 1
+        _play_forced(rows, ours[~free], before[~free, at.LEGAL])
+        return ours[free], before[free]
 
 
 def _dealt_again(rows: at.Rows) -> at.Rows:

@@ -1,0 +1,57 @@
+"""Whether a policy plays for the game: its wins against a ruler and against itself blind to the totals."""
+
+import argparse
+
+from scipy.stats import binomtest
+
+from hearts_agents import evaluate, load
+from hearts_agents.bots.policy import PolicyBot
+from hearts_agents.loading import policy_path
+from hearts_agents.networks.onnx_model import OnnxModel
+from hearts_env import Table, Views
+from hearts_env.engine import layout as at
+
+
+class ShownZeros:
+    def __init__(self, policy: str) -> None:
+        self._model = OnnxModel.read(policy_path(policy))
+
+    def scores(self, rows: at.Rows) -> at.Floats:
+        rows = rows.copy()
+        rows[:, at.TOTAL : at.TOTAL + 4] = 0
+        return self._model.scores(rows)
+
+
+def losing_moons(policy: str, games: int, seed: int) -> int:
+    """Count the games, with the policy in every seat, that end with a moon whose shooter loses."""
+    bot, tables = load(policy), [Table(seed=seed * games + number) for number in range(games)]
+    while live := [table for table in tables if not table.game_over]:
+        for table in live:
+            if table.hand_over:
+                table.next_hand()
+        for table, card in zip(live, bot.act_batch(Views.of([t.view() for t in live])), strict=True):
+            table.play(card)
+    return sum(table.shooter is not None and table.shooter not in table.winners for table in tables)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("policies", nargs="*", default=["hard"])
+    parser.add_argument("--against", default="hard-v1")
+    parser.add_argument("--games", type=int, default=10_000, help="for a win share; a fifth count the moons")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+
+    print(f"| policy | wins against `{options.against}` | against itself shown totals of 0 | losing moons |")
+    print("| --- | --- | --- | --- |")
+    for policy in options.policies:
+        rivals = (options.against, PolicyBot(ShownZeros(policy), "blind"))
+        results = (evaluate(policy, rival, games=options.games, seed=options.seed) for rival in rivals)
+        cells = [f"{result.win_share:.1%} ± {result.win_share_ci95:.1%}" for result in results]
+        moons = binomtest(losing_moons(policy, options.games // 5, options.seed), options.games // 5)
+        low, high = moons.proportion_ci(method="wilson")
+        print(f"| `{policy}` |", " | ".join(cells), f"| {moons.statistic:.1%} ({low:.1%} to {high:.1%}) |")
+
+
+if __name__ == "__main__":
+    main()
