@@ -42,9 +42,14 @@ def test_unlike_ranks_stay_identical_share_a_precision_and_outwait_a_long_evalua
 @pytest.mark.parametrize("optimiser", ["soap", "adamw"])
 def test_no_minibatch_reads_a_value_back_from_the_device(optimiser, monkeypatch):
     """Tensors on torch's meta device have no values, so whatever would wait for a GPU raises there."""
-    real, rng = tiny_learner(f"train.optimiser={optimiser}", "ppo.kl_weight=0.1"), np.random.default_rng(0)
+    real = tiny_learner(f"train.optimiser={optimiser}", "ppo.kl_weight=0.1", "ppo.rollouts_per_hand=4")
+    rng = np.random.default_rng(0)
     iteration = Iteration(rng, 0, 8, 0, 0, 8, 0.0, False, None)
-    experience = real.algorithm.experience(real.algorithm.play(iteration, real.algorithm.decide))
+    rollout = real.algorithm.play(iteration, real.algorithm.decide)
+    experience, rolled_out = (
+        real.algorithm.experience(rollout),
+        real.algorithm.roll_out_late_cards(rollout, rng),
+    )
 
     class Meta(Hardware):
         def autocast(self):
@@ -52,7 +57,9 @@ def test_no_minibatch_reads_a_value_back_from_the_device(optimiser, monkeypatch)
 
     monkeypatch.setattr(torch, "is_autocast_enabled", lambda device: False)
     learner = Learner(Checkpoint(real.config, real.progress, {}), Meta(torch.device("meta"), torch.float32))
-    losses = learner.algorithm.update(experience, iteration._replace(descend=learner._descent(0.1)))
+    losses = learner.algorithm.update(
+        experience, rolled_out, iteration._replace(descend=learner._descent(0.1))
+    )
     assert [minibatch["policy_loss"].device.type for minibatch in losses] == ["meta", "meta"]
     assert learner.checkpoint().tensors["optimiser/steps"] == 2
 

@@ -25,7 +25,7 @@ from hearts_training.optimisers.soap import Soap
 from hearts_training.runs.learner import Learner
 from hearts_training.runs.starting import first_checkpoint
 from rigging import random_table
-from tiny_runs import tiny_learner
+from tiny_runs import tiny_learner, train_tiny
 
 torch.set_num_threads(1)
 
@@ -184,3 +184,17 @@ def test_a_policy_takes_a_wider_encoding_and_plays_as_before():
     assert actor.encoding.name == "suits-v2"
     assert actor.scores(rows) == pytest.approx(registry.model("hard-v1").scores(rows), abs=1e-3)
     assert started_from("easy").config.network.encoding == "suits-v1"
+
+
+def test_a_grown_network_scores_and_values_as_before(tmp_path):
+    small = Learner(train_tiny(tmp_path, "network.encoding=suits-v1"), CPU)
+    sizes = ["network.depth=2", "network.critic_width=8"]
+    config = open_config("quick", [f"train.start_from={tmp_path}", "train.grow=true", *sizes])
+    large = Learner(first_checkpoint(config), CPU)
+    assert large.config.network == config.network.model_copy(update={"critic_width": 16})
+    rows = np.concatenate(list(random_positions(Rules(), hands=2)))
+    for before, after in zip(small.algorithm.forward(rows), large.algorithm.forward(rows), strict=True):
+        assert torch.allclose(before, after, atol=1e-5)
+    large.iterate()
+    assert large.actor.module.score_card.weight[0, 8:].abs().sum() > 0
+    assert large.actor.module.blocks[1].outer.weight.abs().sum() > 0

@@ -12,6 +12,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from hearts_agents.loading import policy_path
+from hearts_agents.networks.onnx_model import OnnxModel
+from hearts_env import HeartsError
+from hearts_env.checks import short_repr
 from hearts_env.engine import batch
 from hearts_env.engine import layout as at
 from hearts_training.algorithms.payoffs import Payoff
@@ -28,6 +32,16 @@ class RolledOut(NamedTuple):
 
     def part(self, chosen: at.Ints | at.Flags) -> "RolledOut":
         return RolledOut(self.rows[chosen], self.payoffs[chosen])
+
+
+def rollout_policy(spec: str) -> OnnxModel | None:
+    if not spec:
+        return None
+    if (path := policy_path(spec)) is None:
+        raise HeartsError(
+            f"ppo.rollout_policy {short_repr(spec)} is not a run folder, .onnx file or trained level"
+        )
+    return OnnxModel.read(path)
 
 
 def late_positions(rows: at.Rows, count: float, rng: np.random.Generator) -> at.Rows:

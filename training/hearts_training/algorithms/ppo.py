@@ -18,6 +18,7 @@ from hearts_training.algorithms.card_rollouts import (
     late_positions,
     ranking_loss,
     roll_out_every_card,
+    rollout_policy,
 )
 from hearts_training.algorithms.gae import gae
 from hearts_training.algorithms.selfplay import Rollout, SelfPlay
@@ -51,6 +52,7 @@ class Ppo(SelfPlay):
         super().__init__(config, actor)
         self.settings = config.ppo
         self.trained["critic"] = self.critic = Critic(config.network, actor.hardware)
+        self._rollout_policy = rollout_policy(self.settings.rollout_policy) or actor
         self.start = actor.copy() if self.settings.kl_weight else None
         if self.start:
             self.kept["start"] = self.start.module
@@ -102,7 +104,9 @@ class Ppo(SelfPlay):
     def roll_out_late_cards(self, rollout: Rollout, rng: np.random.Generator) -> RolledOut:
         wanted = self.settings.rollouts_per_hand * len(rollout.finished)
         rows = rng.permutation(late_positions(rollout.rows, wanted, rng)) if wanted else rollout.rows[:0]
-        return roll_out_every_card(rows, lambda tables: self.finish(tables, rng), self.payoff)
+        return roll_out_every_card(
+            rows, lambda tables: self.finish(tables, self._rollout_policy, rng), self.payoff
+        )
 
     def update(
         self, experience: Experience, rolled_out: RolledOut, iteration: Iteration

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from hearts_agents.arena.lineup import Lineup
 from hearts_agents.bots.choosing import choose, skip_to_decisions
+from hearts_agents.bots.policy import Scorer
 from hearts_env.engine import batch
 from hearts_env.engine import layout as at
 from hearts_training.algorithms.base import Algorithm, Iteration
@@ -90,15 +91,15 @@ class SelfPlay(Algorithm):
         seen, tables, cards, *extras = map(np.concatenate, zip(*steps, strict=True))
         return Rollout(seen, tables, cards, extras, rows)
 
-    def finish(self, rows: at.Rows, rng: np.random.Generator) -> None:
-        """Play to the end of the hand, with the policy's best card at every seat."""
+    def finish(self, rows: at.Rows, policy: Scorer, rng: np.random.Generator) -> None:
+        """Play to the end of the hand, with a policy's best card at every seat."""
         for first in range(0, len(rows), _TABLES_AT_ONCE):
             live = np.arange(first, min(first + _TABLES_AT_ONCE, len(rows)))
             while len(live := live[: self._skip(rows, live)]):
                 ours, before = self._choices(rows, live, rng)
                 if len(ours):
                     cards, picks = np.empty((2, len(ours)), np.int64)
-                    choose(before, self.actor.scores(before), 0.0, 0, cards, picks)
+                    choose(before, policy.scores(before), 0.0, 0, cards, picks)
                     batch.move(rows, ours, cards)
 
     def _choices(self, rows: at.Rows, ours: at.Ints, rng: np.random.Generator) -> tuple[at.Ints, at.Rows]:

@@ -3,7 +3,6 @@
 Shapes in comments: B positions, C legal cards over all positions.
 """
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import torch
@@ -79,12 +78,3 @@ class Policy(nn.Module):
         cards = self.weigh_card(cards.relu_()).relu_()  # (C, card_width)
         scores = self.score_card(cards).float()
         return PolicyOutput(scores.squeeze(1) if scores.shape[1] == 1 else scores, trunk)
-
-
-def widened(weights: Mapping[str, Tensor], size: NetworkConfig) -> dict[str, Tensor]:
-    """Fit a policy to an encoding that adds columns to its own. They get weights of 0, so it plays on."""
-    shapes = {name: tensor.shape for name, tensor in Policy(size).state_dict().items()}
-    return {
-        name: nn.functional.pad(tensor, (0, shapes.get(name, tensor.shape)[-1] - tensor.shape[-1]))
-        for name, tensor in weights.items()
-    }

@@ -22,7 +22,7 @@ from hearts_training.config.loading import Overrides, check_config, load_config
 from hearts_training.config.schema import Config, NetworkConfig, OpponentsConfig
 from hearts_training.distributed.hardware import uses_cuda
 from hearts_training.models.critic import VALUE_UNIT
-from hearts_training.models.stock import widened
+from hearts_training.models.growing import SIZES, grown
 from hearts_training.runs.checkpoint import Checkpoint, Progress
 from hearts_training.runs.export import read_exported
 from hearts_training.runs.folder import RunFolder
@@ -46,12 +46,20 @@ def first_checkpoint(config: Config) -> Checkpoint:
     if config.train.algorithm != "ppo":
         earlier = earlier.without("critic/")
     progress.critic_is_blank = not earlier.part("critic/")
-    network, tensors = _inherited(earlier.config.network, config.network), earlier.tensors
-    if network.memory and not network.factory and config.network.encoding > network.encoding:
-        network = network.model_copy(update={"encoding": config.network.encoding})
-        policy = {f"policy/{name}": t for name, t in widened(earlier.part("policy/"), network).items()}
-        tensors = {**earlier.without("optimiser/").tensors, **policy}
+    inherited, tensors = _inherited(earlier.config.network, config.network), earlier.tensors
+    if (network := _enlarged(inherited, config)) != inherited:
+        tensors = grown(tensors, inherited, network, config.train.seed)
     return Checkpoint(_resolved(config.model_copy(update={"network": network})), progress, tensors)
+
+
+def _enlarged(network: NetworkConfig, config: Config) -> NetworkConfig:
+    """Give a stock network the config's encoding if that is newer, and its larger sizes if it is to grow."""
+    if network.factory:
+        return network
+    keys = (*SIZES * config.train.grow, *("encoding",) * network.memory)
+    return network.model_copy(
+        update={key: max(getattr(network, key), getattr(config.network, key)) for key in keys}
+    )
 
 
 def _earlier_weights(config: Config) -> Checkpoint:

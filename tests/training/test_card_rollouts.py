@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+import torch
+
+from hearts_agents import load
+from hearts_env import HeartsError, Rules, Table
+from hearts_env.engine import from_row
+from hearts_env.engine import layout as at
+from hearts_training.algorithms.card_rollouts import (
+    RolledOut,
+    late_positions,
+    ranking_loss,
+    roll_out_every_card,
+    rollout_policy,
+)
+from hearts_training.algorithms.deals import random_positions
+from tiny_runs import tiny_learner
+
+torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="module")
+def late():
+    rows = np.concatenate(list(random_positions(Rules(), hands=40)))
+    return late_positions(rows[np.bitwise_count(rows[:, at.LEGAL]) > 1], 100, np.random.default_rng(0))
+
+
+def test_about_as_many_late_positions_are_drawn_as_are_asked_for(late):
+    assert 75 < len(late) < 125
+    assert max(len(from_row(Table, row).view().hand) for row in late) == 7
+
+
+def test_each_card_is_paid_what_playing_it_out_gives(late):
+    ppo = tiny_learner("train.payoff=points", "train.merge_equivalent_cards=false").algorithm
+    policy, bot = rollout_policy("easy"), load("easy")
+    rolled_out = roll_out_every_card(late, lambda rows: ppo.finish(rows, policy, None), ppo.payoff)
+    assert 20 < len(rolled_out.rows) < len(late)
+    for row, payoffs in zip(*rolled_out, strict=True):
+        start = from_row(Table, row)
+        for card, payoff in zip(start.legal, payoffs, strict=False):
+            table = start.copy()
+            table.play(card)
+            while not table.hand_over:
+                table.play(bot.act(table.view()))
+            assert payoff == np.mean(table.points) - table.points[start.turn]
+
+
+def test_the_card_that_is_best_on_average_ends_ahead_of_the_one_that_is_best_most_often(late):
+    actor = tiny_learner("train.precision=float32").actor
+    row = next(row for row in late if np.bitwise_count(row[at.LEGAL]) == 2)
+    optimiser = torch.optim.Adam(actor.module.parameters(), 0.01)
+    for risky in (0, 1):
+        payoffs = np.zeros((5, 13), np.float32)
+        payoffs[:, risky] = [1, 1, 1, 1, -13]
+        for _ in range(60):
+            optimiser.zero_grad()
+            ranking_loss(actor, RolledOut(np.tile(row, (5, 1)), payoffs)).backward()
+            optimiser.step()
+        assert actor.scores(row[None]).argmin() == risky
+
+
+def test_rollouts_change_what_is_learned():
+    def weights(weight):
+        learner = tiny_learner("ppo.rollouts_per_hand=3", f"ppo.rollout_weight={weight}")
+        assert learner.iterate()["losses/ranking_loss"] > 0
+        return learner.actor.module.score_card.weight
+
+    assert not weights(0).equal(weights(4))
+
+
+def test_a_rollout_policy_must_be_a_policy():
+    with pytest.raises(HeartsError, match=r"ppo\.rollout_policy 'heuristic' is not a run folder"):
+        tiny_learner("ppo.rollout_policy=heuristic")
