@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import random
+import zlib
 from pathlib import Path
 
 import gymnasium
@@ -13,13 +15,17 @@ import hearts_agents
 import hearts_env
 from hearts_agents.networks.encodings import ENCODINGS
 from hearts_env import engine
+from rigging import random_table
 
 WEIGHTS = {
     "beliefs-v1": "6e3d822b54b1c4dbf325f2071a32f8d083e3fa156f45f762c31940f949e0d9d9",
+    "beliefs-v2": "72caed9e42f57a4dff9f5a5e92120e05d8abb5600f8adbd6c371feb4e9034d41",
     "easy-v1": "c261eb4ead3e9923023fc80bdeb4d726ca7237a003ba261bec49a4a0632a047a",
     "expert-v1": "1d481cc71d6ab9947b8350894829bd4ba00352a82c1c5337359848c8207ed1cf",
+    "expert-v2": "d60129cf4623b698fef97fa6cc9853c0cbb7b5729acef2349f20a8bb47aa8f3c",
     "game-value-v1": "31e67f1f8d67f47d1c34a9954659e6b5550023c0e67f02fa708a74953dcb8afb",
     "hard-v1": "af8f88185346c326507f72ba84172397bba2c1f7b8abb43780b5b069a70d236d",
+    "hard-v2": "1e6687b1ef491c497c8099ee0e17feabad2e7380fc3b5994ec2907d1036c0a10",
     "normal-v1": "e8a1954d54fc71506218093666623311c79f525bee01285aea090e58bccc2525",
 }
 
@@ -50,9 +56,19 @@ def test_a_later_rules_bit_changes_no_released_input():
 
     def inputs():
         rows = engine.row_of(view)[None]
-        encoded = (ENCODINGS[name].encode(rows) for name in ("suits-v1", "suits-v1-forgetful"))
+        encoded = (encoding.encode(rows) for encoding in ENCODINGS.values())
         return [view.observe()["observation"], *(array for arrays in encoded for array in arrays)]
 
     before = inputs()
     engine.row_of(view)[engine.layout.OPTIONS] |= -1 << 14
     assert all(map(np.array_equal, before, inputs()))
+
+
+def test_each_encoding_keeps_its_meaning():
+    rng = random.Random(0)
+    rows = np.array([engine.row_of(random_table(rng).view()) for _ in range(300)])
+    assert {name: zlib.crc32(b"".join(encoding.encode(rows))) for name, encoding in ENCODINGS.items()} == {
+        "suits-v1": 2175673859,
+        "suits-v1-forgetful": 3209717708,
+        "suits-v2": 2068901662,
+    }

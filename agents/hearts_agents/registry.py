@@ -30,10 +30,13 @@ LEVELS = {
         "Sheds Q♠, ducks and stops a plain moon, but counts no cards.",
         (Release("normal-v1", "normal-v1"), Release("normal-v2", "normal-v1", safeguarded=True)),
     ),
-    "hard": Level("Counts cards, shoots the moon and stops yours.", (Release("hard-v1", "hard-v1"),)),
+    "hard": Level(
+        "Counts cards, shoots the moon and stops yours.",
+        (Release("hard-v1", "hard-v1"), Release("hard-v2", "hard-v2")),
+    ),
     "expert": Level(
         "Hard, and it searches ahead before every card.",
-        (Release("expert-v1", "expert-v1", "beliefs-v1"), Release("expert-v2", "expert-v1", "beliefs-v1")),
+        (Release("expert-v1", "expert-v1", "beliefs-v1"), Release("expert-v2", "expert-v2", "beliefs-v2")),
     ),
 }
 BASELINES = ("random", "low", "heuristic", "pimc")

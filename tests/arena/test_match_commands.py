@@ -41,7 +41,7 @@ def test_json_is_one_object_whatever_a_bot_prints(hearts):
         "eval", "hard", "arena_bots:Chatty", "--deals", 2, "--json", "--record", "a/b.jsonl"
     )
     report = json.loads(out)
-    assert report["bots"] == ["hard-v1", "arena_bots:Chatty"]
+    assert report["bots"] == ["hard-v2", "arena_bots:Chatty"]
     assert report["deals"] == 2
     assert {"margin", "ci95", "points_per_hand", "moons_shot", "moons_conceded", "rules"} < set(report)
     assert "thinking aloud" in errors

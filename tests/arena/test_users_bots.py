@@ -68,9 +68,9 @@ def test_a_factory_can_be_named_by_file_or_module(folder, spec):
     ("source", "name"),
     [
         *((name, name) for name in ("random", "low", "heuristic", "pimc", "easy-v1", "hard-v1", "expert-v1")),
-        *((level, f"{level}-v1") for level in ("easy", "hard")),
-        *((level, f"{level}-v2") for level in ("normal", "expert")),
-        (" Hard ", "hard-v1"),
+        ("easy", "easy-v1"),
+        *((level, f"{level}-v2") for level in ("normal", "hard", "expert")),
+        (" Hard ", "hard-v2"),
         ("mine.py:warm", "mine.py:warm"),
         (arena_bots.Lowest, "Lowest"),
         (arena_bots.Lowest(), "Lowest"),

@@ -10,7 +10,7 @@ from hearts_agents.networks.card_odds import blank_odds, expected_cards, trick_o
 from hearts_agents.networks.encodings import SUITS_V1, SUITS_V2
 from hearts_agents.networks.standings import GAME_FEATURES
 from hearts_env import Table, Views, parse_card
-from hearts_env.engine import row_of, rows_of, suit_cards
+from hearts_env.engine import lowest, row_of, rows_of, suit_cards
 from rigging import random_table
 
 
@@ -41,7 +41,7 @@ def test_features_fill_their_arrays_exactly(tables):
         return (
             suits_v2.write_table(row, odds, out),
             suits_v2.write_suit(row, odds, 3, out),
-            suits_v2.write_card(row, odds, 7, out),
+            suits_v2.write_card(row, odds, lowest(suits_v1.own_hand(row)), out),
         )
 
     rows = [row_of(table.view()) for table in (*tables, Table(seed=0))]

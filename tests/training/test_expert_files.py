@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from hearts_agents import load, registry
 from hearts_agents.search.beliefs import Beliefs
@@ -29,5 +30,6 @@ def test_an_experts_files_can_be_made_from_a_policy(tmp_path):
     assert odds[odds != 1].std() > 0.02
 
 
-def test_the_shipped_expert_rolls_out_with_hard():
-    assert furthest_apart("hard", registry.weights_path("expert-v1")) < 0.15
+@pytest.mark.parametrize("version", ["v1", "v2"])
+def test_the_shipped_expert_rolls_out_with_hard(version):
+    assert furthest_apart(f"hard-{version}", registry.weights_path(f"expert-{version}")) < 0.15

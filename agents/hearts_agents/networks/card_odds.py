@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hearts_agents.networks.suits_v1 import given, unseen
+from hearts_agents.networks.suits_v1 import given, own_hand, unseen
 from hearts_env.engine import (
     above,
     below,
@@ -19,6 +19,7 @@ from hearts_env.engine import (
     holds,
     inlined,
     is_void,
+    lowest,
     suit_cards,
     suit_of,
 )
@@ -32,10 +33,11 @@ _TINY = 1e-6
 class Odds(NamedTuple):
     holds_one: NDArray[np.float64]  # (other seat, suit): that it holds a given open card
     holds_none: NDArray[np.float64]  # (other seat, suit, n): that it holds none of n given open cards
+    if_led: NDArray[np.float64]  # (card, 4): the `trick_odds` of leading each of the seat's own cards
 
 
 def blank_odds() -> Odds:
-    return Odds(np.empty((3, 4)), np.empty((3, 4, 14)))
+    return Odds(np.empty((3, 4)), np.empty((3, 4, 14)), np.empty((52, 4)))
 
 
 @inlined
@@ -81,6 +83,16 @@ def write_odds(row: Row, odds: Odds) -> None:
             for drawn in range(_open_in_suit(row, suit)):
                 none *= max(1 - places / max(pool - drawn, _TINY), 0.0)
                 odds.holds_none[other, suit, drawn + 1] = none
+    rest = own_hand(row)
+    while rest:
+        for column, amount in enumerate(trick_odds(row, odds, lowest(rest), 3)):
+            odds.if_led[lowest(rest), column] = amount
+        rest &= rest - 1
+
+
+@inlined
+def lead_odds(odds: Odds, card: int) -> tuple[float, float, float, float]:
+    return odds.if_led[card, 0], odds.if_led[card, 1], odds.if_led[card, 2], odds.if_led[card, 3]
 
 
 @inlined
@@ -98,7 +110,7 @@ def expected_cards(row: Row, odds: Odds, other: int, suit: int, cards: int) -> f
     return float(known + odds.holds_one[other, suit] * count(cards & ~given(row)))
 
 
-@helper
+@inlined
 def trick_odds(row: Row, odds: Odds, card: int, waiting: int) -> tuple[float, float, float, float]:
     """Say what becomes of a card that tops a trick to which `waiting` seats have still to play.
 

@@ -10,6 +10,7 @@ from hearts_agents.networks.card_odds import (
     blank_odds,
     chance_of_none,
     expected_cards,
+    lead_odds,
     trick_odds,
     write_odds,
 )
@@ -71,14 +72,17 @@ def _waiting(row: Row) -> int:
 
 
 @inlined
+def _put_three(out: Bytes, cursor: int, first: float, second: float, third: float) -> int:
+    return put_amount(out, put_amount(out, put_amount(out, cursor, first), second), third)
+
+
+@inlined
 def _put_four(out: Bytes, cursor: int, odds: tuple[float, float, float, float]) -> int:
     stuck, unbeaten, hearts, queen = odds
-    for amount in (stuck, unbeaten, hearts, 2 * queen):
-        cursor = put_amount(out, cursor, amount)
-    return cursor
+    return put_amount(out, _put_three(out, cursor, stuck, unbeaten, hearts), 2 * queen)
 
 
-@helper
+@inlined
 def _losers(mine: int, theirs: int) -> int:
     """Count the tricks lost in running a suit from the top, if the others follow with two cards a round."""
     losers = 0
@@ -104,7 +108,7 @@ def write_table(row: Row, odds: Odds, out: Bytes) -> int:
     for suit in range(4):
         mine, theirs = own_hand(row) & suit_cards(suit), unseen(row) & suit_cards(suit)
         if mine:
-            stuck = trick_odds(row, odds, lowest(mine), 3)[0]
+            stuck = lead_odds(odds, lowest(mine))[0]
             exits, safest = exits + 1 - stuck, min(safest, stuck)
             losers, stoppers = losers + _losers(mine, theirs), stoppers + _stops(mine, theirs)
     cursor = put_amount(out, cursor, exits / 2)
@@ -118,28 +122,33 @@ def write_table(row: Row, odds: Odds, out: Bytes) -> int:
     if row[at.TRICK]:
         _put_four(out, cursor, trick_odds(row, odds, row[at.BEST_CARD], _waiting(row)))
     cursor += 4
+    spared = _spared_the_queen(row) if holds(unseen(row), at.QUEEN) else 0
     for other in range(3):
-        cursor = _put_manner(row, odds, other, out, cursor)
+        cursor = _put_manner(row, odds, other, spared, out, cursor)
     return put_game(row, out, cursor) if in_game(row) else cursor + GAME_FEATURES
 
 
 @inlined
-def _put_manner(row: Row, odds: Odds, other: int, out: Bytes, cursor: int) -> int:
+def _spared_the_queen(row: Row) -> int:
+    """Return a bit for each seat that let a safe chance to drop Q♠ go by, after the first trick."""
+    seats, is_safe = 0, False
+    for index in range(4, row[at.PLAY_COUNT]):
+        seat, card = play_at(row, index)
+        is_safe &= index & 3 != 0
+        discards = holds(row[at.DISCARDS], card)
+        seats |= int(is_safe | discards) << seat
+        is_safe |= (card > at.QUEEN) & (not discards)
+    return seats
+
+
+@inlined
+def _put_manner(row: Row, odds: Odds, other: int, spared: int, out: Bytes, cursor: int) -> int:
     """Write how another seat has played: as one that shoots, and as one without the queen."""
     seat, queen = row[at.TURN] + other + 1 & 3, unseen(row) & at.QUEEN_BIT
     played = row[at.PLAYED + seat]
     leads, discards = played & row[at.LEADS], played & row[at.DISCARDS]
-    spared = False
-    if queen:
-        drop_is_safe = False
-        for index in range(4, row[at.PLAY_COUNT]):
-            player, card = play_at(row, index)
-            if index & 3 == 0:
-                drop_is_safe = False
-            spared |= player == seat and (drop_is_safe or holds(discards, card))
-            drop_is_safe |= card > at.QUEEN and not holds(row[at.DISCARDS], card)
     cursor = put_amount(out, cursor, 2 * expected_cards(row, odds, other, at.SPADES, queen))
-    cursor = put_flags(out, cursor, (spared,))
+    cursor = put_flags(out, cursor, (holds(spared, seat),))
     cursor = put_counts(out, cursor, 4, (count(row[at.TAKEN + seat]) // 4,))
     return put_counts(out, cursor, 6, (count(leads & _HONOURS), count(discards & _LOW_CARDS)))
 
@@ -151,20 +160,18 @@ def write_suit(row: Row, odds: Odds, suit: int, out: Bytes) -> int:
     for other in range(3):
         cursor = put_amount(out, cursor, chance_of_none(row, odds, other, suit, theirs))
         cursor = put_amount(out, cursor, expected_cards(row, odds, other, suit, theirs) / 3)
-    return _put_holding(row, odds, mine, theirs, out, cursor)
+    return _put_holding(odds, mine, theirs, out, cursor)
 
 
-@helper
-def _put_holding(row: Row, odds: Odds, mine: int, theirs: int, out: Bytes, cursor: int) -> int:
+@inlined
+def _put_holding(odds: Odds, mine: int, theirs: int, out: Bytes, cursor: int) -> int:
     """Write how some cards of one suit would fare if led, in ducking and in running the suit."""
     if not mine:
         return cursor + 10
-    stuck, _, discards, queen = trick_odds(row, odds, lowest(mine), 3)
-    for amount in (stuck, discards, 2 * queen):
-        cursor = put_amount(out, cursor, amount)
-    stuck, unbeaten, _, queen = trick_odds(row, odds, highest(mine), 3)
-    for amount in (stuck, unbeaten, 2 * queen):
-        cursor = put_amount(out, cursor, amount)
+    stuck, _, discards, queen = lead_odds(odds, lowest(mine))
+    cursor = _put_three(out, cursor, stuck, discards, 2 * queen)
+    stuck, unbeaten, _, queen = lead_odds(odds, highest(mine))
+    cursor = _put_three(out, cursor, stuck, unbeaten, 2 * queen)
     cursor = put_flags(out, cursor, (_stops(mine, theirs),))
     losers, forced = _losers(mine, theirs), 0
     while mine and theirs:  # everybody plays low
@@ -180,12 +187,14 @@ def _put_holding(row: Row, odds: Odds, mine: int, theirs: int, out: Bytes, curso
 def write_card(row: Row, odds: Odds, card: int, out: Bytes) -> int:
     cursor, suit = suits_v1.write_card(row, card, out), suit_cards(suit_of(card))
     kept, playing = own_hand(row) & suit & ~(1 << card), row[at.PHASE] == at.PLAYING
-    cursor = _put_four(out, cursor, trick_odds(row, odds, card, 3))
-    cursor = _put_holding(row, odds, kept, unseen(row) & suit, out, cursor)
+    cursor = _put_four(out, cursor, lead_odds(odds, card))
+    cursor = _put_holding(odds, kept, unseen(row) & suit, out, cursor)
     cursor = put_flags(out, cursor, (count(kept) == 1, count(kept) == 2))
     tops = playing and (row[at.TRICK] == 0 or holds(above(row[at.BEST_CARD]), card))
     if tops:
-        stuck, unbeaten, discards, queen = trick_odds(row, odds, card, _waiting(row))
+        stuck, unbeaten, discards, queen = (
+            trick_odds(row, odds, card, _waiting(row)) if row[at.TRICK] else lead_odds(odds, card)
+        )
         trick = row[at.TRICK] | 1 << card
         hearts, queen = (
             discards + stuck * count(trick & at.ALL_HEARTS),

@@ -17,12 +17,12 @@ from hearts_env.options import CARD_VALUES
 _POINTS_PER_NAT, _MOST_NATS = 0.25, 16.0
 _SPREAD, _ENDGAME_SPREAD, _SPREAD_PER_NAT = 1.0, 1.5, 0.15
 _TYPICAL_NOISE = 6.0  # of the difference between two options on one deal
-_LEAST_GAIN = 4e-6  # the points that a rollout must be expected to gain, for each card that it plays
+_LEAST_GAIN = 5e-6  # the points that a rollout must be expected to gain, for each card that it plays
 _SHORT = 20  # with this few cards left every option is tried, whatever the policy thinks of it
 _FIRST_ROUND = 640  # cards played for an option
 
 _CLEAR, _LEVEL = 2.5, 0.2  # standard errors behind the best, and the error in points that is small enough
-_ADVICE_COST, _PASS_ADVICE_COST = 80, 136  # the most cards played, for each sample allowed
+_ADVICE_COST, _PASS_ADVICE_COST = 64, 120  # the most cards played, for each sample allowed
 
 
 def race(trials: Trials, likings: at.Floats, most: int) -> int:
