@@ -5,8 +5,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from hearts_agents.bots.policy import Scorer
-from hearts_agents.bots.safeguards import Safeguarded
+from hearts_agents.bots.policy import Safeguarded, Scorer
 from hearts_agents.networks.onnx_model import OnnxModel
 
 

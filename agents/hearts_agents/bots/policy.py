@@ -7,6 +7,7 @@ import numpy as np
 
 from hearts_agents.bots.choosing import choose
 from hearts_agents.bots.protocol import BuiltInBot, rows_to_act
+from hearts_agents.bots.safeguards import mark_down_faults
 from hearts_env import HeartsError, View, Views
 from hearts_env.checks import short_repr
 from hearts_env.engine import layout as at
@@ -16,6 +17,16 @@ class Scorer(Protocol):
     def scores(self, rows: at.Rows) -> at.Floats:
         """Return the scores of the legal cards of the seats to act, row by row in order of id."""
         ...
+
+
+class Safeguarded:
+    def __init__(self, policy: Scorer) -> None:
+        self._policy = policy
+
+    def scores(self, rows: at.Rows) -> at.Floats:
+        scores = self._policy.scores(rows)
+        mark_down_faults(rows, scores)
+        return scores
 
 
 class PolicyBot(BuiltInBot):

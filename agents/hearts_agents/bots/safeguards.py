@@ -3,7 +3,6 @@
 Both read only the totals, the points taken and the open trick, so they count no cards.
 """
 
-from hearts_agents.bots.policy import Scorer
 from hearts_agents.compiler import kernel
 from hearts_agents.networks.standings import after_trick, ends_game, lead, standings
 from hearts_agents.networks.suits_v1 import all_penalty_taken, can_shoot
@@ -14,18 +13,8 @@ from hearts_env.engine.layout import Floats, Row, Rows
 _FAULT = 40.0  # more than a policy's scores differ by, so that the policy only chooses among the sound cards
 
 
-class Safeguarded:
-    def __init__(self, policy: Scorer) -> None:
-        self._policy = policy
-
-    def scores(self, rows: Rows) -> Floats:
-        scores = self._policy.scores(rows)
-        _mark_down_faults(rows, scores)
-        return scores
-
-
 @kernel
-def _mark_down_faults(rows: Rows, scores: Floats) -> None:
+def mark_down_faults(rows: Rows, scores: Floats) -> None:
     filled = 0
     for index in range(len(rows)):
         row, legal = rows[index], rows[index, at.LEGAL]

@@ -52,7 +52,7 @@ def late_positions(rows: at.Rows, count: float, rng: np.random.Generator) -> at.
     moon_open = (rows[:, at.TAKEN : at.TAKEN + 4] & at.PENALTY_CARDS != 0).sum(axis=1) < 2
     odds = late * np.where(queen_out | moon_open, 1, _LITTLE_AT_STAKE)
     odds *= np.where(rows[:, at.TRICK], _FOLLOWING, 1)
-    return rows[rng.random(len(rows)) * odds.sum() < count * odds]
+    return rows[np.flatnonzero(rng.random(len(rows)) * odds.sum() < count * odds)]
 
 
 def roll_out_every_card(rows: at.Rows, finish: Callable[[at.Rows], None], payoff: Payoff) -> RolledOut:
