@@ -4,7 +4,6 @@ Since the old columns come first, a `suits-v1` network with zeros for the new we
 """
 
 from hearts_agents.compiler import kernel
-from hearts_agents.networks import suits_v1
 from hearts_agents.networks.card_odds import (
     Odds,
     blank_odds,
@@ -23,6 +22,9 @@ from hearts_agents.networks.standings import (
     put_trick_in_game,
 )
 from hearts_agents.networks.suits_v1 import own_hand, unseen
+from hearts_agents.networks.suits_v1 import write_card as write_card_v1
+from hearts_agents.networks.suits_v1 import write_suit as write_suit_v1
+from hearts_agents.networks.suits_v1 import write_table as write_table_v1
 from hearts_env.engine import (
     above,
     count,
@@ -103,7 +105,7 @@ def _stops(mine: int, theirs: int) -> bool:
 
 @helper
 def write_table(row: Row, odds: Odds, out: Bytes) -> int:
-    cursor, me = suits_v1.write_table(row, out), row[at.TURN]
+    cursor, me = write_table_v1(row, out), row[at.TURN]
     exits, safest, losers, stoppers = 0.0, 1.0, 0, 0
     for suit in range(4):
         mine, theirs = own_hand(row) & suit_cards(suit), unseen(row) & suit_cards(suit)
@@ -155,7 +157,7 @@ def _put_manner(row: Row, odds: Odds, other: int, spared: int, out: Bytes, curso
 
 @helper
 def write_suit(row: Row, odds: Odds, suit: int, out: Bytes) -> int:
-    cursor = suits_v1.write_suit(row, suit, out)
+    cursor = write_suit_v1(row, suit, out)
     mine, theirs = own_hand(row) & suit_cards(suit), unseen(row) & suit_cards(suit)
     for other in range(3):
         cursor = put_amount(out, cursor, chance_of_none(row, odds, other, suit, theirs))
@@ -185,7 +187,7 @@ def _put_holding(odds: Odds, mine: int, theirs: int, out: Bytes, cursor: int) ->
 
 @helper
 def write_card(row: Row, odds: Odds, card: int, out: Bytes) -> int:
-    cursor, suit = suits_v1.write_card(row, card, out), suit_cards(suit_of(card))
+    cursor, suit = write_card_v1(row, card, out), suit_cards(suit_of(card))
     kept, playing = own_hand(row) & suit & ~(1 << card), row[at.PHASE] == at.PLAYING
     cursor = _put_four(out, cursor, lead_odds(odds, card))
     cursor = _put_holding(odds, kept, unseen(row) & suit, out, cursor)
