@@ -6,15 +6,14 @@ from scipy.stats import binomtest
 
 from hearts_agents import evaluate, load
 from hearts_agents.bots.policy import PolicyBot
-from hearts_agents.loading import policy_path
-from hearts_agents.networks.onnx_model import OnnxModel
+from hearts_agents.loading import load_scorer
 from hearts_env import Table, Views
 from hearts_env.engine import layout as at
 
 
 class ShownZeros:
     def __init__(self, policy: str) -> None:
-        self._model = OnnxModel.read(policy_path(policy))
+        self._model = load_scorer(policy)
 
     def scores(self, rows: at.Rows) -> at.Floats:
         rows = rows.copy()

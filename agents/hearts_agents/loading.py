@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hearts_agents import registry
 from hearts_agents.bots.baselines import HeuristicBot, LowBot, RandomBot
-from hearts_agents.bots.policy import PolicyBot
+from hearts_agents.bots.policy import PolicyBot, Scorer
 from hearts_agents.bots.program import ProgramBot
 from hearts_agents.bots.protocol import Bot, BotError
 from hearts_agents.bots.users_code import (
@@ -58,10 +58,8 @@ def load(
         return _make_expert(release, policy, seed, samples)
     if samples is not None:
         raise BotError(f"only expert and pimc take a number of samples, not {short_repr(spec)}")
-    if release:
-        return PolicyBot(registry.scorer(release), release.name, seed, temperature)
     if path is not None:
-        return PolicyBot(OnnxModel.read(path), spec, seed, temperature)
+        return load_policy(spec, seed, temperature)
     if name in _BASELINES:
         return _BASELINES[name](seed)
     if names_code(spec):
@@ -106,15 +104,20 @@ def _is_expert_folder(spec: str) -> bool:
     return names_folder(spec) and (folder / EXPERT_POLICY).exists() and not (folder / LATEST_POLICY).exists()
 
 
-def load_policy(spec: str) -> PolicyBot:
+def load_policy(spec: str, seed: int | None = 0, temperature: float = 0.0) -> PolicyBot:
     """Return the policy that a level, a `.onnx` path or a run folder stands for."""
+    release = registry.RELEASES.get(spec.lower())
+    return PolicyBot(load_scorer(spec), release.name if release else spec, seed, temperature)
+
+
+def load_scorer(spec: str) -> Scorer:
+    """Return the network behind a policy, with any safeguards of its level."""
     if (path := policy_path(spec)) is None:
         raise BotError(
             f"{short_repr(spec)} is not a policy; name easy, normal, hard, a .onnx file or a run folder"
         )
-    if release := registry.RELEASES.get(spec.lower()):
-        return PolicyBot(registry.scorer(release), release.name, 0)
-    return PolicyBot(OnnxModel.read(path), spec, 0)
+    release = registry.RELEASES.get(spec.lower())
+    return registry.scorer(release) if release else OnnxModel.read(path)
 
 
 def policy_path(spec: str) -> Path | None:

@@ -79,6 +79,7 @@ CLUBS, DIAMONDS, HEARTS, SPADES = cards.CLUBS, cards.DIAMONDS, cards.HEARTS, car
 JACK, QUEEN = cards.JACK, cards.QUEEN
 ONE_SUIT = (1 << 13) - 1
 ALL_CLUBS = ONE_SUIT << 13 * CLUBS
+ALL_TWOS = sum(1 << 13 * suit for suit in range(4))  # times some ranks, it gives them in every suit
 ALL_HEARTS = ONE_SUIT << 13 * HEARTS
 JACK_BIT, QUEEN_BIT = 1 << JACK, 1 << QUEEN
 PENALTY_CARDS = ALL_HEARTS | QUEEN_BIT

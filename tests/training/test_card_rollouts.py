@@ -69,5 +69,5 @@ def test_rollouts_change_what_is_learned():
 
 
 def test_a_rollout_policy_must_be_a_policy():
-    with pytest.raises(HeartsError, match=r"ppo\.rollout_policy 'heuristic' is not a run folder"):
+    with pytest.raises(HeartsError, match=r"ppo\.rollout_policy: 'heuristic' is not a policy"):
         tiny_learner("ppo.rollout_policy=heuristic")

@@ -8,8 +8,8 @@ leader, or to a seat with no hope, as to anybody, and a search or a trainer need
 import math
 
 from hearts_agents.compiler import kernel
-from hearts_agents.networks.game_value import BySeat, Totals, estimate, game_value, totals_of
-from hearts_agents.networks.payoff import points_lead, urgency
+from hearts_agents.networks.game_value import BySeat, Totals, adding, estimate, game_value, totals_of
+from hearts_agents.networks.payoff import is_lone_hand, points_lead
 from hearts_env.engine import hand_size, helper, inlined, is_over, jack_bonus, option
 from hearts_env.engine import layout as at
 from hearts_env.engine.layout import Floats, Ints, Row, Rows
@@ -42,7 +42,7 @@ def points_per_win(table: Row, before: Totals) -> BySeat:
     for own, others, weight in hands:
         in_points += weight * 0.75 * (own - others) ** 2
         for seat in range(4):
-            points = _plus((others, others, others, others), _only(seat), own - others)
+            points = adding((others, others, others, others), seat, own - others)
             gains = _gains(table, start, game_value(table, _plus(before, points, 1)), points)
             a, b = a + weight * gains[0] ** 2, b + weight * gains[1] ** 2
             c, d = c + weight * gains[2] ** 2, d + weight * gains[3] ** 2
@@ -76,11 +76,6 @@ def _plus(totals: Totals, points: Totals, times: int) -> Totals:
     return a + times * points[0], b + times * points[1], c + times * points[2], d + times * points[3]
 
 
-@inlined
-def _only(seat: int) -> Totals:
-    return int(seat == 0), int(seat == 1), int(seat == 2), int(seat == 3)
-
-
 @kernel
 def game_payoffs(rows: Rows, seats: Ints, out: Floats) -> None:
     """Write each hand's worth so far, in seat order from `seats`. It is 0 until a point is taken."""
@@ -88,7 +83,7 @@ def game_payoffs(rows: Rows, seats: Ints, out: Floats) -> None:
     for index in range(len(rows)):
         table = rows[index]
         before = _plus(totals_of(table), _points(table), -int(is_over(table)))
-        if before == (0, 0, 0, 0) and urgency(table) == 0:  # a lone hand is judged by its points alone
+        if is_lone_hand(table, before):
             for place in range(4):
                 out[index, place] = points_lead(table, seats[index] + place & 3)
             continue

@@ -27,6 +27,17 @@ _HIDDEN_WEIGHTS, _HIDDEN_BIASES, _OUTPUT_WEIGHTS, _OUTPUT_BIASES = (
 )
 
 
+@inlined
+def adding(totals: Totals, place: int, points: int) -> Totals:
+    a, b, c, d = totals
+    return (
+        a + points * (place == 0),
+        b + points * (place == 1),
+        c + points * (place == 2),
+        d + points * (place == 3),
+    )
+
+
 @helper
 def game_value(table: Row, totals: Totals) -> tuple[BySeat, BySeat]:
     """Return the chances of winning and the expected places, if a hand ended with these totals.

@@ -12,8 +12,8 @@ ENDGAME_QUEENS = 4.0  # the totals start to matter when the highest is this near
 _MOST_URGENCY = 0.75  # points always count a little, so that a lost game is still played properly
 _WIN_IN_QUEENS = 5.0
 # The win model is a softmax over totals, whose spread grows as the root of the distance to the end.
-# Its two numbers are a maximum-likelihood fit to 1,500 games of self-play.
-_SPREAD, _LAST_HAND = 0.55, 0.73
+# Its two numbers are a maximum-likelihood fit to 1,500 games of self-play. Released encodings use them.
+SPREAD, LAST_HAND = 0.55, 0.73
 
 
 @inlined
@@ -27,6 +27,12 @@ def urgency(table: Row) -> float:
 
 
 @inlined
+def is_lone_hand(table: Row, before: tuple[int, int, int, int]) -> bool:
+    """Say whether a hand is played for its points alone, given the totals before it."""
+    return before == (0, 0, 0, 0) and urgency(table) == 0
+
+
+@inlined
 def standing(table: Row, seat: int) -> int:
     """Return the seat's total with this hand's points so far."""
     return int(table[at.TOTAL + seat] + (not is_over(table)) * table[at.POINTS + seat])
@@ -37,7 +43,7 @@ def win_chance(table: Row, seat: int) -> float:
     """Estimate the seat's chance of winning the game from the standings."""
     most = max(standing(table, 0), standing(table, 1), standing(table, 2), standing(table, 3))
     distance = (ending_total(table) - most) / hand_size(table)
-    spread = _SPREAD * hand_size(table) * math.sqrt(distance + _LAST_HAND) if distance > 0 else 0.1
+    spread = SPREAD * hand_size(table) * math.sqrt(distance + LAST_HAND) if distance > 0 else 0.1
     odds = 0.0
     for other in range(4):
         odds += math.exp(min((standing(table, seat) - standing(table, other)) / spread, 30.0))

@@ -7,38 +7,25 @@ model, which is too slow to ask a dozen times a position and may be fitted again
 import math
 
 from hearts_agents.networks.feature_writer import put_amount, put_flags
-from hearts_agents.networks.game_value import Totals, totals_of
-from hearts_agents.networks.payoff import standing, urgency
+from hearts_agents.networks.game_value import Totals, adding, totals_of
+from hearts_agents.networks.payoff import LAST_HAND, SPREAD, is_lone_hand, standing
 from hearts_agents.networks.suits_v1 import all_penalty_taken, can_shoot
 from hearts_env.engine import ending_total, hand_size, helper, holds, inlined, jack_bonus, option, penalty
 from hearts_env.engine import layout as at
 from hearts_env.engine.layout import Bytes, Row
 
 GAME_FEATURES, TRICK_FEATURES = 57, 4
-_SPREAD, _ONE_HAND = 0.55, 0.73  # of the softmax over totals, in queens; see `payoff.win_chance`
 
 
 @inlined
 def in_game(row: Row) -> bool:
-    """Say whether the totals matter. A lone hand is played for points, as in the game payoff."""
-    return totals_of(row) != (0, 0, 0, 0) or urgency(row) > 0
+    return not is_lone_hand(row, totals_of(row))
 
 
 @inlined
 def standings(row: Row) -> Totals:
     me = row[at.TURN]
     return standing(row, me), standing(row, me + 1 & 3), standing(row, me + 2 & 3), standing(row, me + 3 & 3)
-
-
-@inlined
-def adding(totals: Totals, place: int, points: int) -> Totals:
-    a, b, c, d = totals
-    return (
-        a + points * (place == 0),
-        b + points * (place == 1),
-        c + points * (place == 2),
-        d + points * (place == 3),
-    )
 
 
 @inlined
@@ -60,8 +47,8 @@ def lead(totals: Totals) -> int:
 @inlined
 def _spread(row: Row, totals: Totals, left: int) -> float:
     queen, room = hand_size(row), ending_total(row) - max(totals)
-    to_come = _ONE_HAND * left / (2 * queen) + (room / queen + _ONE_HAND if room > 0 else 0.0)
-    return _SPREAD * queen * math.sqrt(to_come + 0.002)
+    to_come = LAST_HAND * left / (2 * queen) + (room / queen + LAST_HAND if room > 0 else 0.0)
+    return SPREAD * queen * math.sqrt(to_come + 0.002)
 
 
 @helper

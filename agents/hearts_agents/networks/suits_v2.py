@@ -43,8 +43,7 @@ from hearts_env.engine.layout import Bytes, Ints, Row, Rows
 
 TABLE_FEATURES, SUIT_FEATURES, CARD_FEATURES = 184, 96, 72
 
-_EVERY_TWO = sum(1 << 13 * suit for suit in range(4))
-_HONOURS, _LOW_CARDS = 0b1111 * _EVERY_TWO << 9, 0b111111 * _EVERY_TWO  # jack up, and seven down
+_HONOURS, _LOW_CARDS = 0b1111 * at.ALL_TWOS << 9, 0b111111 * at.ALL_TWOS  # jack up, and seven down
 
 
 def encode(rows: Rows, tables: Bytes, suits: Bytes, cards: Bytes, owners: Ints) -> None:

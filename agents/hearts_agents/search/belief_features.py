@@ -51,8 +51,6 @@ ENCODING = "clues-v1"
 ) = range(21)
 BELIEF_FEATURES = 3 * SEAT_FEATURES + 20
 
-_EVERY_TWO = sum(1 << 13 * suit for suit in range(4))
-
 
 @kernel
 def encode_belief_features(
@@ -149,4 +147,4 @@ def _note(row: Row, evidence: Bytes, seat: int, feature: int, cards: int) -> Non
 
 @inlined
 def _higher_ranks(card: int) -> int:
-    return (above(card) >> 13 * suit_of(card)) * _EVERY_TWO
+    return (above(card) >> 13 * suit_of(card)) * at.ALL_TWOS

@@ -22,7 +22,7 @@ _SHORT = 20  # with this few cards left every option is tried, whatever the poli
 _FIRST_ROUND = 640  # cards played for an option
 
 _CLEAR, _LEVEL = 2.5, 0.2  # standard errors behind the best, and the error in points that is small enough
-_ADVICE_COST, _PASS_ADVICE_COST = 64, 120  # the most cards played, for each sample allowed
+_ADVICE_COST, _PASS_ADVICE_COST = 56, 100  # the most cards played, for each sample allowed
 
 
 def race(trials: Trials, likings: at.Floats, most: int) -> int:

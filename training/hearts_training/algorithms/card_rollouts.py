@@ -12,14 +12,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hearts_agents.loading import policy_path
-from hearts_agents.networks.onnx_model import OnnxModel
+from hearts_agents.bots.policy import Scorer
+from hearts_agents.bots.protocol import BotError
+from hearts_agents.loading import load_scorer
 from hearts_env import HeartsError
-from hearts_env.checks import short_repr
 from hearts_env.engine import batch
 from hearts_env.engine import layout as at
 from hearts_training.algorithms.payoffs import Payoff
-from hearts_training.models.actors import Actor, legal_counts
+from hearts_training.models.actors import Actor, legal_counts, legal_places
 
 _LATE = 28  # cards still to be played
 _FOLLOWING, _LITTLE_AT_STAKE = 0.4, 0.15  # how readily such positions are drawn, beside a lead with Q♠ out
@@ -34,14 +34,11 @@ class RolledOut(NamedTuple):
         return RolledOut(self.rows[chosen], self.payoffs[chosen])
 
 
-def rollout_policy(spec: str) -> OnnxModel | None:
-    if not spec:
-        return None
-    if (path := policy_path(spec)) is None:
-        raise HeartsError(
-            f"ppo.rollout_policy {short_repr(spec)} is not a run folder, .onnx file or trained level"
-        )
-    return OnnxModel.read(path)
+def rollout_policy(spec: str) -> Scorer | None:
+    try:
+        return load_scorer(spec) if spec else None
+    except BotError as error:
+        raise HeartsError(f"ppo.rollout_policy: {error}") from None
 
 
 def late_positions(rows: at.Rows, count: float, rng: np.random.Generator) -> at.Rows:
@@ -61,7 +58,7 @@ def roll_out_every_card(rows: at.Rows, finish: Callable[[at.Rows], None], payoff
     tables, everywhere = rows[position], np.arange(len(position))
     batch.move(tables, everywhere, cards.copy())
     finish(tables)
-    payoffs, is_card = np.zeros((len(rows), 13), np.float32), _is_card(rows)
+    payoffs, is_card = np.zeros((len(rows), 13), np.float32), legal_places(rows)
     if len(rows):
         payoffs[is_card] = payoff.final(tables)[everywhere, rows[position, at.TURN]]
     return RolledOut(rows, payoffs).part((is_card & (payoffs != payoffs[:, :1])).any(axis=1))
@@ -75,7 +72,7 @@ def ranking_loss(actor: Actor, rolled_out: RolledOut) -> Tensor:
     rows, payoffs = rolled_out
     if not len(rows):
         return torch.zeros((), device=actor.hardware.device)
-    is_card, counts = _is_card(rows), legal_counts(rows)
+    is_card, counts = legal_places(rows), legal_counts(rows)
     gains = (payoffs[:, :, None] - payoffs[:, None]) * is_card[:, :, None] * is_card[:, None]  # (P, 13, 13)
     position, better, worse = np.nonzero(gains > 0)
     first, tensor = (np.cumsum(counts) - counts)[position], actor.hardware.tensor
@@ -83,7 +80,3 @@ def ranking_loss(actor: Actor, rolled_out: RolledOut) -> Tensor:
     behind = scores.gather(0, tensor(first + worse)) - scores.gather(0, tensor(first + better))
     weights = (gains[position, better, worse] / counts[position]).astype(np.float32)
     return torch.nn.functional.softplus(behind).dot(tensor(weights))
-
-
-def _is_card(rows: at.Rows) -> at.Flags:
-    return np.arange(13) < legal_counts(rows)[:, None]

@@ -150,3 +150,8 @@ def build_actor(network: NetworkConfig, hardware: Hardware, example: at.Rows) ->
 
 def legal_counts(rows: at.Rows) -> at.Ints:
     return np.bitwise_count(rows[:, at.LEGAL]).astype(np.int64)
+
+
+def legal_places(rows: at.Rows) -> at.Flags:
+    """Return the mask (B, 13) that spreads the scores (C,) out, one row to a position."""
+    return np.arange(13) < legal_counts(rows)[:, None]

@@ -22,7 +22,7 @@ from hearts_training.algorithms.deals import random_positions
 from hearts_training.config.loading import check_config
 from hearts_training.config.schema import Config, NetworkConfig
 from hearts_training.distributed.hardware import CPU
-from hearts_training.models.actors import Actor, ObservationActor, StockActor, build_actor, legal_counts
+from hearts_training.models.actors import Actor, ObservationActor, StockActor, build_actor, legal_places
 from hearts_training.models.export import CONSTANTS_KEY, Graph, example_rows
 from hearts_training.runs.checkpoint import Checkpoint, Progress, copy_tensors
 from hearts_training.runs.folder import RunFolder
@@ -105,7 +105,7 @@ def check_agreement(actor: Actor, model: OnnxModel, rules: Rules, hands: int = 6
     """Raise unless `model` chooses as `actor` does all through some hands of mixed rules."""
     positions = 0
     for rows in random_positions(rules, hands):
-        is_card = np.arange(13) < legal_counts(rows)[:, None]
+        is_card = legal_places(rows)
         original, exported = np.full((2, *is_card.shape), -np.inf)
         original[is_card], exported[is_card] = actor.scores(rows), model.scores(rows)
         if (
