@@ -126,13 +126,13 @@ class Hint:
         loss, theirs = round(option.loss, 1), round(self.pick.points, 1)
         own = round(round(option.points, 1) - theirs, 1)
         if own < 0.1:
-            return "It costs you no more, but leaves your rivals better placed."
+            return "Your choice costs you no more, but leaves your rivals better placed."
         if abs(own - loss) < 0.05:
             return (
                 f"Your choice averages {theirs + own:z.1f} points over likely deals, against {theirs:z.1f}."
             )
         rest = f"add {loss - own:.1f}" if loss > own else f"make up for {own - loss:.1f}"
-        return f"It takes {own:.1f} more points, and the others' scores {rest}."
+        return f"Your choice takes {own:.1f} more points, and the others' scores {rest}."
 
     def reason(self, option: OptionAdvice) -> Reason | None:
         if option.cards not in self._reasons:
@@ -142,7 +142,7 @@ class Hint:
     def contrast(self, option: OptionAdvice) -> Contrast:
         deals = min(len(option.rollouts), len(self.pick.rollouts), _MOST_DEALS)
         worse, better = (Line(self.view, one.cards, one.rollouts[:deals]) for one in (option, self.pick))
-        return Contrast(self.view, worse, better)
+        return Contrast(self.view, worse, better, (option.win_chance, self.pick.win_chance))
 
 
 @dataclass(frozen=True)

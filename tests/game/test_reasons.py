@@ -1,5 +1,7 @@
 """Each cause, in a position where both lines can be followed by eye."""
 
+import dataclasses
+
 import pytest
 
 from hearts_cli.coach.reasons import shape
@@ -121,6 +123,26 @@ def test_the_cause_is_named_and_only_against_the_worse_choice(case):
     assert (reason.cause, reason.text[: len(said)]) == (cause, said)
     backwards = explain(contrast_of(table, better, worse), loss)
     assert backwards is None or backwards.cause != cause
+
+
+def known(cause, **settings):
+    _, deal, plays, worse, better, _ = next(case for case in CASES if case[0] == cause)
+    return contrast_of(position(deal, plays, **SETTINGS.get(cause, settings)), worse, better)
+
+
+@pytest.mark.parametrize(
+    ("cause", "figures"),
+    [("game won", "90% of deals, against 0%"), ("game lost", "80% of deals, against 0%")],
+)
+def test_a_reason_never_contradicts_the_chances_of_winning(cause, figures):
+    contrast = dataclasses.replace(known(cause), win_chances=(0.2, 0.9))
+    assert explain(contrast, 10).text.endswith(figures)
+
+
+def test_a_moon_that_wins_the_game_is_named_as_the_moon():
+    contrast = known("moon missed", scores=[80, 75, 85, 87])
+    assert contrast.game_ends(won=True) == (0, 1)
+    assert explain(contrast, 35).cause == "moon missed"
 
 
 def test_an_exit_needs_higher_cards_out_and_few_lower():

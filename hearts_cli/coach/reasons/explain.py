@@ -24,16 +24,18 @@ def explain(contrast: Contrast, loss: float) -> Reason | None:
     queen, hearts = Damage(contrast, queen=True), Damage(contrast, queen=False)
     damages = [(queen.size * values.queen * (queen.size >= _LEAST_GAP), queen), (hearts.size, hearts)]
     damages = [(points, damage) for points, damage in damages if points >= max(_LEAST_PART * loss, 0.1)]
+    moon_missed = _moon_missed(contrast, values.moon)
     parts = [
         *((points, damage.reason()) for points, damage in damages),
         _moon_left_open(contrast, values.moon),
-        _moon_missed(contrast, values.moon),
+        moon_missed,
         _jack(contrast, -values.jack),
         _no_trick(contrast, -values.no_trick),
     ]
     if any(contrast.view.scores) or contrast.worse.share(lambda hand: hand.game_over):
         own = contrast.worse.mean(_own_points) - contrast.better.mean(_own_points)
-        parts.append((loss - own, _game(contrast)))
+        # A moon that wins the game is the cause, and the win only its effect.
+        parts.append((loss - own - moon_missed[0], _game(contrast)))
     named = [(points, reason) for points, reason in parts if reason and points >= _LEAST_PART * loss]
     if named:
         return max(named)[1]
@@ -104,8 +106,7 @@ def _no_trick(contrast: Contrast, bonus: int) -> _Part:
 def _game(contrast: Contrast) -> Reason | None:
     """Explain what the totals make of the choice: the game ending, or points going to the wrong seat."""
     worse_name, better_name = _named(contrast)
-    lost = contrast.shares(lambda hand: hand.game_over and YOU not in hand.winners)
-    won = contrast.shares(lambda hand: YOU in hand.winners)
+    lost, won = contrast.game_ends(won=False), contrast.game_ends(won=True)
     if _gap(*lost) > max(_gap(*reversed(won)), 2 * _LEAST_GAP):
         ends = [hand for hand in contrast.worse.hands if hand.game_over and YOU not in hand.winners]
         out = {hand.scores.index(max(hand.scores)) for hand in ends}
@@ -120,5 +121,5 @@ def _game(contrast: Contrast) -> Reason | None:
     points: Callable[[Table], int] = lambda hand: hand.points[rival]  # noqa: E731
     if (more := contrast.better.mean(points) - contrast.worse.mean(points)) < 0.25:
         return None
-    standing = "who leads" if totals[rival] < totals[YOU] else "your nearest rival"
+    standing = "who is winning" if totals[rival] < totals[YOU] else "your nearest rival"
     return Reason("wrong target", f"{better_name} puts {more:.1f} more points on {SEATS[rival]}, {standing}")

@@ -63,6 +63,7 @@ class Contrast:
     view: View
     worse: Line
     better: Line
+    win_chances: tuple[float, float] | None = None  # of the game, from more deals than the lines hold
 
     @property
     def spent(self) -> list[Card]:
@@ -76,6 +77,12 @@ class Contrast:
 
     def shares(self, happens: Callable[[Table], object]) -> tuple[float, float]:
         return self.worse.share(happens), self.better.share(happens)
+
+    def game_ends(self, *, won: bool) -> tuple[float, float]:
+        """Return how often this hand wins the game, or loses it, within what the chances of winning allow."""
+        worse, better = self.shares(lambda hand: hand.game_over and (YOU in hand.winners) == won)
+        most = [chance if won else 1 - chance for chance in self.win_chances] if self.win_chances else (1, 1)
+        return min(worse, most[0]), min(better, most[1])
 
     def extra(self, value: Callable[[Haul], float]) -> float:
         """Return how much more the worse choice takes, on average."""
