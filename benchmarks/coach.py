@@ -32,7 +32,7 @@ from hearts_cli.tui.app import HeartsApp
 from hearts_env import Rules, Table, View
 from hearts_env.cards import card_names
 
-FULL = {"normal": 100, "others": 30, "hints": 100, "games": 10_000}
+FULL = {"normal": 100, "hard": 100, "others": 30, "hints": 100, "games": 10_000}
 SHORT = {"normal": 4, "others": 2, "hints": 8, "games": 1_000}
 
 
