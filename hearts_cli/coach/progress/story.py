@@ -26,7 +26,7 @@ def label(game: History) -> Label:
     began = re.match(r"(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)", game.game_id)
     date = "{} {}:{}".format(*began.groups()) if began else game.game_id
     if not game.hands:
-        return Label(date, level_title(game.opponents), "no hand")
+        return Label(date, level_title(game.opponents), "just begun")
     last = game.hands[-1].table
     result = f"{PLACE_NAMES[place(last, YOU) - 1]}, {last.scores[YOU]}" if game.over else "unfinished"
     return Label(date, level_title(game.opponents), result)
