@@ -15,6 +15,10 @@ def export(
         Path | None,
         typer.Option(metavar="FILE.onnx", help="The file to write; RUN_DIR/policy.onnx by default."),
     ] = None,
+    average: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Write the mean of the last N snapshots; it helps an unfinished run."),
+    ] = None,
 ) -> None:
     """Write a run's policy as one ONNX file, which plays without torch."""
     require_train_extra("export")
@@ -22,7 +26,8 @@ def export(
     from hearts_training.runs.export import export_run
 
     out = user_path(out or run_dir / "policy.onnx")
-    positions = export_run(user_path(run_dir), out)
-    say(f"Wrote {out}. It chooses as the checkpoint does in all {positions:,} test positions.")
+    positions = export_run(user_path(run_dir), out, average)
+    source = "checkpoint" if average is None else "mean of the snapshots"
+    say(f"Wrote {out}. It chooses as the {source} does in all {positions:,} test positions.")
     say(f"Measure it:       hearts eval {shell_quote(str(out))} heuristic")
     say(f"Play against it:  hearts play --level {shell_quote(str(out))}")

@@ -10,7 +10,7 @@ import torch
 from hearts_agents import evaluate, load
 from hearts_agents.networks.onnx_model import OnnxModel
 from hearts_env import HeartsError, Table
-from hearts_training import runner
+from hearts_training import Run, runner
 from hearts_training.config.loading import load_config
 from hearts_training.distributed.hardware import CPU
 from hearts_training.models.actors import StockActor
@@ -34,6 +34,24 @@ def test_an_export_plays_names_its_origin_and_seeds_new_runs(tmp_path):
 
     later = train_tiny(tmp_path / "later", f"train.start_from={path}", "ppo.critic_warmup=1")
     assert all(t.equal(checkpoint.tensors[f"policy/{name}"]) for name, t in later.part("policy/").items())
+
+
+def test_an_export_can_average_the_last_snapshots(tmp_path):
+    train_tiny(tmp_path, "train.keep_every_hands=64")
+    run, out = Run(tmp_path), tmp_path / "mean.onnx"
+    assert list(run.snapshots) == [64, 128, 192, 256]
+    last = [read_exported(run.snapshots[hands]).tensors for hands in (128, 192, 256)]
+    for name, mean in read_exported(run.export(out, average=3)).tensors.items():
+        torch.testing.assert_close(mean, sum(tensors[name] for tensors in last) / 3)
+
+    with pytest.raises(HeartsError, match=r"snapshots to average .* from 1 to 4, not 5"):
+        run.export(out, average=5)
+    shutil.copy(SAMPLES / "policy-v1.onnx", run.snapshots[192])
+    with pytest.raises(HeartsError, match=r"192\.onnx holds another network"):
+        run.export(out, average=2)
+    shutil.rmtree(tmp_path / "snapshots")
+    with pytest.raises(HeartsError, match="no snapshots to average"):
+        run.export(out, average=1)
 
 
 def test_the_check_notices_another_policy():

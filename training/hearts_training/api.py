@@ -33,11 +33,11 @@ class Run:
         """The ONNX files kept along the way, by the hands played, in order."""
         return self._folder.snapshots()
 
-    def export(self, path: str | Path) -> Path:
-        """Write the policy as one ONNX file, once it is seen to choose as the checkpoint does."""
+    def export(self, path: str | Path, *, average: int | None = None) -> Path:
+        """Write the policy, or the mean of the last `average` snapshots, as one checked ONNX file."""
         from hearts_training.runs.export import export_run
 
-        export_run(self.path, user_path(path))
+        export_run(self.path, user_path(path), average)
         return user_path(path)
 
     def __repr__(self) -> str:

@@ -17,6 +17,7 @@ from hearts_agents.networks.onnx_model import (
     OnnxModel,
 )
 from hearts_env import FileError, HeartsError, Rules
+from hearts_env.checks import whole_number
 from hearts_env.files import read_bytes, write_atomically
 from hearts_training.algorithms.deals import random_positions
 from hearts_training.config.loading import check_config
@@ -66,22 +67,41 @@ def _stock_graph(network: str) -> Graph:
     return Graph(actor.module, actor.inputs(example_rows()), "scores")
 
 
-def export_run(run: Path, out: Path) -> int:
-    """Write the run's policy, and return in how many positions it was checked against the checkpoint."""
+def export_run(run: Path, out: Path, average: int | None = None) -> int:
+    """Write the run's policy, or the mean of its last snapshots. Return how many positions were checked."""
     if out.suffix.lower() != ".onnx":
         raise HeartsError(f"the name of an exported policy must end in .onnx, and {out} does not")
     folder = RunFolder(run)
     checkpoint = Checkpoint.of(folder)
+    if average is not None:
+        checkpoint = _averaged(checkpoint, folder, average)
     torch.manual_seed(checkpoint.config.train.seed)  # for any random tensor that a module does not store
     actor = build_actor(checkpoint.config.network, CPU, example_rows())
     copy_tensors(checkpoint.part("policy/"), actor.module.state_dict())
     exporter = Exporter(actor, checkpoint.config)
     positions, data = exporter.check(hands=64), exporter.to_bytes(checkpoint.progress)
     write_atomically(out, data)
-    if not folder.policy_path.exists():  # the first release kept none
+    if average is None and not folder.policy_path.exists():  # the first release kept none
         with contextlib.suppress(FileError):
             write_atomically(folder.policy_path, data)
     return positions
+
+
+def _averaged(last: Checkpoint, folder: RunFolder, count: int) -> Checkpoint:
+    """A high learning rate keeps the weights circling a better policy than any that it visits."""
+    if not (snapshots := folder.snapshots()):
+        raise HeartsError(f"{folder.path} has no snapshots to average; see train.keep_every_hands")
+    count = whole_number(f"the number of snapshots to average in {folder.path}", count, 1, len(snapshots))
+    newest, *older = list(snapshots.values())[::-1][:count]
+    mean = read_exported(newest).tensors
+    for number, path in enumerate(older, 2):
+        other = read_exported(path).tensors
+        if {name: t.shape for name, t in other.items()} != {name: t.shape for name, t in mean.items()}:
+            raise FileError(f"{path} holds another network than {newest} does")
+        for name, tensor in mean.items():
+            if tensor.is_floating_point():  # counters and indices have no mean
+                tensor.lerp_(other[name], 1 / number)
+    return Checkpoint(last.config, last.progress.model_copy(update={"hands": max(snapshots)}), mean)
 
 
 def read_exported(path: Path) -> Checkpoint:
