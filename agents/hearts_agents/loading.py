@@ -90,8 +90,11 @@ def _make_expert(release: registry.Release, policy: str | None, seed: int | None
         beliefs = Beliefs(user_path(policy) / EXPERT_BELIEFS)
     else:
         player = load_policy(policy)
-    search = ExpertV1 if name == "expert-v1" else Expert
-    return search(name if policy is None else f"{name}@{player.name}", player, beliefs, seed, samples)
+    title = name if policy is None else f"{name}@{player.name}"
+    if name == "expert-v1":
+        return ExpertV1(title, player, beliefs, seed, samples)
+    prior = load_policy(release.prior) if release.prior and policy is None else player
+    return Expert(title, prior, player, beliefs, seed, samples)
 
 
 def names_folder(spec: str) -> bool:

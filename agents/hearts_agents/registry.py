@@ -15,6 +15,7 @@ class Release(NamedTuple):
     name: str
     policy: str  # which a search rolls out with
     beliefs: str | None = None  # only a search has them
+    prior: str | None = None  # a policy too slow to roll out with, which still ranks the search's options
     safeguarded: bool = False
 
 
@@ -35,7 +36,10 @@ LEVELS = {
     ),
     "expert": Level(
         "Hard, and it searches ahead before every card.",
-        (Release("expert-v1", "expert-v1", "beliefs-v1"), Release("expert-v2", "expert-v2", "beliefs-v2")),
+        (
+            Release("expert-v1", "expert-v1", "beliefs-v1"),
+            Release("expert-v2", "expert-v2", "beliefs-v2", prior="hard-v2"),
+        ),
     ),
 }
 BASELINES = ("random", "low", "heuristic", "pimc")

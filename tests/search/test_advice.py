@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from hearts_agents import load
+from hearts_agents.search.options import ranked_options
 from hearts_env import HeartsError, Table, parse_card
 from rigging import random_table
 
@@ -44,6 +45,14 @@ def test_expert_does_not_give_the_game_away(number):
 def test_a_policy_does_not_give_the_game_away(level, number):
     view = case(number).view()
     assert load(f"{level}-v1").act(view) == QUEEN != load(level).act(view)
+
+
+def test_expert_compares_the_passes_that_hard_likes_best():
+    expert, hard = load("expert", 0, samples=2), load("hard")
+    for seed in range(8):
+        view = Table(seed=seed).view()
+        likeliest = list(ranked_options(view, hard))[:10]
+        assert {option.cards for option in expert.advise(view).options} >= set(likeliest)
 
 
 def test_advice_agrees_with_itself_under_any_rules():

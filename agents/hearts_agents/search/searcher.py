@@ -77,17 +77,22 @@ def _compile_kernels(beliefs: Beliefs | None, payoffs: Payoffs) -> None:
 
 
 class Expert(Searcher):
-    """Plays for the game. `samples` is the most deals that one option meets."""
+    """Plays for the game. `prior` ranks the options, and `player` rolls each out on up to `samples` deals."""
 
     default_samples = 1024
     payoffs = staticmethod(game_payoffs)
-    _player: PolicyBot
 
     def __init__(
-        self, name: str, policy: PolicyBot, beliefs: Beliefs, seed: int | None, samples: int | None
+        self,
+        name: str,
+        prior: PolicyBot,
+        player: PolicyBot,
+        beliefs: Beliefs,
+        seed: int | None,
+        samples: int | None,
     ) -> None:
-        super().__init__(policy, beliefs, seed, samples)
-        self.name = name
+        super().__init__(player, beliefs, seed, samples)
+        self.name, self._prior = name, prior
 
     def reset(self, seed: int | None = None) -> None:
         super().reset(seed)
@@ -103,16 +108,16 @@ class Expert(Searcher):
         return self._next_card(view, cards)
 
     def _next_card(self, view: View, cards: Option) -> int:
-        return max((card for card in cards if card in view.legal), key=self._player.probabilities(view).item)
+        return max((card for card in cards if card in view.legal), key=self._prior.probabilities(view).item)
 
     def _race(self, view: View) -> Option:
-        chances = ranked_options(view, self._player)
+        chances = ranked_options(view, self._prior)
         options = list(chances)[:_MOST_PASSES] if view.passing else list(chances)
         likings = np.array([chances[option] for option in options])
         return options[race(self._trials(view, options), likings, self._samples)]
 
     def _advise(self, view: View, included: Option | None) -> Advice:
-        options = list(ranked_options(view, self._player))
+        options = list(ranked_options(view, self._prior))
         if view.passing:
             covering = [next(cards for cards in options if card in cards) for card in view.legal]
             options = list(dict.fromkeys([*options[:_MOST_PASSES], *covering, included or options[0]]))
