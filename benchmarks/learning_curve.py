@@ -1,8 +1,13 @@
-"""Plays some runs' snapshots against a ruler, and plots the margins by all the hands that went into them."""
+"""Plays some runs' snapshots against a ruler, and plots the margins by all the hands that went into them.
+
+The points are kept in a JSON file beside the picture, so a later stage can be added without the earlier runs.
+"""
 
 import argparse
 import json
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
@@ -12,6 +17,14 @@ from hearts_agents.loading import policy_path
 from hearts_agents.networks.onnx_model import OnnxModel
 from hearts_training import Run
 
+RULER = "hard-v1"  # a weaker one levels off before the policies do
+
+
+class Point(NamedTuple):
+    hands: int
+    margin: float
+    ci95: float
+
 
 def hands_behind(policy: str) -> int:
     """Count a policy's hands of training, with those of the policies that it started from."""
@@ -20,32 +33,44 @@ def hands_behind(policy: str) -> int:
     return int(metadata["hands"]) + (hands_behind(source) if source else 0)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("runs", nargs="+", type=Path)
-    parser.add_argument("--against", default="hard-v1", help="a weak ruler levels off before the policies do")
-    parser.add_argument("--deals", type=int, default=5000)
-    parser.add_argument("--points", type=int, default=7, help="at most, for each run")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--out", type=Path, default=Path("learning-curve.png"))
-    options = parser.parse_args()
+def measure(run: Path, most_points: int, deals: int, seed: int) -> Iterator[Point]:
+    snapshots = list(Run(run).snapshots.values())
+    for snapshot in snapshots[:: len(snapshots) // -most_points][::-1]:
+        result = evaluate(snapshot, RULER, deals=deals, seed=seed, jobs=None)
+        point = Point(hands_behind(str(snapshot)), round(result.margin, 3), round(result.ci95, 3))
+        print(f"{run.name} {point.hands:,}: {point.margin:+.2f} ± {point.ci95:.2f}", flush=True)
+        yield point
 
+
+def plot(curves: dict[str, list[Point]], out: Path) -> None:
     figure = Figure(figsize=(7, 3.6), layout="constrained")
-    label = f"margin over {options.against}, points a hand"
+    label = f"margin over {RULER}, points a hand"
     axes = figure.add_subplot(xscale="log", xlabel="hands of training", ylabel=label)
-    for run in options.runs:
-        snapshots, points = list(Run(run).snapshots.values()), []
-        for snapshot in snapshots[:: len(snapshots) // -options.points][::-1]:
-            result = evaluate(snapshot, options.against, deals=options.deals, seed=options.seed, jobs=None)
-            points.append((hands_behind(str(snapshot)), result.margin, result.ci95))
-            print(f"{run.name} {points[-1][0]:,}: {result.margin:+.2f} ± {result.ci95:.2f}", flush=True)
-        axes.errorbar(*zip(*points, strict=True), fmt=".-", elinewidth=0.7, label=run.name)
+    for name, points in curves.items():
+        axes.errorbar(*zip(*points, strict=True), fmt=".-", elinewidth=0.7, label=name)
     axes.axhline(0, color="grey", linewidth=0.8)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)
     axes.legend(frameon=False, loc="lower right")
-    figure.savefig(options.out, dpi=110)
+    figure.savefig(out, dpi=110)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("runs", nargs="*", type=Path)
+    parser.add_argument("--deals", type=int, default=5000)
+    parser.add_argument("--points", type=int, default=5, help="at most, for each run")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--out", type=Path, default=Path("learning-curve.png"))
+    options = parser.parse_args()
+
+    kept = options.out.with_suffix(".json")
+    curves = json.loads(kept.read_text(encoding="utf-8")) if kept.exists() else {}
+    for run in options.runs:
+        curves[run.name] = list(measure(run, options.points, options.deals, options.seed))
+        kept.write_text(json.dumps(curves) + "\n", encoding="utf-8")
+    plot(curves, options.out)
 
 
 if __name__ == "__main__":
