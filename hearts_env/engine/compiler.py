@@ -41,6 +41,10 @@ class Compiler:
             digest.update(source.read_bytes())
         self.fingerprint = digest.hexdigest()[:16]
 
+    @property
+    def cache_folder(self) -> Path | None:
+        return _cache_folder(self.fingerprint)
+
     def extended(self, package: Path) -> "Compiler":
         """Return the compiler of a package whose kernels build on these, in any of its folders."""
         sources = (path for path in package.rglob("*.py") if _COMPILED.search(path.read_bytes()))
@@ -48,7 +52,7 @@ class Compiler:
 
     def __call__(self, function: Function) -> Function:
         dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-        if folder := _cache_folder(self.fingerprint):
+        if folder := self.cache_folder:
             with contextlib.suppress(Exception):  # a Numba whose private parts have moved runs uncached
                 dispatcher._cache = _cache(function, folder)  # what cache=True does, with our class
         return cast(Function, dispatcher)
@@ -97,7 +101,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         if self.told or not module.startswith("hearts_"):
             return
         self.told = True
-        kept = _cache_folder(kernel.fingerprint)
+        kept = kernel.cache_folder
         later = "later runs reuse them" if kept else "set NUMBA_CACHE_DIR to a writable folder to keep them"
         print(f"Compiling the Hearts kernels, which takes some seconds; {later}.", file=sys.stderr)
 

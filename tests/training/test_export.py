@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 import torch
@@ -10,11 +11,13 @@ import torch
 from hearts_agents import evaluate, load
 from hearts_agents.networks.onnx_model import OnnxModel
 from hearts_env import HeartsError, Table
+from hearts_env.engine import Compiler
 from hearts_training import Run, runner
-from hearts_training.config.loading import load_config
+from hearts_training.config.loading import find_config, load_config
 from hearts_training.distributed.hardware import CPU
+from hearts_training.models import stock_graph
 from hearts_training.models.actors import StockActor
-from hearts_training.runs.export import check_agreement, export_run, read_exported
+from hearts_training.runs.export import Exporter, check_agreement, export_run, read_exported
 from tiny_runs import stored, train_tiny
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -52,6 +55,23 @@ def test_an_export_can_average_the_last_snapshots(tmp_path):
     shutil.rmtree(tmp_path / "snapshots")
     with pytest.raises(HeartsError, match="no snapshots to average"):
         run.export(out, average=1)
+
+
+def test_the_stock_trace_is_kept_for_each_size_and_made_again_if_damaged(tmp_path, monkeypatch):
+    monkeypatch.setattr(Compiler, "cache_folder", tmp_path)
+    traces = Mock(wraps=stock_graph.trace)
+    monkeypatch.setattr(stock_graph, "trace", traces)
+
+    def export_in_a_new_process(width):
+        stock_graph._graph.cache_clear()
+        config = load_config(find_config("quick"), [f"network.width={width}", "network.depth=1"])
+        Exporter(StockActor(config.network, CPU), config).check(hands=1)
+        return traces.call_count
+
+    assert [export_in_a_new_process(8), export_in_a_new_process(8)] == [1, 1]
+    [kept] = tmp_path.glob("stock-*")
+    kept.write_bytes(kept.read_bytes()[:-1])
+    assert [export_in_a_new_process(width) for width in (8, 8, 12, 8)] == [2, 2, 3, 3]
 
 
 def test_the_check_notices_another_policy():

@@ -25,27 +25,35 @@ CONSTANTS_KEY = "constants"  # the initialisers that are part of the module's co
 _BATCH_AXES = {"cards": "cards", "owners": "cards"}  # every other input has one row a position
 
 
-class Graph:
-    """A module's computation. Tracing it takes seconds, and filling in other weights takes milliseconds."""
+def trace(module: nn.Module, inputs: Mapping[str, Any], output: str) -> onnx.ModelProto:
+    axes = {name: torch.export.Dim(name) for name in ("positions", "cards")}
+    with _quiet():
+        program = torch.onnx.export(
+            module.eval(),
+            tuple(map(torch.from_numpy, inputs.values())),
+            input_names=list(inputs),
+            output_names=[output],
+            dynamic_shapes=[{0: axes[_BATCH_AXES.get(name, "positions")]} for name in inputs],
+            opset_version=18,
+            optimize=False,  # keeps the weights under their names; onnxruntime optimises on loading
+            verbose=False,
+        )
+    assert program is not None
+    model: onnx.ModelProto = program.model_proto
+    graph, state = model.graph, module.state_dict()
+    for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+        del part.metadata_props[:]  # stack traces, with the paths of the exporting machine
+    for weights in graph.initializer:
+        if weights.name in state:
+            weights.ClearField("raw_data")
+    return model
 
-    def __init__(self, module: nn.Module, inputs: Mapping[str, Any], output: str) -> None:
-        axes = {name: torch.export.Dim(name) for name in ("positions", "cards")}
-        with _quiet():
-            program = torch.onnx.export(
-                module.eval(),
-                tuple(map(torch.from_numpy, inputs.values())),
-                input_names=list(inputs),
-                output_names=[output],
-                dynamic_shapes=[{0: axes[_BATCH_AXES.get(name, "positions")]} for name in inputs],
-                opset_version=18,
-                optimize=False,  # keeps the weights under their names; onnxruntime optimises on loading
-                verbose=False,
-            )
-        assert program is not None
-        self._model: onnx.ModelProto = program.model_proto
-        graph = self._model.graph
-        for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
-            del part.metadata_props[:]  # stack traces, with the paths of the exporting machine
+
+class Graph:
+    """A module's computation. Tracing it takes seconds, and filling in its weights takes milliseconds."""
+
+    def __init__(self, traced: onnx.ModelProto) -> None:
+        self._model = traced
 
     def to_bytes(self, module: nn.Module, metadata: dict[str, str]) -> bytes:
         """Store all of the module's state, used or not, so that a run can start from the file."""
@@ -81,5 +89,5 @@ def example_rows() -> at.Rows:
 
 def onnx_bytes(module: nn.Module, encoder: Callable[[at.Rows], Encoded], metadata: dict[str, str]) -> bytes:
     """Export a network that takes one of our encodings."""
-    graph = Graph(module, encoder(example_rows())._asdict(), "scores")
+    graph = Graph(trace(module, encoder(example_rows())._asdict(), "scores"))
     return graph.to_bytes(module, {VERSION_KEY: FORMAT_VERSION, **metadata})

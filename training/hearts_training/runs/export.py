@@ -1,7 +1,6 @@
 """Writes a run's policy as one ONNX file, and reads such a file's weights back."""
 
 import contextlib
-import functools
 import json
 from pathlib import Path
 
@@ -21,10 +20,11 @@ from hearts_env.checks import whole_number
 from hearts_env.files import read_bytes, write_atomically
 from hearts_training.algorithms.deals import random_positions
 from hearts_training.config.loading import check_config
-from hearts_training.config.schema import Config, NetworkConfig
+from hearts_training.config.schema import Config
 from hearts_training.distributed.hardware import CPU
-from hearts_training.models.actors import Actor, ObservationActor, StockActor, build_actor, legal_places
-from hearts_training.models.export import CONSTANTS_KEY, Graph, example_rows
+from hearts_training.models.actors import Actor, ObservationActor, build_actor, legal_places
+from hearts_training.models.export import CONSTANTS_KEY, Graph, example_rows, trace
+from hearts_training.models.stock_graph import stock_graph
 from hearts_training.runs.checkpoint import Checkpoint, Progress, copy_tensors
 from hearts_training.runs.folder import RunFolder
 from hearts_training.users_code import explained
@@ -40,11 +40,11 @@ class Exporter:
         if isinstance(actor, ObservationActor):
             self._format = {}  # it has the ports of a policy trained elsewhere, which need no metadata
             with explained(f"{actor.name} cannot be exported to ONNX"):
-                self._graph = Graph(actor.copy(CPU).module, actor.inputs(example_rows()), "logits")
+                self._graph = Graph(trace(actor.copy(CPU).module, actor.inputs(example_rows()), "logits"))
                 OnnxModel(self.to_bytes(Progress()), "the exported file")
         else:
             self._format = {VERSION_KEY: FORMAT_VERSION, ENCODING_KEY: actor.encoding.name}
-            self._graph = _stock_graph(config.network.model_dump_json())
+            self._graph = stock_graph(config.network)
 
     def to_bytes(self, progress: Progress) -> bytes:
         metadata = {
@@ -59,12 +59,6 @@ class Exporter:
     def check(self, hands: int) -> int:
         model = OnnxModel(self.to_bytes(Progress()), "the exported policy")
         return check_agreement(self._actor.copy(CPU), model, self._config.rules, hands)
-
-
-@functools.lru_cache(maxsize=8)
-def _stock_graph(network: str) -> Graph:
-    actor = StockActor(NetworkConfig.model_validate_json(network), CPU)
-    return Graph(actor.module, actor.inputs(example_rows()), "scores")
 
 
 def export_run(run: Path, out: Path, average: int | None = None) -> int:
