@@ -34,14 +34,8 @@ def test_expert_does_not_give_the_game_away(number):
     assert (advice.options[0].win_chance > 0.005) == (number < 3)
 
 
-@pytest.mark.parametrize(
-    ("level", "number"),
-    [
-        *(("normal", number) for number in range(4)),
-        *(("hard", number) for number in (0, 2, 3)),
-        pytest.param("hard", 1, marks=pytest.mark.xfail(strict=True, reason="`hard` drops the queen here")),
-    ],
-)
+@pytest.mark.parametrize("number", range(4))
+@pytest.mark.parametrize("level", ["normal", "hard"])
 def test_a_policy_does_not_give_the_game_away(level, number):
     view = case(number).view()
     assert load(f"{level}-v1").act(view) == QUEEN != load(level).act(view)
