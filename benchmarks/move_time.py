@@ -25,7 +25,7 @@ def main() -> None:
                 started = time.perf_counter()
                 table.play(bot.act(table.view()))
                 seconds.append(time.perf_counter() - started)
-        print(f"| `{name}` | {len(seconds):,} | {1000 * np.mean(seconds):.2g} | {1000 * max(seconds):.0f} |")
+        print(f"| `{name}` | {len(seconds):,} | {1000 * np.mean(seconds):.1f} | {1000 * max(seconds):.0f} |")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
 from pathlib import Path
 
 import numpy as np
-import pytest
 
 from hearts_agents import load, registry
+from hearts_agents.networks.onnx_model import OnnxModel
 from hearts_agents.search.beliefs import Beliefs
 from hearts_env import Tables
 from hearts_training.expert import make_expert
@@ -30,6 +30,11 @@ def test_an_experts_files_can_be_made_from_a_policy(tmp_path):
     assert odds[odds != 1].std() > 0.02
 
 
-@pytest.mark.parametrize("version", ["v1", "v2"])
-def test_the_shipped_expert_rolls_out_with_hard(version):
-    assert furthest_apart(f"hard-{version}", registry.weights_path(f"expert-{version}")) < 0.15
+def test_expert_v1_rolls_out_with_hard_v1():
+    assert furthest_apart("hard-v1", registry.weights_path("expert-v1")) < 0.15
+
+
+def test_expert_v2_rolls_out_with_a_smaller_policy_that_sees_what_hard_sees():
+    rollouts, hard = (registry.weights_path(name) for name in ("expert-v2", "hard-v2"))
+    assert rollouts.stat().st_size < hard.stat().st_size / 8  # int8 alone would give a quarter
+    assert len({OnnxModel.read(path).metadata["hearts_encoding"] for path in (rollouts, hard)}) == 1
