@@ -15,17 +15,20 @@ def main() -> None:
     parser.add_argument("--hands", type=int, default=24)
     options = parser.parse_args()
 
-    print("| bot | moves | mean, ms | longest, ms |\n| --- | --- | --- | --- |")
-    for name in options.bots:
-        bot, seconds = hearts_agents.load(name, 0), []
+    bots = {name: hearts_agents.load(name, 0) for name in options.bots}
+    seconds = {name: [] for name in bots}
+    for bot in bots.values():
         bot.act(Table(seed=0).view())  # loads the kernels
-        for number in range(options.hands):
+    for number in range(options.hands):  # the bots take turns, so that a slow spell slows them all
+        for name, bot in bots.items():
             table = Table(seed=1, hand_number=number)
             while not table.hand_over:
                 started = time.perf_counter()
                 table.play(bot.act(table.view()))
-                seconds.append(time.perf_counter() - started)
-        print(f"| `{name}` | {len(seconds):,} | {1000 * np.mean(seconds):.1f} | {1000 * max(seconds):.0f} |")
+                seconds[name].append(time.perf_counter() - started)
+    print("| bot | moves | mean, ms | longest, ms |\n| --- | --- | --- | --- |")
+    for name, times in seconds.items():
+        print(f"| `{name}` | {len(times):,} | {1000 * np.mean(times):.1f} | {1000 * max(times):.0f} |")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hearts_agents.bots.choosing import skip_to_decisions
+from hearts_agents.bots.equivalent_cards import skip_equivalent_cards
 from hearts_agents.bots.protocol import BuiltInBot
 from hearts_agents.search.beliefs import Beliefs
 from hearts_agents.search.options import Option
@@ -18,6 +19,7 @@ from hearts_env.engine import layout as at
 
 Figures: TypeAlias = NDArray[np.float64]
 Payoffs: TypeAlias = Callable[[at.Rows, at.Ints, at.Floats], None]
+Skip: TypeAlias = Callable[[at.Rows, at.Ints], int]
 
 
 def advance(tables: at.Rows, player: BuiltInBot, moves: int) -> None:
@@ -27,10 +29,10 @@ def advance(tables: at.Rows, player: BuiltInBot, moves: int) -> None:
         batch.move(tables, everywhere, player.act_batch(from_rows(Views, view_rows(tables, everywhere))))
 
 
-def play_out(tables: at.Rows, player: BuiltInBot) -> None:
-    """Let `player` finish the hand at every table."""
+def play_out(tables: at.Rows, player: BuiltInBot, skip: Skip = skip_to_decisions) -> None:
+    """Let `player` finish the hand at every table, but for the moves that `skip` makes."""
     live = np.arange(len(tables))
-    while len(live := live[: skip_to_decisions(tables, live)]):
+    while len(live := live[: skip(tables, live)]):
         batch.move(tables, live, player.act_batch(from_rows(Views, view_rows(tables, live))))
 
 
@@ -76,7 +78,7 @@ class Trials:
             moves[:, 3 * self.view.seat : 3 * self.view.seat + 3] = own
         for cards in moves.T.copy():
             batch.move(tables, np.arange(len(tables)), cards)
-        play_out(tables, self._player)
+        play_out(tables, self._player, skip_equivalent_cards)
         payoffs = np.empty((len(tables), 4), np.float32)
         self._write_payoffs(tables, np.full(len(tables), self.view.seat), payoffs)
         for index, end, size in zip(wanted, np.cumsum(sizes), sizes, strict=True):

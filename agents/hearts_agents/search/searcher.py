@@ -15,7 +15,7 @@ from hearts_agents.search.advice import Advice, advice_from_trials
 from hearts_agents.search.beliefs import Beliefs
 from hearts_agents.search.options import Option, before_passing, checked_option, ranked_options, run_of
 from hearts_agents.search.racing import race, settle
-from hearts_agents.search.rollouts import Payoffs, Trials
+from hearts_agents.search.rollouts import Payoffs, Trials, play_out
 from hearts_env import Table, View, Views
 from hearts_env.cards import CardLike
 from hearts_env.checks import whole_number
@@ -72,8 +72,11 @@ def _compile_kernels(beliefs: Beliefs | None, payoffs: Payoffs) -> None:
     """Touch every kernel of a search, so that loading the bot waits for them and its first move does not."""
     for hand_number, size in ((0, 3), (3, 1)):
         view = Table(seed=0, hand_number=hand_number).view()
-        options, rng = [view.legal[:size]], np.random.default_rng(0)
-        Trials(view, options, HeuristicBot(0), beliefs, payoffs, rng).extend([1])
+        trials = Trials(
+            view, [view.legal[:size]], HeuristicBot(0), beliefs, payoffs, np.random.default_rng(0)
+        )
+        trials.extend([1])
+        play_out(trials.worlds, HeuristicBot(0))
 
 
 class Expert(Searcher):
