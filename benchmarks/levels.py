@@ -31,10 +31,11 @@ def main() -> None:
     print("\n| option | `hard` over `hard-v1` |\n| --- | --- |")
     changes = [{name: value} for name, values in CHOICES.items() for value in values[1:]]
     for change in [*(change for change in changes if change not in GAME_OPTIONS), *GAME_OPTIONS]:
-        # These options act only at the end of a game, so lone hands would repeat the standard figure.
-        length = {"games": options.deals // 4} if change in GAME_OPTIONS else {"deals": options.deals}
+        cell = margin("hard", "hard-v1", Rules(**change), options.seed, deals=options.deals)
+        if change in GAME_OPTIONS:  # these act at the end of a game, which a lone hand never shows
+            games = margin("hard", "hard-v1", Rules(**change), options.seed, games=options.deals // 4)
+            cell += f"; in whole games {games}"
         [(name, value)] = change.items()
-        cell = margin("hard", "hard-v1", Rules(**change), options.seed, **length)
         print(f"| `{name} = {str(value).lower()}` | {cell} |", flush=True)
 
 
