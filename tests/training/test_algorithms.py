@@ -7,12 +7,12 @@ import torch
 
 import hearts_training
 import users_training
-from hearts_agents import evaluate
+from hearts_agents import evaluate, load
 from hearts_agents.bots.policy import PolicyBot
-from hearts_env import HeartsError, Table, Tables, Views, records
+from hearts_env import HeartsError, Rules, Table, Tables, Views, records
+from hearts_env.engine import from_rows, observe_rows
 from hearts_env.engine import layout as at
-from hearts_env.engine import observe_rows
-from hearts_training.algorithms.deals import practice_tables
+from hearts_training.algorithms.deals import practice_tables, random_positions
 from hearts_training.algorithms.demonstrations import read_demonstrations
 from hearts_training.algorithms.opponents import LEARNER
 from hearts_training.algorithms.payoffs import load_payoff
@@ -156,6 +156,41 @@ def test_dmc_improves_and_is_as_sharp_in_its_pool_and_under_ppo(tmp_path):
     pooled = tiny_learner("train.algorithm=dmc", "opponents.pool=1").algorithm.opponents
     past_self = pooled.lineup(8, 0, np.random.default_rng(0)).entrants[0].prototype
     assert len(set(past_self.act_batch(Views.of([Table(seed=0).view()] * 50)))) == 1
+
+
+@pytest.mark.parametrize(("teacher", "other"), [("easy", "normal"), ("normal", "easy")])
+def test_a_student_comes_to_play_as_its_own_teacher(teacher, other):
+    learner, statistics = trained(
+        "train.algorithm=distil",
+        f"distil.teacher={teacher}",
+        "train.hands=1500",
+        "distil.tables=64",
+        "network.card_width=32",
+    )
+    views = from_rows(Views, np.concatenate(list(random_positions(Rules(), hands=20))))
+    cards = PolicyBot(learner.actor, "student").act_batch(views)
+    same = {name: np.mean(load(name).act_batch(views) == cards) for name in (teacher, other)}
+    assert same[teacher] > same[other] + 0.1
+    assert statistics[-1]["losses/kl_from_teacher"] < statistics[0]["losses/kl_from_teacher"] / 3
+
+
+def test_a_student_that_equals_its_teacher_has_nothing_to_learn():
+    settings = [*TINY, "train.algorithm=distil", "train.start_from=easy", "distil.learning_rate=1e-9"]
+    equal, unequal = (
+        Learner(first_checkpoint(open_config("quick", [*settings, f"distil.teacher={name}"])), CPU).iterate()
+        for name in ("easy", "normal")
+    )
+    assert equal["losses/kl_from_teacher"] == pytest.approx(0, abs=1e-5)
+    assert unequal["losses/kl_from_teacher"] > 0.05
+
+
+@pytest.mark.parametrize(
+    ("teacher", "message"),
+    [("", "distilling needs a policy"), ("expert", r"distil\.teacher: 'expert' is not a policy")],
+)
+def test_a_teacher_must_be_a_policy(teacher, message):
+    with pytest.raises(HeartsError, match=message):
+        tiny_learner("train.algorithm=distil", f"distil.teacher={teacher}")
 
 
 def test_adamw_steps_as_torchs_own():

@@ -3,6 +3,7 @@ import pytest
 import torch
 
 from hearts_agents import load
+from hearts_agents.loading import load_scorer
 from hearts_env import HeartsError, Rules, Table
 from hearts_env.engine import from_row
 from hearts_env.engine import layout as at
@@ -11,7 +12,6 @@ from hearts_training.algorithms.card_rollouts import (
     late_positions,
     ranking_loss,
     roll_out_every_card,
-    rollout_policy,
 )
 from hearts_training.algorithms.deals import random_positions
 from tiny_runs import tiny_learner
@@ -32,7 +32,7 @@ def test_about_as_many_late_positions_are_drawn_as_are_asked_for(late):
 
 def test_each_card_is_paid_what_playing_it_out_gives(late):
     ppo = tiny_learner("train.payoff=points", "train.merge_equivalent_cards=false").algorithm
-    policy, bot = rollout_policy("easy"), load("easy")
+    policy, bot = load_scorer("easy"), load("easy")
     rolled_out = roll_out_every_card(late, lambda rows: ppo.finish(rows, policy, None), ppo.payoff)
     assert 20 < len(rolled_out.rows) < len(late)
     for row, payoffs in zip(*rolled_out, strict=True):

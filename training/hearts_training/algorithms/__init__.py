@@ -1,1 +1,1 @@
-"""The learning algorithms, `ppo`, `dmc` and `clone`, and what they share."""
+"""The learning algorithms, `ppo`, `dmc`, `clone` and `distil`, and what they share."""

@@ -12,10 +12,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hearts_agents.bots.policy import Scorer
-from hearts_agents.bots.protocol import BotError
-from hearts_agents.loading import load_scorer
-from hearts_env import HeartsError
 from hearts_env.engine import batch
 from hearts_env.engine import layout as at
 from hearts_training.algorithms.payoffs import Payoff
@@ -32,13 +28,6 @@ class RolledOut(NamedTuple):
 
     def part(self, chosen: at.Ints | at.Flags) -> "RolledOut":
         return RolledOut(self.rows[chosen], self.payoffs[chosen])
-
-
-def rollout_policy(spec: str) -> Scorer | None:
-    try:
-        return load_scorer(spec) if spec else None
-    except BotError as error:
-        raise HeartsError(f"ppo.rollout_policy: {error}") from None
 
 
 def late_positions(rows: at.Rows, count: float, rng: np.random.Generator) -> at.Rows:

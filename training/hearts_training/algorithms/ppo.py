@@ -18,10 +18,9 @@ from hearts_training.algorithms.card_rollouts import (
     late_positions,
     ranking_loss,
     roll_out_every_card,
-    rollout_policy,
 )
 from hearts_training.algorithms.gae import gae
-from hearts_training.algorithms.selfplay import Rollout, SelfPlay
+from hearts_training.algorithms.selfplay import Rollout, SelfPlay, named_policy
 from hearts_training.config.schema import Config
 from hearts_training.models.actors import Actor, legal_counts
 from hearts_training.models.critic import Critic
@@ -52,7 +51,8 @@ class Ppo(SelfPlay):
         super().__init__(config, actor)
         self.settings = config.ppo
         self.trained["critic"] = self.critic = Critic(config.network, actor.hardware)
-        self._rollout_policy = rollout_policy(self.settings.rollout_policy) or actor
+        spec = self.settings.rollout_policy
+        self._rollout_policy = named_policy("ppo.rollout_policy", spec) if spec else actor
         self.start = actor.copy() if self.settings.kl_weight else None
         if self.start:
             self.kept["start"] = self.start.module

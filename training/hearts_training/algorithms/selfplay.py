@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from hearts_agents.arena.lineup import Lineup
 from hearts_agents.bots.choosing import choose, skip_to_decisions
 from hearts_agents.bots.policy import Scorer
+from hearts_agents.bots.protocol import BotError
+from hearts_agents.loading import load_scorer
+from hearts_env import HeartsError
 from hearts_env.engine import batch
 from hearts_env.engine import layout as at
 from hearts_training.algorithms.base import Algorithm, Iteration
@@ -111,6 +114,14 @@ class SelfPlay(Algorithm):
         free = legal_counts(before) > 1
         _play_forced(rows, ours[~free], before[~free, at.LEGAL])
         return ours[free], before[free]
+
+
+def named_policy(key: str, spec: str) -> Scorer:
+    """Load the policy that a key of the config names."""
+    try:
+        return load_scorer(spec)
+    except BotError as error:
+        raise HeartsError(f"{key}: {error}") from None
 
 
 def _dealt_again(rows: at.Rows) -> at.Rows:

@@ -74,7 +74,7 @@ class TrainConfig(Section):
     seed: Whole = Field(default=0, ge=0, lt=2**63)
     start_from: Text = ""
     grow: bool = False
-    algorithm: Annotated[Literal["ppo", "dmc", "clone"], BeforeValidator(_folded)] = "ppo"
+    algorithm: Annotated[Literal["ppo", "dmc", "clone", "distil"], BeforeValidator(_folded)] = "ppo"
     optimiser: Annotated[Literal["soap", "adamw"], BeforeValidator(_folded)] = "soap"
     payoff: Annotated[Text, AfterValidator(_payoff)] = "blend"
     merge_equivalent_cards: bool = False
@@ -153,6 +153,11 @@ class CloneConfig(DescentConfig):
     held_out: float = Field(default=0.05, ge=0, lt=1)
 
 
+class DistilConfig(DescentConfig):
+    teacher: Text = ""
+    temperature: float = Field(default=3.0, ge=0.001, le=1000)
+
+
 class OpponentsConfig(Section):
     seats: Whole = Field(default=2, ge=1, le=3)
     pool: Share = 0.0
@@ -185,6 +190,7 @@ class Config(Section):
     ppo: PpoConfig = PpoConfig()
     dmc: DmcConfig = DmcConfig()
     clone: CloneConfig = CloneConfig()
+    distil: DistilConfig = DistilConfig()
     opponents: OpponentsConfig = OpponentsConfig()
     eval: EvalConfig = EvalConfig()
 

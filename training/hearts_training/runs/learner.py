@@ -11,6 +11,7 @@ from hearts_env import HeartsError
 from hearts_training.algorithms.base import Algorithm, Descend, Iteration
 from hearts_training.algorithms.clone import Clone
 from hearts_training.algorithms.deals import random_positions
+from hearts_training.algorithms.distil import Distil
 from hearts_training.algorithms.dmc import Dmc
 from hearts_training.algorithms.ppo import Ppo
 from hearts_training.distributed.hardware import Hardware
@@ -20,7 +21,7 @@ from hearts_training.optimisers.sharded import ShardedOptimiser
 from hearts_training.runs.checkpoint import Checkpoint, copy_tensors
 from hearts_training.users_code import is_out_of_memory
 
-ALGORITHMS: Mapping[str, type[Algorithm]] = {"ppo": Ppo, "dmc": Dmc, "clone": Clone}
+ALGORITHMS: Mapping[str, type[Algorithm]] = {"ppo": Ppo, "dmc": Dmc, "clone": Clone, "distil": Distil}
 
 _FINAL_RATE = 0.02  # of the learning rate
 
