@@ -66,7 +66,7 @@ def test_a_payoff_is_given_the_finished_hands():
     assert (after[hands.winners] == after.min(axis=1)[hands.winners.any(axis=1)]).all()
 
 
-def test_the_learner_chases_a_payoff_of_the_users_to_the_last_trick():
+def test_the_learner_chases_a_payoff_of_the_users():
     learner, _ = trained("train.payoff=users_training:most_tricks", "train.hands=1500", "ppo.minibatches=6")
     tables, rng = Tables(300, seed=0), np.random.default_rng(0)
     bot = PolicyBot(learner.actor, "learner")
@@ -76,9 +76,14 @@ def test_the_learner_chases_a_payoff_of_the_users_to_the_last_trick():
         tables.step(np.where(views.seats == 0, bot.act_batch(views), random), live)
     assert np.mean([len(tables.table(index).taken[0]) / 4 for index in range(300)]) > 13 / 4 + 0.7
 
-    ppo, rows = learner.algorithm, practice_tables(learner.config.rules, learner.config.mix, 64, rng)
-    seen = ppo.play_out(rows, ppo.opponents.lineup(64, 0, rng), ppo.decide, rng).rows
-    assert ((seen[:, at.GONE] ^ seen[:, at.TRICK]) & at.PENALTY_CARDS == at.PENALTY_CARDS).any()
+
+@pytest.mark.parametrize(("payoff", "plays_on"), [("users_training:most_tricks", True), ("points", False)])
+def test_only_a_payoff_of_the_users_leaves_choices_once_the_points_are_taken(payoff, plays_on):
+    learner, rng = tiny_learner(f"train.payoff={payoff}", "mix.other_rules=0"), np.random.default_rng(0)
+    ppo, rows = learner.algorithm, practice_tables(learner.config.rules, learner.config.mix, 512, rng)
+    seen = ppo.play_out(rows, ppo.opponents.lineup(512, 0, rng), ppo.decide, rng).rows
+    all_taken = (seen[:, at.GONE] ^ seen[:, at.TRICK]) & at.PENALTY_CARDS == at.PENALTY_CARDS
+    assert all_taken.any() == plays_on
 
 
 def test_the_points_payoff_ignores_the_totals():
