@@ -23,8 +23,9 @@ from tiny_runs import stored, train_tiny
 SAMPLES = Path(__file__).parents[1] / "samples"
 
 
-def test_an_export_plays_names_its_origin_and_seeds_new_runs(tmp_path):
-    checkpoint = train_tiny(tmp_path / "run", "rules.preset=omnibus", "network.memory=false")
+@pytest.mark.parametrize("gated", ["network.gated=false", "network.gated=true"])
+def test_an_export_plays_names_its_origin_and_seeds_new_runs(tmp_path, gated):
+    checkpoint = train_tiny(tmp_path / "run", "rules.preset=omnibus", "network.memory=false", gated)
     path = tmp_path / "policy.onnx"
     assert export_run(tmp_path / "run", path) > 2000
     assert evaluate(path, "random", deals=4, rules="small").deals == 4

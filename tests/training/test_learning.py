@@ -18,9 +18,10 @@ from hearts_training.algorithms.equivalent_cards import keep_one_of_each_run
 from hearts_training.algorithms.gae import gae
 from hearts_training.algorithms.opponents import LEARNER, Opponents
 from hearts_training.config.loading import open_config
-from hearts_training.config.schema import MixConfig, OpponentsConfig
+from hearts_training.config.schema import MixConfig, NetworkConfig, OpponentsConfig
 from hearts_training.distributed.hardware import CPU
 from hearts_training.models import critic_features
+from hearts_training.models.actors import StockActor
 from hearts_training.optimisers.soap import Soap
 from hearts_training.runs.learner import Learner
 from hearts_training.runs.starting import first_checkpoint
@@ -186,9 +187,20 @@ def test_a_policy_takes_a_wider_encoding_and_plays_as_before():
     assert started_from("easy").config.network.encoding == "suits-v1"
 
 
-def test_a_grown_network_scores_and_values_as_before(tmp_path):
-    small = Learner(train_tiny(tmp_path, "network.encoding=suits-v1"), CPU)
-    sizes = ["network.depth=2", "network.critic_width=8"]
+@pytest.mark.parametrize("gated", [False, True])
+def test_only_gated_units_still_learn_when_their_sums_are_below_zero(gated):
+    torch.manual_seed(0)
+    actor = StockActor(NetworkConfig(gated=gated), CPU)
+    inner = actor.module.blocks[0].inner
+    inner.bias.data.fill_(-2)
+    actor.forward(next(random_positions(Rules(), hands=4))).sum().backward()
+    assert inner.weight.grad.any(dim=1).tolist() == [gated] * inner.out_features
+
+
+@pytest.mark.parametrize("gated", ["network.gated=false", "network.gated=true"])
+def test_a_grown_network_scores_and_values_as_before(tmp_path, gated):
+    small = Learner(train_tiny(tmp_path, "network.encoding=suits-v1", gated), CPU)
+    sizes = ["network.depth=2", "network.critic_width=8", gated]
     config = open_config("quick", [f"train.start_from={tmp_path}", "train.grow=true", *sizes])
     large = Learner(first_checkpoint(config), CPU)
     assert large.config.network == config.network.model_copy(update={"critic_width": 16})

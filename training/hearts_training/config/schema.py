@@ -107,6 +107,7 @@ class NetworkConfig(Section):
     suit_width: Width = 64
     card_width: Width = 64
     critic_width: Width = 128
+    gated: bool = False
     memory: bool = True
 
     @model_validator(mode="after")

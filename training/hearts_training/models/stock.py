@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import gelu
 
 from hearts_agents.networks.encodings import ENCODINGS, SUITS_V1_FORGETFUL, Widths
 from hearts_agents.networks.feature_writer import ONE
@@ -33,15 +34,29 @@ def pool_minors(suits: Tensor) -> list[Tensor]:
     return [clubs + diamonds, hearts, spades]
 
 
+class Layer(nn.Linear):
+    """Rectified units or, if gated, GEGLU (Shazeer, 2020). In a long run most rectified units stop firing."""
+
+    def __init__(self, inputs: int, outputs: int, gated: bool) -> None:
+        super().__init__(inputs, outputs)
+        self.gate = nn.Linear(inputs, outputs) if gated else None
+        if self.gate:
+            self.gate.bias.data += 1
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        sums = super().forward(inputs)
+        return gelu(sums) * self.gate(inputs) if self.gate else sums.relu_()
+
+
 class Block(nn.Module):
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, gated: bool) -> None:
         super().__init__()
-        self.inner = nn.Linear(width, width)
+        self.inner = Layer(width, width, gated)
         self.outer = nn.Linear(width, width)
         self.outer.weight.data *= 0.3
 
     def forward(self, trunk: Tensor) -> Tensor:
-        change: Tensor = self.outer(self.inner(trunk).relu_())
+        change: Tensor = self.outer(self.inner(trunk))
         return trunk + change
 
 
@@ -52,13 +67,14 @@ class Policy(nn.Module):
         super().__init__()
         self.encoding = ENCODINGS[size.encoding] if size.memory else SUITS_V1_FORGETFUL
         inputs = inputs or self.encoding.widths
-        self.read_suit = nn.Linear(inputs.suit, size.suit_width)
+        self._activate = gelu if size.gated else torch.relu_
+        self.read_suit = Layer(inputs.suit, size.suit_width, size.gated)
         self.read_table = nn.Linear(3 * size.suit_width + inputs.table, size.width)
-        self.blocks = nn.Sequential(*(Block(size.width) for _ in range(size.depth)))
+        self.blocks = nn.Sequential(*(Block(size.width, size.gated) for _ in range(size.depth)))
         self.plan_for_kind = nn.Linear(size.width, 3 * size.card_width)
         self.plan_for_suit = nn.Linear(size.suit_width, size.card_width, bias=False)
         self.read_card = nn.Linear(inputs.card, size.card_width, bias=False)
-        self.weigh_card = nn.Linear(size.card_width, size.card_width)
+        self.weigh_card = Layer(size.card_width, size.card_width, size.gated)
         self.score_card = nn.Linear(size.card_width, outputs, bias=False)
         self.score_card.weight.data *= 0.1
 
@@ -69,12 +85,12 @@ class Policy(nn.Module):
         self, tables: Tensor, suits: Tensor, cards: Tensor, owners: Tensor
     ) -> PolicyOutput:
         dtype = _compute_dtype(tables)
-        suits = self.read_suit(as_numbers(suits, dtype)).relu_()  # (B, 4, suit_width)
+        suits = self.read_suit(as_numbers(suits, dtype))  # (B, 4, suit_width)
         trunk = self.read_table(torch.cat([*pool_minors(suits), as_numbers(tables, dtype)], 1))
-        trunk = self.blocks(trunk.relu_())  # (B, width)
+        trunk = self.blocks(self._activate(trunk))  # (B, width)
         minors, hearts, spades = self.plan_for_kind(trunk).unflatten(1, (3, -1)).unbind(1)
         plans = self.plan_for_suit(suits) + torch.stack([minors, minors, hearts, spades], 1)
         cards = self.read_card(as_numbers(cards, dtype)) + plans.flatten(0, 1).index_select(0, owners)
-        cards = self.weigh_card(cards.relu_()).relu_()  # (C, card_width)
+        cards = self.weigh_card(self._activate(cards))  # (C, card_width)
         scores = self.score_card(cards).float()
         return PolicyOutput(scores.squeeze(1) if scores.shape[1] == 1 else scores, trunk)
