@@ -27,9 +27,11 @@ class Point(NamedTuple):
 
 
 def hands_behind(policy: str) -> int:
-    """Count a policy's hands of training, with those of the policies that it started from."""
+    """Count a policy's hands of training, with those of the policies that it started from or copies."""
     metadata = OnnxModel.read(policy_path(policy)).metadata
-    source = json.loads(metadata["config"])["train"]["start_from"]
+    config = json.loads(metadata["config"])
+    is_student = config["train"].get("algorithm") == "distil"
+    source = config["distil"]["teacher"] if is_student else config["train"]["start_from"]
     return int(metadata["hands"]) + (hands_behind(source) if source else 0)
 
 
