@@ -19,7 +19,7 @@ from rigging import random_table
 
 WEIGHTS = {
     "beliefs-v1": "6e3d822b54b1c4dbf325f2071a32f8d083e3fa156f45f762c31940f949e0d9d9",
-    "beliefs-v2": "72caed9e42f57a4dff9f5a5e92120e05d8abb5600f8adbd6c371feb4e9034d41",
+    "beliefs-v2": "6ccc3df795247836bfac876c88732478522eab7dedd9f12b2f8dd4fdb9a3b68b",
     "easy-v1": "c261eb4ead3e9923023fc80bdeb4d726ca7237a003ba261bec49a4a0632a047a",
     "expert-v1": "1d481cc71d6ab9947b8350894829bd4ba00352a82c1c5337359848c8207ed1cf",
     "expert-v2": "23d74326efe27566bd82392308a65f4abac1c45c0e2b74e0a7916c4f3d217619",

@@ -1,4 +1,4 @@
-"""Trains the network that tells `expert` who probably holds each hidden card."""
+"""Trains the network that tells `expert` how the hidden cards probably lie."""
 
 from collections.abc import Callable
 
@@ -9,16 +9,18 @@ from hearts_agents import load
 from hearts_agents.arena.lineup import Entrant, Lineup
 from hearts_agents.bots.choosing import skip_to_decisions
 from hearts_agents.networks.onnx_model import ENCODING_KEY
-from hearts_agents.search import belief_features
-from hearts_agents.search.beliefs import BELIEF_WIDTHS, encode_belief_features, unseen_cards
+from hearts_agents.search.belief_features import POSSIBLE, SEAT_FEATURES
+from hearts_agents.search.beliefs import ENCODING, encode_belief_features, unseen_cards
+from hearts_agents.search.dealing import LENGTH_ODDS, blank_ways, deal_by_suit, key_card
 from hearts_env import Rules
-from hearts_env.engine import batch, view_rows
+from hearts_env.engine import batch, count, lowest, suit_cards, view_rows
 from hearts_env.engine import layout as at
 from hearts_training.algorithms.deals import practice_tables
+from hearts_training.compiler import kernel
 from hearts_training.config.schema import MixConfig, NetworkConfig, TrainConfig
 from hearts_training.distributed.hardware import Hardware, prepare_process
+from hearts_training.models.beliefs import BeliefNetwork
 from hearts_training.models.export import onnx_bytes
-from hearts_training.models.stock import Policy
 from hearts_training.optimisers.soap import Soap
 
 # People do not play as the policy does, so the seats that it learns from do not always either.
@@ -26,8 +28,9 @@ _OTHER_PLAYERS = {"normal": 0.08, "heuristic": 0.08, "easy": 0.02}
 _RANDOM_CARDS = 0.02
 _TEMPERATURE = 0.5
 
-_SIZE = NetworkConfig(width=128, depth=1, suit_width=64, card_width=64)
+_SIZE = NetworkConfig(width=128, depth=1, suit_width=64, card_width=64, gated=True)
 _TABLES, _KEPT_POSITIONS, _MINIBATCH = 1024, 0.4, 512
+_SAMPLES = 8  # deals drawn for each position
 _LEARNING_RATE = 4e-3
 
 
@@ -38,17 +41,18 @@ def train_beliefs(
     hardware = Hardware.choose(TrainConfig(hands=hands, device="cpu"))
     prepare_process(hardware, 1)
     torch.manual_seed(seed)
-    rng, network = np.random.default_rng(seed), Policy(_SIZE, BELIEF_WIDTHS, outputs=3)
+    rng, network = np.random.default_rng(seed), BeliefNetwork(_SIZE)
     optimiser = Soap(network.named_parameters(), hardware.dtype)
     players = [Entrant(load(policy, temperature=_TEMPERATURE)), *map(Entrant, _OTHER_PLAYERS)]
     for done in range(0, hands, _TABLES):
         rows = rng.permutation(_positions(players, rng))
         for minibatch in np.array_split(rows, len(rows) // _MINIBATCH):
             network.zero_grad()
-            _loss(network, minibatch, hardware).backward()  # type: ignore[no-untyped-call]
+            loss = _loss(network, minibatch, hardware, int(rng.integers(2**63)))
+            loss.backward()  # type: ignore[no-untyped-call]
             optimiser.step(_LEARNING_RATE * (1 - done / hands), 0.01)
         report(min(done + _TABLES, hands))
-    metadata = {ENCODING_KEY: belief_features.ENCODING, "hands": str(hands), "seed": str(seed)}
+    metadata = {ENCODING_KEY: ENCODING, "hands": str(hands), "seed": str(seed)}
     return onnx_bytes(network, encode_belief_features, metadata)
 
 
@@ -65,20 +69,46 @@ def _positions(players: list[Entrant], rng: np.random.Generator) -> at.Rows:
     return np.concatenate(kept)
 
 
-def _loss(network: Policy, rows: at.Rows, hardware: Hardware) -> torch.Tensor:
-    everywhere = np.arange(len(rows))
-    encoded = encode_belief_features(view_rows(rows, everywhere), padded=True)
-    position, card = np.nonzero(unseen_cards(rows)[:, None] >> np.arange(52) & 1)
-    hands = rows[everywhere[:, None], at.HAND + (rows[:, [at.TURN]] + np.arange(1, 4)) % 4]
-    holders = (hands[position] >> card[:, None] & 1).argmax(axis=1)
-    possible = (
-        encoded.cards[
-            : len(card),
-            belief_features.POSSIBLE : 3 * belief_features.SEAT_FEATURES : belief_features.SEAT_FEATURES,
-        ]
-        != 0
-    )
+def _loss(network: BeliefNetwork, rows: at.Rows, hardware: Hardware, seed: int) -> torch.Tensor:
+    """Return a loss whose gradient is that of the real deals' negative log-likelihood.
+
+    That gradient is the network's own samples' mean score, less the real deal's.
+    """
+    views = view_rows(rows, np.arange(len(rows)))
+    encoded = encode_belief_features(views, padded=True)
     with hardware.autocast():
-        logits = network(*hardware.tensors(encoded))[: len(card)]
-    logits = logits.masked_fill(hardware.tensor(~possible), -1e9).T.contiguous()  # (3, hidden cards)
-    return -logits.log_softmax(0).gather(0, hardware.tensor(holders)[None]).mean()  # type: ignore[no-any-return]
+        scores = network(*hardware.tensors(encoded))
+    position, card = np.nonzero(unseen_cards(views)[:, None] >> np.arange(52) & 1)
+    cards, lengths = scores[: len(card)], scores[len(encoded.cards) :].view(-1, *LENGTH_ODDS)[: len(rows)]
+
+    possible = encoded.cards[: len(card), POSSIBLE : 3 * SEAT_FEATURES : SEAT_FEATURES] != 0
+    odds, sampled = np.zeros((len(rows), 3, 52)), np.empty((len(rows), _SAMPLES, 4), np.int64)
+    odds[position, :, card] = cards.detach().exp().numpy() * possible
+    deal_by_suit(views, odds, lengths.detach().double().exp().numpy(), seed, blank_ways(), sampled)
+
+    card_counts, length_counts = np.zeros(odds.shape, np.float32), np.zeros(lengths.shape, np.float32)
+    _tally(rows, sampled, 1 / _SAMPLES, card_counts, length_counts)
+    _tally(rows, rows[:, None, at.HAND : at.HAND + 4].copy(), -1.0, card_counts, length_counts)
+    by_card: torch.Tensor = cards * hardware.tensor(card_counts[position, :, card])
+    by_length: torch.Tensor = lengths * hardware.tensor(length_counts)
+    return (by_card.sum() + by_length.sum()) / len(rows)
+
+
+@kernel
+def _tally(rows: at.Rows, hands: at.Rows, amount: float, cards: at.Floats, lengths: at.Floats) -> None:
+    """Add `amount` at each of the odds that weigh each deal in `hands`, as the seat to act sees it."""
+    for index in range(len(rows)):
+        me = rows[index, at.TURN]
+        for deal in hands[index]:
+            hidden = (deal[0] | deal[1] | deal[2] | deal[3]) ^ deal[me]
+            for other in range(3):
+                held = deal[me + 1 + other & 3]
+                for suit in range(4):
+                    in_suit = hidden & suit_cards(suit)
+                    if in_suit:
+                        length = lengths[index, suit, count(held & in_suit)]
+                        length[other] += amount
+                        length[3 + other] += amount * (held >> key_card(in_suit) & 1)
+                while held:
+                    cards[index, other, lowest(held)] += amount
+                    held &= held - 1

@@ -23,8 +23,6 @@ from hearts_env.engine import (
 from hearts_env.engine import layout as at
 from hearts_env.engine.layout import Bytes, Ints, Row, Rows
 
-ENCODING = "clues-v1"
-
 # What a seat holding the hidden card would have done. Most are counts over its plays.
 (
     POSSIBLE,

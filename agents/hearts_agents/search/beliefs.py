@@ -1,11 +1,11 @@
-"""Who probably holds each hidden card, judged from how the others have passed and played."""
+"""How the hidden cards probably lie, judged from how the others have passed and played."""
 
 import functools
+import math
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hearts_agents import registry
 from hearts_agents.networks.encodings import SUITS_V1, Encoded, blank
@@ -17,6 +17,7 @@ from hearts_agents.networks.onnx_model import (
     run_session,
 )
 from hearts_agents.search import belief_features
+from hearts_agents.search.dealing import LENGTH_ODDS, Weights
 from hearts_env import FileError
 from hearts_env.cards import from_bitboard
 from hearts_env.checks import short_repr
@@ -24,37 +25,58 @@ from hearts_env.engine import layout as at
 from hearts_env.files import read_bytes
 
 BELIEF_WIDTHS = SUITS_V1.widths._replace(card=belief_features.BELIEF_FEATURES)
-_SLACK = 0.02  # added to every chance, so that no odd play can rule a deal out
+
+# Both have the same inputs, and rows of three scores: one for each hidden card, by seat. In the second,
+# the logarithms of `LENGTH_ODDS` follow, and all are fitted together to the whole deal.
+_CARDS_ONLY, ENCODING = "clues-v1", "clues-v2"
+_LENGTH_ROWS = math.prod(LENGTH_ODDS) // 3
+_SLACK = 0.02  # added to the first's chances, so that no odd play can rule a deal out
+MAX_SCORE = 6.0  # bounds the second's scores, so that a deal's odds neither overflow nor vanish
+
+
+class Odds(NamedTuple):
+    cards: Weights  # by other seat, from the viewer's left, and card
+    lengths: Weights | None = None
+
+
+EVEN_ODDS = Odds(np.ones((3, 52)))
 
 
 class Beliefs:
     def __init__(self, path: Path) -> None:
         self._path = path.absolute()
         self._session = open_session(read_bytes(path, MAX_MODEL_BYTES), str(path))
-        encoding = self._session.get_modelmeta().custom_metadata_map.get(ENCODING_KEY, "")
-        if not encoding.startswith(BELIEFS_PREFIX):
+        self._encoding = self._session.get_modelmeta().custom_metadata_map.get(ENCODING_KEY, "")
+        if not self._encoding.startswith(BELIEFS_PREFIX):
             raise FileError(f"{path} is not a belief network")
-        if encoding != belief_features.ENCODING:
+        if self._encoding not in (_CARDS_ONLY, ENCODING):
             raise FileError(
-                f"{path} has encoding {short_repr(encoding)}, which needs a newer release of hearts-env"
+                f"{path} has encoding {short_repr(self._encoding)}, which needs a newer release of hearts-env"
             )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Beliefs, (self._path,)
 
-    def odds(self, view: at.Row) -> NDArray[np.float64]:
-        """Return weights by (seat, card), for the view of a seat to act. During the pass they are all 1."""
-        odds, rows = np.ones((4, 52)), view[None]
-        hidden = from_bitboard(unseen_cards(rows)[0])
-        if view[at.PHASE] == at.PLAYING and hidden:
-            inputs = encode_belief_features(rows)._asdict()
-            logits = run_session(self._session, str(self._path), "scores", inputs, (len(hidden), 3))
-            if not np.isfinite(logits).all():
-                raise FileError(f"{self._path} gave a card a score that is not a finite number")
+    def odds(self, view: at.Row) -> Odds:
+        """Return the odds for the view of a seat to act. During the pass they are even."""
+        cards, hidden = np.ones((3, 52)), from_bitboard(unseen_cards(view[None])[0])
+        if view[at.PHASE] != at.PLAYING or not hidden:
+            return EVEN_ODDS
+        if self._encoding == _CARDS_ONLY:
+            logits = self._scores(view, len(hidden))
             chances = np.exp(logits - logits.max(axis=1, keepdims=True))
-            others = (view[at.TURN] + np.arange(1, 4)) % 4
-            odds[np.ix_(others, hidden)] = chances.T / chances.sum(axis=1) + _SLACK
-        return odds
+            cards[:, hidden] = chances.T / chances.sum(axis=1) + _SLACK
+            return Odds(cards)
+        odds = np.exp(self._scores(view, len(hidden) + _LENGTH_ROWS).clip(-MAX_SCORE, MAX_SCORE), dtype=float)
+        cards[:, hidden] = odds[: len(hidden)].T
+        return Odds(cards, odds[len(hidden) :].reshape(LENGTH_ODDS))
+
+    def _scores(self, view: at.Row, rows: int) -> at.Floats:
+        inputs = encode_belief_features(view[None])._asdict()
+        scores = run_session(self._session, str(self._path), "scores", inputs, (rows, 3))
+        if not np.isfinite(scores).all():
+            raise FileError(f"{self._path} gave a card a score that is not a finite number")
+        return scores
 
 
 @functools.cache

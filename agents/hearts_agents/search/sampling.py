@@ -4,7 +4,8 @@ import numpy as np
 
 from hearts_agents.bots.protocol import rows_to_act
 from hearts_agents.search import worlds
-from hearts_agents.search.beliefs import Beliefs, shipped_beliefs
+from hearts_agents.search.beliefs import EVEN_ODDS, Beliefs, shipped_beliefs
+from hearts_agents.search.dealing import Weights, blank_ways, deal_by_card, deal_by_suit
 from hearts_env import Tables, View, Views
 from hearts_env.checks import MAX_SEED, seed_word, whole_number
 from hearts_env.engine import layout as at
@@ -12,6 +13,7 @@ from hearts_env.engine import row_of
 from hearts_env.tables import tables_on
 
 MAX_SAMPLES = 100_000
+_UNWEIGHTED_SHARE = 0.02  # so that a person's odd play does not all but rule the real deal out
 
 
 def sample_hands(view: View, count: int, seed: int | None = None, *, weighted: bool = False) -> at.Flags:
@@ -63,12 +65,18 @@ class WorldSampler:
     def __init__(self, view: View, rng: np.random.Generator, beliefs: Beliefs | None) -> None:
         self._view, self._rng, possible = row_of(view), rng, np.empty(4, np.int64)
         worlds.possible_cards(self._view, np.empty_like(self._view), possible)
-        self._odds = (possible[:, None] >> np.arange(52) & 1) * (beliefs.odds(self._view) if beliefs else 1.0)
+        self._possible = np.roll(possible, -self._view[at.VIEWER])[1:, None] >> np.arange(52) & 1
+        cards, self._lengths = beliefs.odds(self._view) if beliefs else EVEN_ODDS
+        self._odds = cards * self._possible
 
     def hands(self, count: int) -> at.Rows:
-        hands = np.empty((count, 4), np.int64)
-        worlds.sample_hands(self._view, self._odds, self._seed(), np.zeros((40, 15, 15)), hands)
-        return hands
+        if self._lengths is None:
+            return self._by_card(self._odds, count)
+        hands, views = np.empty((1, count, 4), np.int64), self._view[None]
+        deal_by_suit(views, self._odds[None], self._lengths[None], self._seed(), blank_ways(), hands)
+        unweighted = self._rng.random(count) < _UNWEIGHTED_SHARE
+        hands[0, unweighted] = self._by_card(self._possible.astype(float), unweighted.sum())
+        return hands.reshape(count, 4)
 
     def tables(self, count: int) -> at.Rows:
         """Return whole tables at the view's position."""
@@ -83,6 +91,11 @@ class WorldSampler:
         seat = self._view.item(at.VIEWER) if seat is None else seat
         worlds.worlds_before_pass(self._view, self.hands(count), seat, tables)
         return tables
+
+    def _by_card(self, odds: Weights, count: int) -> at.Rows:
+        hands = np.empty((count, 4), np.int64)
+        deal_by_card(self._view, odds, self._seed(), np.empty((40, 15, 15)), hands)
+        return hands
 
     def _seed(self) -> int:
         return int(self._rng.integers(2**63))

@@ -1,19 +1,15 @@
-"""Deals the hidden cards in ways that fit a view. A world is a whole table built from such a deal."""
+"""Works out who may hold each hidden card, and builds worlds: whole tables, from a deal that fits a view."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hearts_agents.compiler import kernel
 from hearts_env.engine import (
     copy_row,
-    count,
     deck,
     draw,
     fraction,
     giver,
-    hand_size,
     helper,
-    highest,
     holds,
     inlined,
     legal_plays,
@@ -29,15 +25,13 @@ from hearts_env.engine import (
 from hearts_env.engine import layout as at
 from hearts_env.engine.layout import Ints, Row, Rows
 
-Counts = NDArray[np.float64]
-
 # How readily people pass each card, for guessing the passes that the viewer did not see.
 _BY_RANK = np.array([1.0, 1, 1, 1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7])
 _PASS_ODDS = np.concatenate([_BY_RANK, _BY_RANK, _BY_RANK, [0.2] * 10, [25, 15, 15]])
 
 
 @inlined
-def _hidden(view: Row) -> int:
+def hidden_cards(view: Row) -> int:
     me = view[at.VIEWER]
     in_transit = view[at.PASSED + me] * (view[at.PHASE] == at.PASSING)
     return int(deck(view) & ~(view[at.HAND + me] | view[at.GONE] | in_transit))
@@ -64,7 +58,7 @@ def possible_cards(view: Row, scratch: Row, possible: Ints) -> None:
 @helper
 def write_possible(view: Row, scratch: Row, possible: Ints) -> None:
     """Write which hidden cards each seat may hold, given every restriction that its plays obeyed."""
-    me, hidden = view[at.VIEWER], _hidden(view)
+    me, hidden = view[at.VIEWER], hidden_cards(view)
     for seat in range(4):
         possible[seat] = hidden * (seat != me)
     if view[at.PHASE] == at.PASSING:
@@ -89,43 +83,6 @@ def _pin(possible: Ints, holder: int, cards: int) -> None:
     for seat in range(4):
         if seat != holder:
             possible[seat] &= ~cards
-
-
-@kernel
-def sample_hands(view: Row, odds: Counts, seed: int, ways: Counts, hands: Rows) -> None:
-    """Write deals of the right hand sizes, each as likely as the product of its `odds[seat, card]`.
-
-    `ways[n, a, b]`, zeroed by the caller, sums the odds of the ways to place the `n` lowest hidden cards
-    with `a` at the first other seat and `b` at the second. Drawing by those sums never hits a dead end.
-    """
-    me, hidden = view[at.VIEWER], _hidden(view)
-    first, second, third = me + 1 & 3, me + 2 & 3, me + 3 & 3
-    size_a, size_b = (
-        hand_size(view) - count(view[at.PLAYED + first]),
-        hand_size(view) - count(view[at.PLAYED + second]),
-    )
-    ways[0, 0, 0], rest = 1.0, hidden
-    for n in range(count(hidden)):
-        card = lowest(rest)
-        rest &= rest - 1
-        for a in range(size_a + 1):
-            for b in range(size_b + 1):
-                ways[n + 1, a + 1, b] += ways[n, a, b] * odds[first, card]
-                ways[n + 1, a, b + 1] += ways[n, a, b] * odds[second, card]
-                ways[n + 1, a, b] += ways[n, a, b] * odds[third, card]
-    for sample in range(len(hands)):
-        a, b, rest = size_a, size_b, hidden
-        for seat in range(4):
-            hands[sample, seat] = view[at.HAND + seat]
-        for n in range(count(hidden) - 1, -1, -1):
-            card = highest(rest)
-            rest ^= 1 << card
-            to_first = ways[n, a - 1, b] * odds[first, card] if a else 0.0
-            to_second = ways[n, a, b - 1] * odds[second, card] if b else 0.0
-            point = fraction(draw(seed, 64 * sample + n)) * ways[n + 1, a, b]
-            holder = first if point < to_first else second if point < to_first + to_second else third
-            hands[sample, holder] |= 1 << card
-            a, b = a - (holder == first), b - (holder == second)
 
 
 @kernel

@@ -84,13 +84,20 @@ class Policy(nn.Module):
     def forward_with_trunk(
         self, tables: Tensor, suits: Tensor, cards: Tensor, owners: Tensor
     ) -> PolicyOutput:
+        _, trunk, plans = self._plan(tables, suits)
+        return PolicyOutput(self._score(cards, owners, plans).squeeze(1), trunk)
+
+    def _plan(self, tables: Tensor, suits: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Return what was read of each suit, the trunk, and a plan for each suit."""
         dtype = _compute_dtype(tables)
         suits = self.read_suit(as_numbers(suits, dtype))  # (B, 4, suit_width)
         trunk = self.read_table(torch.cat([*pool_minors(suits), as_numbers(tables, dtype)], 1))
         trunk = self.blocks(self._activate(trunk))  # (B, width)
         minors, hearts, spades = self.plan_for_kind(trunk).unflatten(1, (3, -1)).unbind(1)
-        plans = self.plan_for_suit(suits) + torch.stack([minors, minors, hearts, spades], 1)
-        cards = self.read_card(as_numbers(cards, dtype)) + plans.flatten(0, 1).index_select(0, owners)
-        cards = self.weigh_card(self._activate(cards))  # (C, card_width)
-        scores = self.score_card(cards).float()
-        return PolicyOutput(scores.squeeze(1) if scores.shape[1] == 1 else scores, trunk)
+        return suits, trunk, self.plan_for_suit(suits) + torch.stack([minors, minors, hearts, spades], 1)
+
+    def _score(self, cards: Tensor, owners: Tensor, plans: Tensor) -> Tensor:
+        cards = self.read_card(as_numbers(cards, _compute_dtype(cards)))
+        cards = self.weigh_card(self._activate(cards + plans.flatten(0, 1).index_select(0, owners)))
+        scores: Tensor = self.score_card(cards)  # (C, outputs)
+        return scores.float()
