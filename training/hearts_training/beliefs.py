@@ -11,14 +11,14 @@ from hearts_agents.bots.choosing import skip_to_decisions
 from hearts_agents.networks.onnx_model import ENCODING_KEY
 from hearts_agents.search.belief_features import POSSIBLE, SEAT_FEATURES
 from hearts_agents.search.beliefs import ENCODING, encode_belief_features, unseen_cards
-from hearts_agents.search.dealing import LENGTH_ODDS, blank_ways, deal_by_suit, key_card
+from hearts_agents.search.dealing import LENGTH_ODDS, blank_ways, deal_by_suit
 from hearts_env import Rules
-from hearts_env.engine import batch, count, lowest, suit_cards, view_rows
+from hearts_env.engine import batch, view_rows
 from hearts_env.engine import layout as at
 from hearts_training.algorithms.deals import practice_tables
-from hearts_training.compiler import kernel
 from hearts_training.config.schema import MixConfig, NetworkConfig, TrainConfig
 from hearts_training.distributed.hardware import Hardware, prepare_process
+from hearts_training.models.belief_targets import tally_deals
 from hearts_training.models.beliefs import BeliefNetwork
 from hearts_training.models.export import onnx_bytes
 from hearts_training.optimisers.soap import Soap
@@ -87,28 +87,8 @@ def _loss(network: BeliefNetwork, rows: at.Rows, hardware: Hardware, seed: int) 
     deal_by_suit(views, odds, lengths.detach().double().exp().numpy(), seed, blank_ways(), sampled)
 
     card_counts, length_counts = np.zeros(odds.shape, np.float32), np.zeros(lengths.shape, np.float32)
-    _tally(rows, sampled, 1 / _SAMPLES, card_counts, length_counts)
-    _tally(rows, rows[:, None, at.HAND : at.HAND + 4].copy(), -1.0, card_counts, length_counts)
+    tally_deals(rows, sampled, 1 / _SAMPLES, card_counts, length_counts)
+    tally_deals(rows, rows[:, None, at.HAND : at.HAND + 4].copy(), -1.0, card_counts, length_counts)
     by_card: torch.Tensor = cards * hardware.tensor(card_counts[position, :, card])
     by_length: torch.Tensor = lengths * hardware.tensor(length_counts)
     return (by_card.sum() + by_length.sum()) / len(rows)
-
-
-@kernel
-def _tally(rows: at.Rows, hands: at.Rows, amount: float, cards: at.Floats, lengths: at.Floats) -> None:
-    """Add `amount` at each of the odds that weigh each deal in `hands`, as the seat to act sees it."""
-    for index in range(len(rows)):
-        me = rows[index, at.TURN]
-        for deal in hands[index]:
-            hidden = (deal[0] | deal[1] | deal[2] | deal[3]) ^ deal[me]
-            for other in range(3):
-                held = deal[me + 1 + other & 3]
-                for suit in range(4):
-                    in_suit = hidden & suit_cards(suit)
-                    if in_suit:
-                        length = lengths[index, suit, count(held & in_suit)]
-                        length[other] += amount
-                        length[3 + other] += amount * (held >> key_card(in_suit) & 1)
-                while held:
-                    cards[index, other, lowest(held)] += amount
-                    held &= held - 1
