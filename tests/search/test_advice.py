@@ -34,6 +34,20 @@ def test_expert_does_not_give_the_game_away(number):
     assert (advice.options[0].win_chance > 0.005) == (number < 3)
 
 
+def test_expert_gives_up_a_trifle_to_keep_a_lost_game_going():
+    table = Table(seed=0, hand_number=8948, scores=[96, 93, 34, 58])
+    actions = (
+        "JC KS AS QC AC 3S 8D 6H 9H 5D JH QH 2C 10C JC QC KD 8D 3D 10D 10S 4S 8S KS 7C 5C 6C JH 5H 9C 7H 10H "
+        "4D 7D KC"
+    )
+    for card in actions.split():
+        table.play(card)
+    best, second, *_ = load("expert", 0).advise(table.view()).options
+    assert (best.cards, best.win_chance) == ((QUEEN,), 0)
+    assert 0 < second.loss < 0.1
+    assert QUEEN not in {load("expert", seed).act(table.view()) for seed in range(3)}
+
+
 @pytest.mark.parametrize("number", range(4))
 @pytest.mark.parametrize("level", ["normal", "hard"])
 def test_a_policy_does_not_give_the_game_away(level, number):

@@ -8,7 +8,13 @@ from scipy.stats import chisquare
 
 from hearts_agents import load, registry, sample_hands
 from hearts_agents.search.beliefs import Beliefs
-from hearts_agents.search.dealing import LENGTH_ODDS, blank_ways, deal_by_card, deal_by_suit
+from hearts_agents.search.dealing import (
+    LENGTH_ODDS,
+    blank_ways,
+    blank_ways_by_card,
+    deal_by_card,
+    deal_by_suit,
+)
 from hearts_agents.search.sampling import WorldSampler
 from hearts_env import Table, Tables
 from hearts_env.cards import from_bitboard, parse_card
@@ -45,7 +51,7 @@ def test_each_deal_is_drawn_as_often_as_its_odds_say(seed, by_suit):
     if by_suit:
         deal_by_suit(row[None], odds[None], lengths[None], seed, blank_ways(), hands[None])
     else:
-        deal_by_card(row, odds, seed, np.empty((40, 15, 15)), hands)
+        deal_by_card(row, odds, seed, blank_ways_by_card(), hands)
     drawn = Counter(
         tuple(tuple(from_bitboard(hand)) for hand in deal) for deal in hands[:, others(table.turn)].tolist()
     )

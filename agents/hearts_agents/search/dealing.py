@@ -31,6 +31,11 @@ def blank_ways() -> Ways:
     return Ways(np.empty((4, 13, 14, 14)), np.empty((4, 14, 14)), np.empty((5, 14, 14)))
 
 
+def blank_ways_by_card() -> Weights:
+    """Make room for 0 to 39 hidden cards, and for counts that run one past a full hand."""
+    return np.empty((40, 15, 15))
+
+
 @kernel
 def deal_by_card(view: Row, odds: Weights, seed: int, ways: Weights, hands: Rows) -> None:
     """Write deals of the right hand sizes, each as likely as the product of its `odds[seat, card]`."""
@@ -143,11 +148,8 @@ def _key_holders(
 
 @helper
 def _add_suit(view: Row, suit: int, ways: Ways) -> None:
-    before, after, size = (
-        ways.of_suits[suit],
-        ways.of_suits[suit + 1],
-        count(hidden_cards(view) & suit_cards(suit)),
-    )
+    before, after = ways.of_suits[suit], ways.of_suits[suit + 1]
+    size = count(hidden_cards(view) & suit_cards(suit))
     if suit == 0:
         before[:] = 0
         before[0, 0] = 1

@@ -4,10 +4,11 @@ The cost of a rollout is counted in the cards that it plays, so that no answer d
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
-from hearts_agents.search.rollouts import Trials, standard_error
+from hearts_agents.search.rollouts import Figures, Trials, paired_mean, standard_error
 from hearts_env import View
 from hearts_env.engine import layout as at
 from hearts_env.options import CARD_VALUES
@@ -57,7 +58,7 @@ def race(trials: Trials, likings: at.Floats, most: int) -> int:
             if rival != leader and more and _pays(view, *against(rival, leader), more)
         ]
         count += more
-    return _put_off_defeat(trials, leader)
+    return _put_off_defeat(trials, leader, lambda own, best: best.mean() - paired_mean(own, best) <= _LEVEL)
 
 
 def _pays(view: View, gain: float, spread: float, noise: float, deals: int) -> bool:
@@ -96,17 +97,17 @@ def settle(trials: Trials, asked: int | None, most: int) -> int:
             if option != leader and sureness[option] < 1 and errors[option] > _LEVEL and more.sum() <= budget:
                 wanted = more
         if np.array_equal(wanted, counts):
-            return _put_off_defeat(trials, leader)
+            return _put_off_defeat(trials, leader, np.array_equal)  # advice must agree with its figures
         counts = wanted
 
 
-def _put_off_defeat(trials: Trials, leader: int) -> int:
-    """Keep Q♠ when playing it loses the game and another card does just as well, since people may err."""
+def _put_off_defeat(trials: Trials, leader: int, as_good: Callable[[Figures, Figures], bool]) -> int:
+    """Keep Q♠ when playing it loses the game and another card's payoffs are as good, since people may err."""
     winners = trials.finished[leader][:, at.WINNERS]
     always_loses = winners.all() and not (winners >> trials.view.seat & 1).any()
     if always_loses and trials.options[leader] == (at.QUEEN,):
         for option, payoffs in enumerate(trials.payoffs):
-            if option != leader and len(payoffs) and np.array_equal(payoffs, trials.payoffs[leader]):
+            if option != leader and len(payoffs) and as_good(payoffs, trials.payoffs[leader]):
                 return option
     return leader
 

@@ -5,7 +5,7 @@ import numpy as np
 from hearts_agents.bots.protocol import rows_to_act
 from hearts_agents.search import worlds
 from hearts_agents.search.beliefs import EVEN_ODDS, Beliefs, shipped_beliefs
-from hearts_agents.search.dealing import Weights, blank_ways, deal_by_card, deal_by_suit
+from hearts_agents.search.dealing import Weights, blank_ways, blank_ways_by_card, deal_by_card, deal_by_suit
 from hearts_env import Tables, View, Views
 from hearts_env.checks import MAX_SEED, seed_word, whole_number
 from hearts_env.engine import layout as at
@@ -94,7 +94,7 @@ class WorldSampler:
 
     def _by_card(self, odds: Weights, count: int) -> at.Rows:
         hands = np.empty((count, 4), np.int64)
-        deal_by_card(self._view, odds, self._seed(), np.empty((40, 15, 15)), hands)
+        deal_by_card(self._view, odds, self._seed(), blank_ways_by_card(), hands)
         return hands
 
     def _seed(self) -> int:
