@@ -28,7 +28,7 @@ _OTHER_PLAYERS = {"normal": 0.08, "heuristic": 0.08, "easy": 0.02}
 _RANDOM_CARDS = 0.02
 _TEMPERATURE = 0.5
 
-_SIZE = NetworkConfig(width=128, depth=1, suit_width=64, card_width=64, gated=True)
+_SIZE = NetworkConfig(width=192, depth=2, suit_width=96, card_width=80, gated=True)
 _TABLES, _KEPT_POSITIONS, _MINIBATCH = 1024, 0.4, 512
 _SAMPLES = 8  # deals drawn for each position
 _LEARNING_RATE = 4e-3

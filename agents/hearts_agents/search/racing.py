@@ -13,12 +13,14 @@ from hearts_env import View
 from hearts_env.engine import layout as at
 from hearts_env.options import CARD_VALUES
 
-# Before any rollout, an option is taken to be this much worse for each nat by which the policy likes it
-# less, give or take a spread, which is wider where the game is at stake. These are tuned on long searches.
-_POINTS_PER_NAT, _MOST_NATS = 0.25, 16.0
-_SPREAD, _ENDGAME_SPREAD, _SPREAD_PER_NAT = 1.0, 1.5, 0.15
-_TYPICAL_NOISE = 6.0  # of the difference between two options on one deal
-_LEAST_GAIN = 5e-6  # the points that a rollout must be expected to gain, for each card that it plays
+# Before any rollout, an option is taken to be worse for each nat by which the policy likes it less, give or
+# take a spread. Both grow as the hand goes on. They are fitted to long searches of `hard`'s choices.
+_SHARES_PLAYED, _SPREADS = (1 / 13, 4 / 13, 6 / 13), (0.4, 0.8, 1.7)  # in points, for an option liked as well
+_LOSS_PER_NAT, _WIDENING_PER_NAT, _MOST_NATS = 0.18, 0.12, 16.0  # the first two are shares of that spread
+_UNKNOWN_POLICY_SPREAD = 1.0  # the least for another policy, which may be far weaker early in a hand
+_AT_STAKE = 1.4  # how much wider the spread is where the game may end
+_TYPICAL_NOISE = 7.0  # of the difference between two options on one deal
+_LEAST_GAIN = 1.9e-6  # the points that a rollout must be expected to gain, for each card that it plays
 _SHORT = 20  # with this few cards left every option is tried, whatever the policy thinks of it
 _FIRST_ROUND = 640  # cards played for an option
 
@@ -26,12 +28,12 @@ _CLEAR, _LEVEL = 2.5, 0.2  # standard errors behind the best, and the error in p
 _ADVICE_COST, _PASS_ADVICE_COST = 56, 100  # the most cards played, for each sample allowed
 
 
-def race(trials: Trials, likings: at.Floats, most: int) -> int:
+def race(trials: Trials, likings: at.Floats, most: int, *, known_policy: bool) -> int:
     """Return the number of the best option, given the policy's chance of each, the likeliest first."""
     view, leader, count = trials.view, 0, min(_first_round(trials.view), most)
     nats = np.minimum(np.log(likings[0] / (likings + 1e-30)), _MOST_NATS)
-    priors = -_POINTS_PER_NAT * nats
-    spreads = (_ENDGAME_SPREAD if _game_at_stake(view) else _SPREAD) + _SPREAD_PER_NAT * nats
+    scale = _prior_spread(view, known_policy)
+    priors, spreads = -scale * _LOSS_PER_NAT * nats, scale * (1 + _WIDENING_PER_NAT * nats)
     rivals = [
         rival
         for rival in range(1, len(likings))
@@ -59,6 +61,12 @@ def race(trials: Trials, likings: at.Floats, most: int) -> int:
         ]
         count += more
     return _put_off_defeat(trials, leader, lambda own, best: best.mean() - paired_mean(own, best) <= _LEVEL)
+
+
+def _prior_spread(view: View, known_policy: bool) -> float:
+    played = len(view.plays) / (len(view.plays) + _plays_left(view))
+    spread = max(np.interp(played, _SHARES_PLAYED, _SPREADS), 0 if known_policy else _UNKNOWN_POLICY_SPREAD)
+    return float(spread * (_AT_STAKE if _game_at_stake(view) else 1))
 
 
 def _pays(view: View, gain: float, spread: float, noise: float, deals: int) -> bool:

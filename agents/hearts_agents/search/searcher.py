@@ -117,7 +117,8 @@ class Expert(Searcher):
         chances = ranked_options(view, self._prior)
         options = list(chances)[:_MOST_PASSES] if view.passing else list(chances)
         likings = np.array([chances[option] for option in options])
-        return options[race(self._trials(view, options), likings, self._samples)]
+        is_hard = self._prior is not self._player  # any other policy is its own prior
+        return options[race(self._trials(view, options), likings, self._samples, known_policy=is_hard)]
 
     def _advise(self, view: View, included: Option | None) -> Advice:
         options = list(ranked_options(view, self._prior))
