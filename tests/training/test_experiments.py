@@ -173,3 +173,16 @@ def test_exploit_reports_a_trained_response_and_a_search_from_one_seat(hearts, t
     assert report["search"] is None
     assert report["best_response"]["margin"] > report["best_response"]["ci95"]
     assert "choose another --out" in hearts("exploit", "low", *options, "--out", "response")[2]
+
+
+def test_exploit_has_given_the_trained_response_when_its_search_is_stopped(hearts, monkeypatch):
+    def stopping_in_the_search(attacker, *args, **options):
+        if attacker.startswith("expert@"):
+            raise KeyboardInterrupt
+        return evaluate(attacker, *args, **options)
+
+    monkeypatch.setattr("hearts_training.runs.starting.usable_cores", lambda: 1)
+    monkeypatch.setattr("hearts_agents.evaluate", stopping_in_the_search)
+    status, out, _ = hearts("exploit", "easy", "--minutes", 0.001, "--rules", "small", "--jobs", 1)
+    assert status == 130
+    assert re.search(r"three of easy-v1.*\n  best response  \S+ ± \S+ on 100 deals, after [\d,]+ hands", out)
