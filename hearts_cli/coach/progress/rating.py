@@ -11,7 +11,7 @@ from hearts_cli.coach.progress.journal import Journal
 from hearts_cli.game import words
 
 NO_PROGRESS = "No hand has been judged yet. The coach judges each one in the background while you play."
-LEVEL_LOSSES = {"easy": 7.7, "normal": 3.9, "hard": 3.1, "expert": 0.8}  # from benchmarks/coach.py
+LEVEL_LOSSES = {"easy": 7.6, "normal": 3.9, "hard": 2.9, "expert": 1.3}  # from benchmarks/coach.py
 WINDOW = 50  # hands, over which the figure for today is taken
 _MOST_HANDS, _MOST_BLOCKS, _LEAST_BLOCK, _LEAST_HANDS = 1000, 10, 5, 5
 
