@@ -76,9 +76,9 @@ def test_show_me_plays_one_deal_with_each_card():
 def test_no_pass_beats_the_pick_by_the_hints_own_figures(hearts, tmp_path):
     (tmp_path / "rules.toml").write_text('preset = "omnibus"\ntarget = 30\n')
     text = hearts("play", "--seed", 7, "--rules", tmp_path / "rules.toml", typed=["hint"])
-    others = re.findall(r"^  \w+ \w+ \w+ .*costs (\S+)", text, re.MULTILINE)
+    others = re.findall(r"^  \w+ \w+ \w+ (?:.*?costs (\S+)|comes to the same)", text, re.MULTILINE)
     assert len(others) >= 4
-    assert min(map(float, others)) >= 0
+    assert min(float(cost) for cost in others if cost) >= 0
     assert "A cost is how many points" in text
 
 
