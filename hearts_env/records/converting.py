@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hearts_env.errors import FileError, HeartsError
-from hearts_env.files import atomic_writer
+from hearts_env.files import atomic_writer, check_output
 from hearts_env.records import jsonl, open_spiel, pbn
 from hearts_env.records.reading import Format, has_play, read, read_positions
 from hearts_env.rules import Rules, RulesLike
@@ -27,9 +27,8 @@ class Converted(NamedTuple):
 
 def convert(source: Path, out: Path, to: Format, rules: RulesLike | None = None) -> Converted:
     """Keep the play if both sides can hold it. The new file appears whole, or not at all."""
+    check_output(out, [source])
     played = has_play(source) and to in _HAND_WRITERS
-    if out.exists() and out.samefile(source):
-        raise FileError(f"{out} is the file to convert; write to another")
     total, last_rules = 0, Rules()
 
     def counted() -> Iterator[Any]:

@@ -53,9 +53,7 @@ def has_play(path: Path) -> bool:
 def write(path: str | Path, records: Iterable[HandRecord]) -> None:
     """Check the hands as `read` would, and write them. The file appears whole, or not at all."""
     with atomic_writer(user_path(path)) as file:
-        for record in each_record(records):
-            file.write(to_line(plain_record(record)))
-        if not file.tell():
+        if not sum(file.write(to_line(plain_record(record))) for record in each_record(records)):
             raise HeartsError("there are no hands to write")
 
 

@@ -221,7 +221,7 @@ def test_misuse_is_refused(tmp_path):
     )
     for arguments, message in [
         ((tmp_path / "mixed.jsonl", tmp_path / "out.txt"), "hand 2 of .*: its rules differ"),
-        ((tmp_path / "mixed.jsonl", tmp_path / "mixed.jsonl"), "is the file to convert"),
+        ((tmp_path / "mixed.jsonl", tmp_path / "mixed.jsonl"), "would replace the input"),
         ((tmp_path / "mixed.jsonl", tmp_path / "out.csv"), "add --to"),
         ((tmp_path / "mixed.jsonl", tmp_path / "out", "--to", "openspiel"), "did you mean 'open_spiel'"),
         ((tmp_path / "mixed.jsonl", tmp_path / "out.txt", "--rules", "omnibus"), "names its own rules"),
