@@ -1,5 +1,6 @@
 """Opens ONNX files, ours and other people's, as functions from positions to scores of legal cards."""
 
+import json
 import os
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ FORMAT_VERSION = "1"
 VERSION_KEY, ENCODING_KEY = "hearts_format", "hearts_encoding"
 BELIEFS_PREFIX = "clues-"  # of the encodings of belief networks
 MAX_MODEL_BYTES = 256 * 1024 * 1024
+# A DMC policy's scores are values in units of 8 points. Its logits are the points at a temperature of 0.15.
+LOGITS_PER_VALUE = 8 / 0.15
 _SLICE = 256  # positions a call; more would fall out of the CPU's cache
 
 
@@ -26,6 +29,7 @@ class OnnxModel:
         self._session = open_session(data, label)
         self.metadata: dict[str, str] = dict(self._session.get_modelmeta().custom_metadata_map)
         self._is_ours = VERSION_KEY in self.metadata
+        self._scale = LOGITS_PER_VALUE if _scores_are_values(self.metadata) else 1.0
         self._batch_limit = _SLICE
         if self._is_ours:
             self._check_our_format()
@@ -41,12 +45,13 @@ class OnnxModel:
         return OnnxModel, (self._data, self._label)
 
     def scores(self, rows: at.Rows) -> at.Floats:
-        """Return the scores of the legal cards of the seats to act, row by row in order of id."""
+        """Return the logits of the legal cards of the seats to act, row by row in order of id."""
         score = self._our_scores if self._is_ours else self._foreign_scores
         parts = [
             score(rows[first : first + self._batch_limit]) for first in range(0, len(rows), self._batch_limit)
         ]
         scores = np.concatenate(parts, dtype=np.float32) if parts else np.empty(0, np.float32)
+        scores *= self._scale
         if not np.isfinite(scores).all():
             raise FileError(f"{self._label} gave a legal card a score that is not a finite number")
         return scores
@@ -95,6 +100,13 @@ class OnnxModel:
             raise FileError(
                 f"{self._label} takes batches of exactly {batch}; export it with a dynamic batch axis"
             )
+
+
+def _scores_are_values(metadata: dict[str, str]) -> bool:
+    try:
+        return bool(json.loads(metadata["config"])["train"]["algorithm"] == "dmc")
+    except (LookupError, TypeError, ValueError, RecursionError):  # another program's `config` may be anything
+        return False
 
 
 def _ports(ports: list[Any]) -> str:
