@@ -52,8 +52,7 @@ class Rules:
             return rules
         if isinstance(rules, Mapping):
             return _from_mapping(rules)
-        if isinstance(rules, Path) or (isinstance(rules, str) and not _PATH_MARKS.isdisjoint(rules)):
-            path = user_path(str(rules).strip())
+        if path := rules_file(rules):
             if not (options := read_toml(path)):
                 raise RulesError(f"{path} sets no rules; name a preset or an option in it")
             try:
@@ -81,6 +80,29 @@ RulesLike: TypeAlias = Rules | str | Path | Mapping[str, Any]
 CHOICES: Mapping[str, tuple[Any, ...]] = {
     name: tuple(option.choices) for name, option in OPTIONS.items() if option.choices
 }
+
+
+def rules_file(rules: object) -> Path | None:
+    """Return the file that `Rules.of` would read, if any."""
+    if isinstance(rules, Path) or (isinstance(rules, str) and not _PATH_MARKS.isdisjoint(rules)):
+        return user_path(str(rules).strip())
+    return None
+
+
+def parse_rules(text: str) -> Rules:
+    """Read what `str(rules)` writes. Unlike `Rules.of`, it never takes the text for a file's name.
+
+    >>> parse_rules("jack_of_diamonds=true, target=50") == Rules(jack_of_diamonds=True, target=50)
+    True
+    """
+    if "=" not in text:
+        return PRESETS[one_of("rules", text, PRESETS, RulesError)]
+    words = {"true": True, "false": False}
+    options: dict[str, object] = {}
+    for option in text.lower().split(","):
+        name, _, value = (word.strip() for word in option.partition("="))
+        options[name] = int(value) if value.isdecimal() and len(value) < 10 else words.get(value, value)
+    return _from_mapping(options)
 
 
 def _checked(name: str, value: object) -> object:

@@ -29,7 +29,7 @@ from hearts_env.set_up import (
 )
 from hearts_env.view import View
 
-_KEYS = ("rules", "seed", "hand_number", "dealer", "scores", "hands", "actions")
+DICT_KEYS = ("rules", "seed", "hand_number", "dealer", "scores", "hands", "actions")
 
 
 class Table(Position):
@@ -62,7 +62,7 @@ class Table(Position):
     @staticmethod
     def from_dict(fields: Mapping[str, Any]) -> "Table":
         """Return the table that `to_dict` describes. It needs `hands` or `seed`; the rest is optional."""
-        given = stored_fields("table", fields, _KEYS)
+        given = stored_fields("table", fields, DICT_KEYS)
         if "hands" not in given and "seed" not in given:
             raise HeartsError("this is not a position: it has neither hands nor a seed")
         hands = (

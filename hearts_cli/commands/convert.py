@@ -1,22 +1,24 @@
 """`hearts convert`."""
 
+import os
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from hearts_cli.commands.options import RULES_HELP
-from hearts_cli.console import say
+from hearts_cli.console import printable
 
 if TYPE_CHECKING:
     from hearts_env.records.converting import Converted
-    from hearts_env.records.reading import Format
 
-_FORMATS = ("records", "open_spiel", "pbn")
+_FORM_NAMES = {"records": "JSON Lines", "open_spiel": "trajectories", "pbn": "PBN"}
+_MOST_RULES = 5  # in the summary
 _BY_SUFFIX = {".jsonl": "records", ".json": "records", ".txt": "open_spiel", ".pbn": "pbn"}
-_FILE_HELP = "Records, OpenSpiel trajectories, PBN deals or positions; the content tells which."
+_FILE_HELP = "Records, positions, OpenSpiel trajectories, PBN or a saved game; the content tells which."
 _TO_HELP = "records, open_spiel or pbn. By default --out's ending decides: .jsonl, .txt or .pbn."
-_RULES_HELP = f"The rules of trajectories or deals, which name none. {RULES_HELP}"
+_RULES_HELP = f"The rules of trajectories or deals that name none. {RULES_HELP}"
 
 
 def convert(
@@ -25,7 +27,7 @@ def convert(
     to: Annotated[str | None, typer.Option(metavar="FORMAT", help=_TO_HELP)] = None,
     rules: Annotated[str | None, typer.Option(metavar="PRESET_OR_TOML", help=_RULES_HELP)] = None,
 ) -> None:
-    """Convert hands between records, OpenSpiel's trajectories and PBN deals."""
+    """Convert hands between records, OpenSpiel's trajectories and PBN."""
     from hearts_env import HeartsError
     from hearts_env.checks import one_of
     from hearts_env.files import user_path
@@ -33,21 +35,28 @@ def convert(
 
     if (named := to or _BY_SUFFIX.get(out.suffix.lower())) is None:
         raise HeartsError(f"the name {out} shows no format; add --to records, open_spiel or pbn")
-    target = cast("Format", one_of("--to", named.replace("-", "_"), _FORMATS))
-    say(_summary(converting.convert(user_path(file), user_path(out), target, rules), out, target))
+    target = one_of("--to", named.replace("-", "_"), converting.WRITERS)
+    converted = converting.convert(user_path(file), user_path(out), target, rules)
+    print(printable(_summary(converted, out, target)), file=sys.stderr if _is_stdout(out) else sys.stdout)
 
 
-def _summary(converted: "Converted", out: Path, target: "Format") -> str:
+def _is_stdout(path: Path) -> bool:
+    try:
+        return os.path.samestat(path.stat(), os.fstat(1))
+    except OSError:
+        return False
+
+
+def _summary(converted: "Converted", out: Path, target: str) -> str:
     from hearts_env.records.open_spiel import DEFAULT_RULES, game_parameters
+    from hearts_env.records.reading import counted
 
-    total, played, rules = converted
-    noun = ("hand" if played else "position" if target == "records" else "deal") + "s" * (total != 1)
-    form = {"records": "records" if played else "JSON Lines", "open_spiel": "trajectories", "pbn": "PBN"}
-    summary = f"Wrote {total:,} {noun} to {out}, as {form[target]}{'' if played else ', for --deal-file'}."
-    if not played:
-        return f"{summary} It holds no {'finished hand' if target == 'records' else 'play'}."
-    if target == "open_spiel" and rules != DEFAULT_RULES:
-        changed = game_parameters(rules).items() - game_parameters(DEFAULT_RULES).items()
-        game = ",".join(f"{name}={str(value).lower()}" for name, value in sorted(changed))
-        summary += f"\nA trajectory names no rules. These have: {rules}. In OpenSpiel that is hearts({game})."
-    return summary
+    form = "records" if target == "records" and set(converted.written) == {"hand"} else _FORM_NAMES[target]
+    lines = [f"Wrote {counted(converted.written)} to {out}, as {form}."]
+    if converted.passed_over:
+        lines.append(f"Passed over {counted(converted.passed_over)}.")
+    for rules in list(converted.rules)[:_MOST_RULES] if target == "open_spiel" else ():
+        if changed := game_parameters(rules).items() - game_parameters(DEFAULT_RULES).items():
+            game = ",".join(f"{name}={str(value).lower()}" for name, value in sorted(changed))
+            lines.append(f"The rules are {rules}. In OpenSpiel that is hearts({game}).")
+    return "\n".join(lines)

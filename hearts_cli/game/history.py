@@ -1,8 +1,8 @@
 """Finished hands to review, from a game, a file or a code."""
 
 import contextlib
+import functools
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,15 +10,13 @@ from typing import NamedTuple
 
 from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.hands import YOU, seen_from
+from hearts_cli.game.on_demand import OnDemand
 from hearts_cli.game.opponents import STAND_IN, built_in_only
 from hearts_cli.game.positions.codes import hand_of
 from hearts_cli.game.session import Game, Replay
 from hearts_cli.game.store import GAMES, SAVE, home_folder, rebuild
-from hearts_env import FileError, HeartsError, Table, records
-from hearts_env.files import open_text
-from hearts_env.records.reading import has_play
-
-MOST_RECORDS = 1000
+from hearts_env import FileError, HeartsError, Table
+from hearts_env.records import HandRecord, reading
 
 
 class PastHand(NamedTuple):
@@ -28,7 +26,7 @@ class PastHand(NamedTuple):
 
 @dataclass(frozen=True)
 class History:
-    hands: list[PastHand]
+    hands: Sequence[PastHand]
     start: int  # the index of the hand to show first
     over: bool  # until a game is, its seed would give away the deals to come
     trusted: bool = False  # whether the players were named by the user, and not by a file
@@ -37,8 +35,8 @@ class History:
     counts: bool = False
 
     @property
-    def tables(self) -> list[Table]:
-        return [hand.table for hand in self.hands]
+    def tables(self) -> Sequence[Table]:
+        return OnDemand(len(self.hands), lambda index: self.hands[index].table)
 
     @staticmethod
     def of(game: Game, *, trusted: bool = False) -> "History":
@@ -88,12 +86,10 @@ def latest_history() -> History:
 
 
 def read_history(path: Path, seat: int = YOU) -> History:
-    """Read a saved game, or the first hands or deals of any other file from the place of `seat`."""
-    if not _is_saved_game(path):
-        hands = [
-            PastHand(seen_from(table, seat), players[seat:] + players[:seat])
-            for table, players in itertools.islice(_hands_in(path), MOST_RECORDS)
-        ]
+    """Read a saved game, or the hands and deals of any other file from the place of `seat`."""
+    if reading.format_of(path) != "save":
+        count = sum(1 for _ in reading.entries(path))
+        hands = OnDemand(count, functools.lru_cache(functools.partial(_hand_in, path, seat)))
         return History(hands, 0, over=False)
     history = read_game(path)
     if seat != YOU:
@@ -107,16 +103,10 @@ def read_game(path: Path) -> History:
     return History.of(rebuild(Save.read(path), path))
 
 
-def _hands_in(path: Path) -> Iterator[PastHand]:
-    if has_play(path):
-        return (PastHand(record.replay(), record.players) for record in records.read(path))
-    return (PastHand(table, ("",) * 4) for table in records.read_positions(path))
-
-
-def _is_saved_game(path: Path) -> bool:
-    if path.suffix.lower() == ".jsonl" or not path.is_file():
-        return path.suffix.lower() != ".jsonl"
-    with open_text(path) as file:
-        head = file.read(4096).lower()
-    is_json = path.suffix.lower() == ".json" or re.match(r'\s*{\s*"', head)
-    return bool(is_json) and not re.search('"(players|actions)"', head)
+def _hand_in(path: Path, seat: int, index: int) -> PastHand:
+    """Replay only the hand that is asked for, so that a file of any size opens quickly."""
+    if (entry := next(itertools.islice(reading.entries(path), index, None), None)) is None:
+        raise FileError(f"{path} no longer has a hand {index + 1:,}")
+    if isinstance(hand := reading.parsed(path, entry), HandRecord):
+        return PastHand(seen_from(hand.replay(), seat), hand.players[seat:] + hand.players[:seat])
+    return PastHand(seen_from(hand, seat), ("",) * 4)

@@ -7,9 +7,12 @@ from hearts_env.cards import Card
 from hearts_env.checks import short_repr, whole_number
 from hearts_env.engine.rows import from_row
 from hearts_env.errors import HeartsError
+from hearts_env.render.text import PASS_NAMES
 from hearts_env.rules import Rules
 from hearts_env.set_up import STORED_LIMITS, first_row
 from hearts_env.table import Table, play_actions
+
+UNNAMED = ("player_0", "player_1", "player_2", "player_3")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -62,6 +65,19 @@ class HandRecord:
                 f"points is {short_repr(list(self.points))}, but the play gives {list(table.points)}"
             )
         return table
+
+
+def finished_or_not(table: Table, players: Sequence[str] = UNNAMED) -> HandRecord | Table:
+    return HandRecord.of(table, players) if table.hand_over else table
+
+
+def check_pass_is_given(start: Table, actions: Sequence[Card], remedy: str) -> None:
+    """Refuse with the true cause a hand that was logged from its first trick on, as many programs do."""
+    if start.passing and len(set(actions)) == len(actions) == 4 * len(start.hands[0]):
+        raise HeartsError(
+            f"the passes are missing: this hand has a {PASS_NAMES[start.pass_offset]}, but only its plays "
+            f"are given. To read it without them, give the cards as held after the pass, and {remedy}"
+        )
 
 
 def each_record(records: Iterable[HandRecord]) -> Iterator[HandRecord]:

@@ -1,9 +1,9 @@
 """JSON Lines: records, one object a hand, and positions, one object a table."""
 
+import functools
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,43 +11,28 @@ from hearts_env.cards import Card, card_name
 from hearts_env.checks import short_repr
 from hearts_env.errors import HeartsError
 from hearts_env.files import atomic_writer, user_path
-from hearts_env.records.hands import HandRecord, each_record
-from hearts_env.records.lines import MAX_LINE_LENGTH, at_line, numbered_lines
+from hearts_env.records.entries import Entry, Hand
+from hearts_env.records.hands import HandRecord, each_record, finished_or_not
+from hearts_env.records.lines import MAX_LINE_LENGTH, numbered_lines
 from hearts_env.records.schema import KEYS, checked_record, plain_record
 from hearts_env.rules import PRESETS, Rules
-from hearts_env.table import Table
+from hearts_env.table import DICT_KEYS, Table
 
 FORMAT_VERSION = 1
 
 _ASCII_NAMES = [card_name(card, symbols=False) for card in range(52)]
-_START = re.compile(r'[\s\[]*(\{\s*)?"\s*\w+\s*"\s*:')
+_OPENING = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
+_PART_OF_JSON = re.compile(r'[\s\[]*(\{\s*)?"\s*\w+\s*"\s*:')
 
 
-def is_start(line: str) -> bool:
-    return bool(_START.match(line))
+def opens(text: str) -> bool:
+    return bool(_OPENING.match(text))
 
 
-def read_hands(path: Path, rules: Rules | None) -> Iterator[HandRecord]:
-    for number, fields in _objects(path):
-        with at_line(path, number):
-            record = _record(fields)
-            if rules not in (None, record.rules):
-                raise HeartsError(f"a record names its own rules, and these are {record.rules}, not {rules}")
-        yield record
-
-
-def read_positions(path: Path, rules: Rules | None) -> Iterator[Table]:
-    chosen = {} if rules is None else {"rules": rules}
-    for number, fields in _objects(path):
-        with at_line(path, number):
-            table = _record(fields).replay() if _is_record(fields) else Table.from_dict(fields | chosen)
-            if table.hand_over:
-                table = Table.from_dict(table.to_dict() | {"actions": ()} | chosen)
-        yield table
-
-
-def has_play(path: Path) -> bool:
-    return any(_is_record(fields) for _, fields in islice(_objects(path), 1))
+def entries(path: Path) -> Iterator[Entry]:
+    for number, line in numbered_lines(path):
+        if line.strip():
+            yield Entry(number, functools.partial(_hand, line))
 
 
 def write(path: str | Path, records: Iterable[HandRecord]) -> None:
@@ -57,12 +42,10 @@ def write(path: str | Path, records: Iterable[HandRecord]) -> None:
             raise HeartsError("there are no hands to write")
 
 
-def hand_lines(records: Iterable[HandRecord]) -> Iterator[str]:
-    return (to_line(record).decode() for record in records)
-
-
-def position_lines(tables: Iterable[Table]) -> Iterator[str]:
-    return (_line(table.to_dict() | {"rules": table.rules}) for table in tables)
+def spelled(hand: Hand) -> str:
+    if isinstance(hand, HandRecord):
+        return to_line(hand).decode()
+    return _line(hand.to_dict() | {"rules": hand.rules})
 
 
 def to_line(record: HandRecord) -> bytes:
@@ -86,16 +69,23 @@ def _spelled(cards: Iterable[Card]) -> str:
     return " ".join(map(_ASCII_NAMES.__getitem__, cards))
 
 
-def _objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in numbered_lines(path):
-        if line.strip():
-            with at_line(path, number):
-                fields = _json_object(line)
-            yield number, fields
+def _hand(line: str, rules: Rules | None) -> Hand:
+    fields = _json_object(line)
+    if fields.get("rules") is None:
+        fields["rules"] = rules
+    return _record(fields) if "players" in fields or "points" in fields else _position(fields)
 
 
-def _is_record(fields: dict[str, Any]) -> bool:
-    return "players" in fields or "points" in fields
+def _position(fields: dict[str, Any]) -> Hand:
+    """Any number is a seed, so it gives the deal only if the line is plainly ours, or its actions fit."""
+    table = Table.from_dict(fields)
+    foreign = [key for key in fields if key not in ("version", *DICT_KEYS)]
+    if foreign and fields.get("hands") is None and not table.actions:
+        raise HeartsError(
+            f"this is in none of the formats of hearts-env: it has a seed but no hands, and its key "
+            f"{short_repr(foreign[0])} belongs to no record or position"
+        )
+    return finished_or_not(table)
 
 
 def _record(fields: dict[str, Any]) -> HandRecord:
@@ -117,7 +107,7 @@ def _json_object(line: str) -> dict[str, Any]:
     except (ValueError, RecursionError):
         if line.lstrip().startswith("{") and not line.endswith("\n"):
             raise HeartsError("the file is truncated: it ends in the middle of a hand") from None
-        others = "" if is_start(line) else " (or else OpenSpiel trajectories, or PBN deals)"
+        others = "" if _PART_OF_JSON.match(line) else " (or else trajectories, PBN or a saved game)"
         raise HeartsError(
             f"expected one whole JSON object a line{others}, not {short_repr(line.strip())}"
         ) from None

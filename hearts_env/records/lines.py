@@ -25,5 +25,7 @@ def numbered_lines(path: Path, errors: str = "strict") -> Iterator[tuple[int, st
 def at_line(path: Path, number: int) -> Iterator[None]:
     try:
         yield
+    except FileError:
+        raise  # it names its own line
     except HeartsError as error:
         raise FileError(f"{path}, line {number}: {error}") from None

@@ -3,31 +3,33 @@
 A trajectory is one line of actions: the pass offset, 52 cards dealt in turn from seat 0, passes and plays.
 """
 
-import contextlib
 import dataclasses
+import functools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 from pathlib import Path
 
 from hearts_env.cards import Card
 from hearts_env.checks import short_repr
 from hearts_env.errors import HeartsError
 from hearts_env.options import PASS_CYCLES
-from hearts_env.records.hands import HandRecord
-from hearts_env.records.lines import at_line, numbered_lines
+from hearts_env.records.entries import Entry, Hand
+from hearts_env.records.hands import UNNAMED, HandRecord, check_pass_is_given
+from hearts_env.records.lines import numbered_lines
 from hearts_env.render.text import PASS_NAMES
-from hearts_env.rules import PRESETS, Rules
+from hearts_env.rules import PRESETS, Rules, parse_rules
 from hearts_env.table import Table, play_actions
 
 DEFAULT_RULES = PRESETS["open_spiel"]
+# OpenSpiel's default game replays these hands with the same points, so their lines need no comment.
+BARE_RULES = (DEFAULT_RULES, PRESETS["standard"])
 HAND_NUMBERS = (3, 0, 2, 1)  # the first hand with each pass offset
 DEALER = 3  # seat 0 gets the first card
-PLAYERS = ("player_0", "player_1", "player_2", "player_3")
 
 _DEAL_LENGTH = 1 + 52
 _SEPARATORS = re.compile(r'[\s,;"\[\]()]+')  # also of a printed list, or a spreadsheet's row
-_START = re.compile(r'[\s"\[(]*\d+(?:[\s,;"]+\d+){2}')
+_OPENING = re.compile(r'^[ \t"\[(]*\d+(?:[ \t,;"]+\d+){2}', re.MULTILINE)
+_STATED_RULES = re.compile(r"#\s*hearts-env\s+rules\s*:([^#]*)", re.IGNORECASE)
 
 
 def to_action(card: Card) -> int:
@@ -83,57 +85,36 @@ def history(pass_offset: int, deal: Sequence[Sequence[Card]], actions: Iterable[
     return [pass_offset, *map(to_action, (*dealt, *actions))]
 
 
-def is_start(line: str) -> bool:
-    return bool(_START.match(line))
+def opens(text: str) -> bool:
+    return bool(_OPENING.search(text))
 
 
-def read_hands(path: Path, rules: Rules | None) -> Iterator[HandRecord]:
-    for number, line in _trajectories(path):
-        with at_line(path, number):
-            record = _record(_actions(line), rules or DEFAULT_RULES)
-        yield record
+def entries(path: Path) -> Iterator[Entry]:
+    for number, line in numbered_lines(path):
+        if not _SEPARATORS.fullmatch(line.partition("#")[0] + " "):
+            yield Entry(number, functools.partial(_hand, line))
 
 
-def read_positions(path: Path, rules: Rules | None) -> Iterator[Table]:
-    for number, line in _trajectories(path):
-        with at_line(path, number):
-            table = _position(_actions(line), rules or DEFAULT_RULES)
-        yield table
+def spelled(hand: Hand) -> str:
+    """Refuse what OpenSpiel could not replay, or would score otherwise."""
+    game_parameters(hand.rules)
+    if isinstance(hand, HandRecord):
+        _check_moon(hand)
+        actions = history(hand.replay(0).pass_offset, hand.hands, hand.actions)
+    elif hand.actions:
+        raise HeartsError("it stops in the middle of the hand, and a trajectory holds a deal or a whole hand")
+    else:
+        actions = history(hand.pass_offset, hand.deal)
+    comment = "" if hand.rules in BARE_RULES else f" # hearts-env rules: {hand.rules}"
+    return " ".join(map(str, actions)) + comment + "\n"
 
 
-def has_play(path: Path) -> bool:
-    """Say whether the first trajectory goes on after its deal."""
-    return any(len(_words(line)) > _DEAL_LENGTH for _, line in islice(_trajectories(path), 1))
-
-
-def hand_lines(records: Iterable[HandRecord]) -> Iterator[str]:
-    """Refuse a hand that OpenSpiel would score otherwise, and a mix that no one game could replay."""
-    first = None
-    for record in records:
-        parameters = game_parameters(record.rules)
-        if parameters != (first := first or parameters):
-            raise HeartsError("its rules differ from the first hand's, and a trajectory cannot name its own")
-        table = record.replay()
-        if record.rules.moon != "add":
-            added = dataclasses.replace(record, rules=dataclasses.replace(record.rules, moon="add"))
-            if added.replay(len(record.actions)).points != record.points:
-                raise HeartsError(f"OpenSpiel would add its moon, against moon={record.rules.moon!r}")
-        yield _line(history(table.pass_offset, record.hands, record.actions))
-
-
-def deal_lines(tables: Iterable[Table]) -> Iterator[str]:
-    for table in tables:
-        if table.rules.deck != "classic":
-            raise HeartsError("OpenSpiel's hearts has no small deck")
-        yield _line(history(table.pass_offset, table.deal))
-
-
-def _line(actions: list[int]) -> str:
-    return " ".join(map(str, actions)) + "\n"
-
-
-def _trajectories(path: Path) -> Iterator[tuple[int, str]]:
-    return (pair for pair in numbered_lines(path) if _words(pair[1]))
+def _check_moon(record: HandRecord) -> None:
+    if record.rules.moon == "add":
+        return
+    added = dataclasses.replace(record, rules=dataclasses.replace(record.rules, moon="add"))
+    if added.replay(len(record.actions)).points != record.points:
+        raise HeartsError(f"OpenSpiel would add its moon, against moon={record.rules.moon!r}")
 
 
 def _words(line: str) -> list[str]:
@@ -158,17 +139,18 @@ def _deal(actions: list[int]) -> tuple[tuple[Card, ...], ...]:
     return tuple(tuple(map(to_card, actions[1 + seat : _DEAL_LENGTH : 4])) for seat in range(4))
 
 
-def _start(actions: list[int], rules: Rules) -> Table:
-    number = HAND_NUMBERS[actions[0]] if PASS_CYCLES[rules.passing] else 0
-    return Table.from_dict({"rules": rules, "hand_number": number, "dealer": DEALER, "hands": _deal(actions)})
-
-
-def _record(actions: list[int], rules: Rules) -> HandRecord:
-    table, cards = _start(actions, rules), tuple(map(to_card, actions[_DEAL_LENGTH:]))
-    if table.pass_offset != actions[0]:
-        raise HeartsError(f"passing={rules.passing!r} has no {PASS_NAMES[actions[0]]}")
+def _hand(line: str, assumed: Rules | None) -> Hand:
+    stated = _STATED_RULES.search(line)
+    rules = parse_rules(stated[1]) if stated else assumed or DEFAULT_RULES
+    actions = _actions(line)
+    offset, deal, cards = actions[0], _deal(actions), tuple(map(to_card, actions[_DEAL_LENGTH:]))
+    number = HAND_NUMBERS[offset] if PASS_CYCLES[rules.passing] else 0
+    table = Table.from_dict({"rules": rules, "hand_number": number, "dealer": DEALER, "hands": deal})
     if not cards:
-        raise HeartsError("this is a deal without its play")
+        return table
+    if table.pass_offset != offset:
+        raise HeartsError(f"passing={rules.passing!r} has no {PASS_NAMES[offset]}")
+    check_pass_is_given(table, cards, "start the line with a pass offset of 0")
     if len(cards) != (length := 52 + 12 * table.passing):
         fault = "truncated" if len(cards) < length else "too long"
         raise HeartsError(
@@ -177,14 +159,6 @@ def _record(actions: list[int], rules: Rules) -> HandRecord:
     try:
         play_actions(table, cards, first_number=_DEAL_LENGTH + 1)
     except HeartsError as error:
-        raise HeartsError(f"{error} (a trajectory names no rules, and these are: {rules})") from None
-    return dataclasses.replace(HandRecord.of(table, PLAYERS), hands=_deal(actions), actions=cards)
-
-
-def _position(actions: list[int], rules: Rules) -> Table:
-    """Any play must be sound, under these rules or under OpenSpiel's own."""
-    if len(actions) > _DEAL_LENGTH:
-        with contextlib.suppress(HeartsError):
-            return _record(actions, rules).replay(0)
-        _record(actions, DEFAULT_RULES)
-    return _start(actions, rules)
+        source = "its rules are" if stated else "a trajectory names no rules, and these are"
+        raise HeartsError(f"{error} ({source}: {rules})") from None
+    return dataclasses.replace(HandRecord.of(table, UNNAMED), hands=deal, actions=cards)

@@ -1,63 +1,55 @@
 """Deals in Portable Bridge Notation. North is seat 0, and the seats follow clockwise."""
 
+import dataclasses
+import functools
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+from urllib.parse import quote, unquote
 
-from hearts_env.cards import CLUBS, DIAMONDS, HEARTS, SPADES, Card, from_bitboard, to_bitboard
-from hearts_env.checks import short_repr, whole_number
-from hearts_env.errors import HeartsError
-from hearts_env.records.lines import at_line, numbered_lines
-from hearts_env.rules import PRESETS, Rules
-from hearts_env.set_up import STORED_LIMITS, deck_of, four
+from hearts_env.cards import CLUBS, DIAMONDS, HEARTS, SPADES, Card, card_names, from_bitboard, to_bitboard
+from hearts_env.checks import MAX_SEED, short_repr, whole_number
+from hearts_env.errors import FileError, HeartsError
+from hearts_env.records.entries import Entry, Hand, PassedOver
+from hearts_env.records.hands import UNNAMED, HandRecord
+from hearts_env.records.lines import at_line
+from hearts_env.records.pbn_syntax import Game, games
+from hearts_env.rules import PRESETS, Rules, parse_rules
+from hearts_env.set_up import STORED_LIMITS, card_list, deck_of, four
 from hearts_env.table import Table
 
 _SEATS, _RANKS, _SUITS = "NESW", "23456789TJQKA", (SPADES, HEARTS, DIAMONDS, CLUBS)
-_USED_TAGS = ("board", "dealer", "deal", "heartshand", "heartsscores")
-
-_TAG = r'\[\s*(?P<name>\w+)\s*"(?P<value>(?:[^"\\]|\\.)*)"\s*\]'
-_USED_TAG_START = rf"\[\s*(?:{'|'.join(_USED_TAGS)})\b"
-_TOKEN = re.compile(
-    rf"{_TAG}|(?P<broken>{_USED_TAG_START}|\[[^\[\]]*$)|;.*|\{{[^}}]*(?:\}}|(?P<open>$))", re.I
-)
-_BARE_DEAL = re.compile(r'\s*"?((?:[NESW]\s*:|[\w-]*(?:\.[\w-]*){3}\s)[^;{"]*)', re.I)
-_START = re.compile(rf'\s*(?:%\s*PBN|\[\s*\w+\s*"|{_USED_TAG_START}|"?[NESW]\s*:.*\.)', re.I)
+_NO_CARDS = re.compile(r"(?:[NESW]\s*:)?[-?.\s]*", re.IGNORECASE)
 
 
-class _Tag(NamedTuple):
-    line: int
-    value: str
+def entries(path: Path) -> Iterator[Entry | PassedOver]:
+    """Bridge programs write a title or a page of text as a board with an empty deal."""
+    index = 0
+    for game in games(path, _PARSERS):
+        if "deal" not in game and "board" in game and _board(game["board"].value) is not None:
+            raise FileError(f"{path}, line {game['board'].line}: this board has no Deal tag")
+        if "deal" not in game or _NO_CARDS.fullmatch(game["deal"].value):
+            yield PassedOver("empty board")
+        else:
+            yield Entry(game["deal"].line, functools.partial(_parsed, path, game, index))
+            index += 1
 
 
-def is_start(line: str) -> bool:
-    return bool(_START.match(line))
-
-
-def read_positions(path: Path, rules: Rules | None) -> Iterator[Table]:
-    for index, tags in enumerate(_games(path)):
-        if "deal" not in tags:
-            with at_line(path, min(tags.values()).line):
-                raise HeartsError("this board has no Deal tag")
-        fields: dict[str, object] = {}
-        for name, tag in tags.items():
-            with at_line(path, tag.line):
-                fields[name] = _PARSERS[name](tag.value)
-        number = fields.get("heartshand", index if fields.get("board") is None else fields["board"])
-        with at_line(path, tags["deal"].line):
-            table = _table(fields, number, rules)
-        yield table
-
-
-def deal_lines(tables: Iterable[Table]) -> Iterator[str]:
-    for board, table in enumerate(tables, 1):
-        tags = {"Board": board, "Dealer": _SEATS[table.dealer], "Vulnerable": "None"}
-        tags["HeartsHand"] = table.hand_number
-        if any(table.scores):
-            tags["HeartsScores"] = " ".join(map(str, table.scores))
-        tags["Deal"] = "N:" + " ".join(map(_spelled, table.deal))
-        lines = "".join(f'[{name} "{value}"]\n' for name, value in tags.items())
-        yield ("% PBN 2.1\n" if board == 1 else "\n") + lines
+def spelled(hand: Hand, board: int) -> str:
+    """What bridge has no tag for goes in tags of our own, which other programs pass over."""
+    start = hand.replay(0) if isinstance(hand, HandRecord) else hand
+    tags = {"Board": board, "Dealer": _SEATS[start.dealer], "Vulnerable": "None"}
+    tags |= {"HeartsRules": start.rules, "HeartsSeed": start.seed, "HeartsHand": start.hand_number}
+    if any(start.scores):
+        tags["HeartsScores"] = " ".join(map(str, start.scores))
+    if isinstance(hand, HandRecord):
+        tags["HeartsPlayers"] = ",".join(quote(name, " :@/", errors="surrogatepass") for name in hand.players)
+    if hand.actions:
+        tags["HeartsActions"] = card_names(hand.actions, symbols=False)
+    tags["Deal"] = "N:" + " ".join(map(_spelled, start.deal))
+    lines = "".join(f'[{name} "{value}"]\n' for name, value in tags.items())
+    return ("% PBN 2.1\n" if board == 1 else "\n") + lines
 
 
 def _spelled(hand: tuple[Card, ...]) -> str:
@@ -66,67 +58,37 @@ def _spelled(hand: tuple[Card, ...]) -> str:
     )
 
 
-def _games(path: Path) -> Iterator[dict[str, _Tag]]:
-    """Yield each game's tags. One ends at a blank line after its deal, or where a tag comes again."""
-    tags: dict[str, _Tag] = {}
-    earlier: dict[str, str] = {}
-    for number, name, value in _tags(path):
-        if name in tags or (not name and "deal" in tags):
-            yield tags
-            tags = {}
-        if name:
-            earlier[name] = earlier.get(name, value) if value == "#" else value.removeprefix("##")
-            tags[name] = _Tag(number, earlier[name])
-    if tags:
-        yield tags
+def _parsed(path: Path, game: Game, index: int, assumed: Rules | None) -> Hand:
+    fields: dict[str, Any] = {}
+    for name, tag in game.items():
+        with at_line(path, tag.line):
+            fields[name] = _PARSERS[name](tag.value)
+    table = _table(fields, index, assumed)
+    if not table.hand_over:
+        return table
+    record = HandRecord.of(table, fields.get("heartsplayers", UNNAMED))
+    return dataclasses.replace(record, actions=tuple(fields["heartsactions"]))  # in the order of passing
 
 
-def _tags(path: Path) -> Iterator[tuple[int, str, str]]:
-    """Yield the line, name and value of each tag that matters here; a blank line has an empty name."""
-    open_comment, tagged = 0, False
-    # The standard's encoding is Latin-1, but all that is read here is ASCII.
-    for number, line in numbered_lines(path, errors="replace"):
-        if open_comment:
-            line = "{" + line
-        elif line.isspace():
-            tagged = False
-            yield number, "", ""
-        elif line.lstrip().startswith(("%", "#")):
-            continue
-        elif not tagged and (bare := _BARE_DEAL.match(line)):
-            yield number, "deal", bare[1].strip()
-        opened, open_comment = open_comment, 0
-        for token in _TOKEN.finditer(line.strip()):
-            if token["broken"]:
-                with at_line(path, number):
-                    raise HeartsError(f'a tag reads [Name "value"], not {short_repr(line.strip())}')
-            if token["open"] is not None:
-                open_comment = opened if opened and not token.start() else number
-            if name := (token["name"] or "").lower():
-                tagged = True
-                if name in _USED_TAGS:
-                    yield number, name, token["value"].strip()
-    if open_comment:
-        with at_line(path, open_comment):
-            raise HeartsError("the comment that opens here with { is never closed")
-
-
-def _table(fields: dict[str, Any], number: Any, rules: Rules | None) -> Table:
+def _table(fields: dict[str, Any], index: int, assumed: Rules | None) -> Table:
     hands = fields["deal"]
     small = all(hand is None or len(hand) == 7 for hand in hands)
-    rules = rules or PRESETS["small" if small else "standard"]
+    rules = fields.get("heartsrules") or assumed or PRESETS["small" if small else "standard"]
     size = deck_of(rules).bit_count() // 4
     for seat, hand in zip(_SEATS, hands, strict=True):
         if hand is not None and len(hand) != size:
             raise HeartsError(f"the hand of {seat} has {len(hand)} cards, not {size}")
     rest = from_bitboard(deck_of(rules) & ~to_bitboard(card for hand in hands for card in hand or ()))
+    number = fields.get("heartshand", index if fields.get("board") is None else fields["board"])
     return Table.from_dict(
         {
             "rules": rules,
+            "seed": fields.get("heartsseed"),
             "hand_number": number,
             "dealer": number % 4 if fields.get("dealer") is None else fields["dealer"],
             "scores": fields.get("heartsscores"),
             "hands": [rest if hand is None else hand for hand in hands],
+            "actions": fields.get("heartsactions"),
         }
     )
 
@@ -164,7 +126,7 @@ def _dealer(text: str) -> int | None:
 
 
 def _number(text: str) -> int | str:
-    return int(text) if re.fullmatch(r"[-+]?\d{1,10}", text) else text
+    return int(text) if re.fullmatch(r"[-+]?\d{1,20}", text) else text
 
 
 def _board(text: str) -> int | None:
@@ -180,10 +142,21 @@ def _scores(text: str) -> list[int]:
     ]
 
 
+def _players(text: str) -> list[str]:
+    try:
+        return [unquote(name, errors="surrogatepass") for name in four("HeartsPlayers", text.split(","))]
+    except UnicodeError:
+        raise HeartsError(f"HeartsPlayers is not percent-encoded UTF-8: {short_repr(text)}") from None
+
+
 _PARSERS: dict[str, Callable[[str], object]] = {
     "board": _board,
     "dealer": _dealer,
     "deal": _deal,
     "heartshand": lambda text: whole_number("HeartsHand", _number(text), 0, STORED_LIMITS.hand_number),
     "heartsscores": _scores,
+    "heartsrules": parse_rules,
+    "heartsseed": lambda text: whole_number("HeartsSeed", _number(text), 0, MAX_SEED),
+    "heartsplayers": _players,
+    "heartsactions": lambda text: card_list("HeartsActions", text),
 }

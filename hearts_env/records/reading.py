@@ -1,34 +1,44 @@
-"""Reads a file of any of the formats, which it tells apart by content."""
+"""The one reader of hands. It takes a file of any of the formats, which it tells apart by content."""
 
+import contextlib
+from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
-from typing import Literal, TypeAlias, TypeVar
+from typing import Literal, TypeAlias
 
-from hearts_env.errors import FileError
-from hearts_env.files import user_path
-from hearts_env.records import jsonl, open_spiel, pbn
+from hearts_env.errors import FileError, HeartsError
+from hearts_env.files import open_text, user_path
+from hearts_env.records import jsonl, open_spiel, pbn, pbn_syntax, saves
+from hearts_env.records.entries import Entry, Hand, PassedOver
 from hearts_env.records.hands import HandRecord
-from hearts_env.records.lines import numbered_lines
+from hearts_env.records.lines import at_line
 from hearts_env.rules import Rules, RulesLike
 from hearts_env.table import Table
 
-Format: TypeAlias = Literal["records", "open_spiel", "pbn"]
+Format: TypeAlias = Literal["records", "open_spiel", "pbn", "save"]
 
-_Item = TypeVar("_Item")
-_OPENING_LINES = 1000  # titles and comments may come first
+_READERS = {
+    "records": jsonl.entries,
+    "open_spiel": open_spiel.entries,
+    "pbn": pbn.entries,
+    "save": saves.entries,
+}
+_OPENING_CHARACTERS = 256 * 1024  # titles and comments may come first
 
 
 def read(path: str | Path, rules: RulesLike | None = None) -> Iterator[HandRecord]:
-    """Yield the hands of records or OpenSpiel trajectories, each replayed. A fault raises `FileError`.
+    """Yield the finished hands of a file, each replayed. A fault raises `FileError`.
 
-    `rules` are those of trajectories, which name none; by default OpenSpiel's own.
+    `rules` are for the hands that state none, as OpenSpiel's own trajectories do; the others keep theirs.
     """
-    path = user_path(path)
-    if (found := format_of(path)) == "pbn":
-        raise FileError(f"{path} holds PBN deals, which have no play")
-    reader = open_spiel.read_hands if found == "open_spiel" else jsonl.read_hands
-    yield from _some(path, reader(path, None if rules is None else Rules.of(rules)))
+    path, assumed, found = user_path(path), None if rules is None else Rules.of(rules), False
+    for entry in entries(path):
+        if isinstance(hand := parsed(path, entry, assumed), HandRecord):
+            found = True
+            yield hand
+    if not found:
+        held = "PBN deals" if format_of(path) == "pbn" else "only deals or positions"
+        raise FileError(f"{path} holds {held}, which have no play to the end of a hand")
 
 
 def read_positions(path: str | Path, rules: RulesLike | None = None) -> Iterator[Table]:
@@ -36,31 +46,61 @@ def read_positions(path: str | Path, rules: RulesLike | None = None) -> Iterator
 
     The tables have `rules`, or by default the file's own.
     """
-    path = user_path(path)
-    module = {"records": jsonl, "open_spiel": open_spiel, "pbn": pbn}[format_of(path)]
-    yield from _some(path, module.read_positions(path, None if rules is None else Rules.of(rules)))
+    path, chosen = user_path(path), None if rules is None else Rules.of(rules)
+    for entry in entries(path):
+        with at_line(path, entry.line):
+            hand = _as_played(entry, chosen)
+            table = under_rules(hand.replay(0) if isinstance(hand, HandRecord) else hand, chosen)
+        yield table
+
+
+def entries(path: Path, passed_over: Counter[str] | None = None) -> Iterator[Entry]:
+    """Yield the file's hands unchecked, and count what else it has in `passed_over`."""
+    passed_over, found = Counter() if passed_over is None else passed_over, False
+    for entry in _READERS[format_of(path)](path):
+        if isinstance(entry, PassedOver):
+            passed_over[entry.what] += 1
+        else:
+            found = True
+            yield entry
+    if not found:
+        raise FileError(f"{path} holds no hands" + (f", only {counted(passed_over)}" if passed_over else ""))
+
+
+def parsed(path: Path, entry: Entry, rules: Rules | None = None) -> Hand:
+    with at_line(path, entry.line):
+        return entry.parse(rules)
+
+
+def under_rules(table: Table, rules: Rules | None) -> Table:
+    return table if rules in (None, table.rules) else Table.from_dict(table.to_dict() | {"rules": rules})
 
 
 def format_of(path: Path) -> Format:
-    """Go by the first line that belongs to a format. JSON Lines of positions count as records."""
-    for _, line in islice(numbered_lines(path, errors="replace"), _OPENING_LINES):
-        if jsonl.is_start(line):
-            break
-        if open_spiel.is_start(line):
-            return "open_spiel"
-        if pbn.is_start(line):
-            return "pbn"
-    return "records"
+    """JSON Lines of positions count as records, and so does whatever is in no format."""
+    with open_text(path, errors="replace") as file:
+        opening = file.read(_OPENING_CHARACTERS)
+    if jsonl.opens(opening):
+        return "save" if saves.opens(opening) else "records"
+    if pbn_syntax.opens(opening):  # before trajectories, since a comment may hold numbers
+        return "pbn"
+    return "open_spiel" if open_spiel.opens(opening) else "records"
 
 
-def has_play(path: Path) -> bool:
-    """Say whether a file is for `read`, or holds only deals or positions."""
-    found = format_of(path)
-    return found != "pbn" and (open_spiel.has_play if found == "open_spiel" else jsonl.has_play)(path)
+def counted(things: Counter[str]) -> str:
+    """Spell out some counts.
+
+    >>> counted(Counter({"hand": 1200, "deal": 1}))
+    '1,200 hands and 1 deal'
+    """
+    return " and ".join(f"{count:,} {noun}{'' if count == 1 else 's'}" for noun, count in things.items())
 
 
-def _some(path: Path, items: Iterator[_Item]) -> Iterator[_Item]:
-    if (first := next(items, None)) is None:
-        raise FileError(f"{path} holds no hands")
-    yield first
-    yield from items
+def _as_played(entry: Entry, rules: Rules | None) -> Hand:
+    """Any play must be sound under `rules`, or under the format's usual ones."""
+    try:
+        return entry.parse(rules)
+    except HeartsError:
+        with contextlib.suppress(HeartsError):
+            return entry.parse(None)
+        raise

@@ -1,6 +1,7 @@
 """The fields of a record, checked alike for reading and for writing."""
 
 import dataclasses
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,8 +9,8 @@ import numpy as np
 
 from hearts_env.checks import MAX_SEED, short_repr, whole_number
 from hearts_env.errors import HeartsError
-from hearts_env.records.hands import HandRecord
-from hearts_env.rules import Rules
+from hearts_env.records.hands import HandRecord, check_pass_is_given
+from hearts_env.rules import PRESETS, Rules
 from hearts_env.set_up import STORED_LIMITS, card_list, four, in_order, stored_rules, stored_seed
 
 KEYS = tuple(field.name for field in dataclasses.fields(HandRecord))
@@ -28,7 +29,13 @@ def checked_record(fields: Mapping[str, Any]) -> HandRecord:
         actions=tuple(card_list("actions", fields["actions"])),
         points=tuple(map(int, _by_seat(fields, "points", int | np.integer, "whole numbers"))),
     )
-    record.replay()
+    try:
+        record.replay()
+    except HeartsError:
+        preset = {"preset": str(record.rules)} if record.rules in PRESETS.values() else record.rules.to_dict()
+        rules = json.dumps(preset | {"passing": "none"})
+        check_pass_is_given(record.replay(0), record.actions, f'set "rules": {rules}')
+        raise
     return record
 
 

@@ -1,6 +1,5 @@
 """Other people's formats: OpenSpiel's trajectories, PBN deals and lines of positions."""
 
-import dataclasses
 import itertools
 import json
 import random
@@ -87,27 +86,51 @@ def test_any_hand_is_refused_or_becomes_a_trajectory_that_scores_the_same(tmp_pa
         except HeartsError as error:
             refusals.add(str(error).split("=")[0].split()[-1])
             continue
-        (again,) = records.read(tmp_path / "one.txt", hand.rules)
+        (again,) = records.read(tmp_path / "one.txt")
+        assert again.rules == hand.rules
         assert (again.hands, again.actions, again.points) == (hand.hands, hand.actions, hand.points)
         state = pyspiel.load_game("hearts", open_spiel.game_parameters(hand.rules)).new_initial_state()
-        for action in (tmp_path / "one.txt").read_text().split():
+        for action in (tmp_path / "one.txt").read_text().partition("#")[0].split():
             state.apply_action_with_legality_check(int(action))
         assert [26 - points for points in hand.points] == state.returns()
     assert refusals == {"deck", "first_lead", "moon"}
 
 
 @pytest.mark.parametrize("deck", ["classic", "small"])
-def test_any_position_reads_back_from_json_lines_and_its_deal_from_pbn(tmp_path, deck):
+def test_any_position_reads_back_from_json_lines_and_from_pbn(tmp_path, deck):
     rng = random.Random(1)
     rules = random_rules(rng, deck=deck)
     tables = [random_table(rng, rules).to_dict() for _ in range(60)]
     source = saved(tmp_path, "\n".join(map(json.dumps, tables)))
     convert(source, tmp_path / "again.jsonl")
     assert positions(source) == positions(tmp_path / "again.jsonl") == tables
-    assert "It holds no play" in convert(source, tmp_path / "deals.pbn").output
-    for deal, table in zip(positions(tmp_path / "deals.pbn", rules), tables, strict=True):
-        assert deal == table | {"seed": deal["seed"], "actions": []}
-    assert positions(tmp_path / "deals.pbn")[0]["rules"]["deck"] == deck
+    assert "Wrote 59 positions and 1 deal" in convert(source, tmp_path / "deals.pbn").output
+    assert positions(tmp_path / "deals.pbn") == tables
+
+
+def test_any_hand_comes_back_whole_from_pbn(tmp_path):
+    rng, names = random.Random(2), ['Zoë "Z", {x', "猫\\", "a\nb\udcff", ""]
+    hands = [HandRecord.of(random_table(rng, moves=64), names) for _ in range(60)]
+    hands += records.read(SAMPLES / "records-v1.jsonl")
+    records.write(tmp_path / "hands.jsonl", hands)
+    convert(tmp_path / "hands.jsonl", tmp_path / "hands.pbn")
+    assert list(records.read(tmp_path / "hands.pbn")) == hands
+    lines = (tmp_path / "hands.pbn").read_text(encoding="ascii").splitlines()
+    assert max(map(len, lines)) <= 255  # the standard's limit
+
+
+def test_a_trajectory_names_its_rules_unless_open_spiels_default_game_replays_it(tmp_path):
+    rng = random.Random(3)
+    presets = ["standard", "omnibus", "open_spiel"]
+    hands = [HandRecord.of(random_table(rng, Rules.of(name), moves=64), list("abcd")) for name in presets]
+    records.write(tmp_path / "hands.jsonl", hands)
+    summary = convert(tmp_path / "hands.jsonl", tmp_path / "hands.txt").output
+    assert (
+        "The rules are omnibus. In OpenSpiel that is hearts(jd_bonus=true,qs_breaks_hearts=false)" in summary
+    )
+    lines = (tmp_path / "hands.txt").read_text().splitlines()
+    assert [line.partition("#")[2] for line in lines] == ["", " hearts-env rules: omnibus", ""]
+    assert [hand.points for hand in records.read(tmp_path / "hands.txt")] == [hand.points for hand in hands]
 
 
 def test_deals_become_the_start_of_open_spiels_trajectories(tmp_path):
@@ -118,7 +141,7 @@ def test_deals_become_the_start_of_open_spiels_trajectories(tmp_path):
     assert card_names(sorted(map(open_spiel.to_card, state.legal_actions()))) == NORTH
     assert "Pass Direction: Right" in str(state)
     assert [table.pass_offset for table in records.read_positions(tmp_path / "deals.txt")] == [1, 3]
-    with pytest.raises(FileError, match="line 1: this is a deal without its play"):
+    with pytest.raises(FileError, match="holds only deals or positions"):
         list(records.read(tmp_path / "deals.txt"))
 
 
@@ -201,7 +224,10 @@ WORDS = TRAJECTORIES[0].split()
         (DEAL, DEAL.replace("AKQ.JT9.876.", "AKJ.JT9.876."), "J♠ is dealt twice"),
         (DEAL, f'[Deal "{DEAL}', "a tag reads"),
         (DEAL, f'[Dealer "X"][Deal "{DEAL}"]', "Dealer must be N, E, S or W"),
-        (f'[Board "1"][Deal "{DEAL}"]', '[Board "2"]', "this board has no Deal tag"),
+        (DEAL, '[Board "2"]', "this board has no Deal tag"),
+        (DEAL, f'[HeartsRules "rules.toml"][Deal "{DEAL}"]', "rules cannot be 'rules.toml'"),
+        (DEAL, f'[HeartsActions "2D"][Deal "{DEAL}"]', "action 1: seat 0 cannot pass 2♦"),
+        (TRAJECTORIES[0], TRAJECTORIES[0] + " # hearts-env rules: moons=add", "did you mean 'moon'"),
         (DEAL, "{ a note\n\n" + DEAL, "never closed"),
         ('{"seed": 1}', '{"seed": 1, "score": [0, 0, 0, 0]}', "did you mean 'scores'"),
         ('{"seed": 1}', '{"dealer": 1}', "neither hands nor a seed"),
@@ -215,16 +241,16 @@ def test_a_fault_names_its_line_and_nothing_is_written(tmp_path, first, second, 
 
 
 def test_misuse_is_refused(tmp_path):
-    hand = next(records.read(SAMPLES / "records-v1.jsonl"))
-    records.write(
-        tmp_path / "mixed.jsonl", [hand, dataclasses.replace(hand, rules=Rules(queen_forced=False))]
-    )
+    records.write(tmp_path / "ours.jsonl", records.read(SAMPLES / "records-v1.jsonl"))
+    (rules := tmp_path / "rules.txt").write_text("target = 50")
     for arguments, message in [
-        ((tmp_path / "mixed.jsonl", tmp_path / "out.txt"), "hand 2 of .*: its rules differ"),
-        ((tmp_path / "mixed.jsonl", tmp_path / "mixed.jsonl"), "would replace the input"),
-        ((tmp_path / "mixed.jsonl", tmp_path / "out.csv"), "add --to"),
-        ((tmp_path / "mixed.jsonl", tmp_path / "out", "--to", "openspiel"), "did you mean 'open_spiel'"),
-        ((tmp_path / "mixed.jsonl", tmp_path / "out.txt", "--rules", "omnibus"), "names its own rules"),
+        ((tmp_path / "ours.jsonl", tmp_path / "out.txt"), "hand 3 of .*: OpenSpiel's hearts has no"),
+        ((saved(tmp_path, '{"seed": 1, "hand_number": 3, "actions": "2C"}'), rules), "stops in the middle"),
+        ((SAMPLES / "deals-v1.pbn", rules, "--rules", str(rules)), "would replace the input"),
+        ((tmp_path / "ours.jsonl", tmp_path / "ours.jsonl"), "would replace the input"),
+        ((tmp_path / "ours.jsonl", tmp_path / "out.csv"), "add --to"),
+        ((tmp_path / "ours.jsonl", tmp_path / "out", "--to", "openspiel"), "did you mean 'open_spiel'"),
+        ((tmp_path / "ours.jsonl", tmp_path / "out.txt", "--rules", "omnibus"), "names its own rules"),
         ((tmp_path / "absent", tmp_path / "out.txt"), "cannot read .*absent"),
     ]:
         with pytest.raises(HeartsError, match=message):

@@ -165,9 +165,7 @@ def test_only_the_end_of_input_is_taken_for_it(hearts, monkeypatch):
 
 def test_review_takes_trajectories_and_plays_a_deal_first(hearts, tmp_path):
     hand = play_on(new_game("open_spiel", "low"), hand_over).table
-    (tmp_path / "hands.txt").write_text(
-        "".join(open_spiel.hand_lines([records.HandRecord.of(hand, ["low"] * 4)]))
-    )
+    (tmp_path / "hands.txt").write_text(open_spiel.spelled(records.HandRecord.of(hand, ["low"] * 4)))
     assert f"held {card_names(hand.deal[2], symbols=False)}" in hearts("review", tmp_path / "hands.txt")
     deal = "N:AKQ.JT9.876.5432 JT9.876.5432.AKQ 876.5432.AKQ.JT9 5432.AKQ.JT9.876"
     (tmp_path / "deals.pbn").write_text(f'[Deal "{deal}"]\n')

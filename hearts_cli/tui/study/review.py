@@ -12,6 +12,7 @@ from hearts_cli.coach.advice import Verdict
 from hearts_cli.coach.notes import Note, costliest
 from hearts_cli.coach.progress.journal import Journal
 from hearts_cli.coach.search import Coach
+from hearts_cli.console import printable
 from hearts_cli.game import words
 from hearts_cli.game.formats.settings import in_suit_order
 from hearts_cli.game.hands import YOU, as_dealt, moves
@@ -25,7 +26,7 @@ from hearts_cli.tui.drawing.look import ACCENT, BAD, BLACK, CORAL, GOOD, TEXT
 from hearts_cli.tui.keys import bindings
 from hearts_cli.tui.painted import PaintedScreen
 from hearts_cli.tui.screens.table_display import HINT_KEYS
-from hearts_env import Table
+from hearts_env import FileError, Table
 from hearts_env.cards import card_name, card_names
 
 
@@ -57,8 +58,8 @@ class ReviewScreen(PaintedScreen):
         self._open(history.start)
 
     def _open(self, index: int) -> None:
-        self.index, self.step = index, 0
         self._hand = self._history.tables[index]
+        self.index, self.step = index, 0
         before_each_card = [table for table, _ in moves(self._hand) if not table.passing]
         self._tables = [as_dealt(self._hand), *before_each_card[1:], *[self._hand] * bool(self._hand.plays)]
         self._visits = itertools.count()  # to the marked decisions
@@ -201,7 +202,11 @@ class ReviewScreen(PaintedScreen):
 
     def action_hand(self, hands: int) -> None:
         if 0 <= self.index + hands < len(self._history.hands):
-            self._open(self.index + hands)
+            try:
+                self._open(self.index + hands)
+            except FileError as error:  # a file's hands are read as they are opened
+                self.notify(printable(str(error)), severity="error", markup=False)
+                return
             self._judge()
             self.repaint()
 
