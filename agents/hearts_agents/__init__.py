@@ -4,9 +4,12 @@ The names in `__all__` are the public interface. Everything else may change betw
 """
 
 import os
+import sys
 
 # onnxruntime's official builds send telemetry unless this is set before they are imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+if onnxruntime := sys.modules.get("onnxruntime"):
+    onnxruntime.disable_telemetry_events()
 
 import gymnasium
 

@@ -15,7 +15,7 @@ from hearts_agents.bots.users_code import (
     names_policy_file,
     names_program,
 )
-from hearts_agents.networks.onnx_model import OnnxModel
+from hearts_agents.networks.onnx_model import OneByOne, OnnxModel
 from hearts_agents.search.beliefs import Beliefs, shipped_beliefs
 from hearts_agents.search.searcher import Expert
 from hearts_agents.search.searcher_v1 import ExpertV1, Pimc
@@ -59,7 +59,7 @@ def load(
     if samples is not None:
         raise BotError(f"only expert and pimc take a number of samples, not {short_repr(spec)}")
     if path is not None:
-        return load_policy(spec, seed, temperature)
+        return load_policy(spec, seed, temperature) if release else _seated(path, spec, seed, temperature)
     if name in _BASELINES:
         return _BASELINES[name](seed)
     if names_code(spec):
@@ -68,6 +68,12 @@ def load(
         raise BotError(f"name the class or function that makes the bot, as in {short_repr(spec + ':MyBot')}")
     others = "A .onnx path, a run folder, package.module:factory, file.py:factory or exec:COMMAND works too"
     raise BotError(f"unknown bot {short_repr(spec)} ({suggestion(spec, registry.NAMES)}). {others}")
+
+
+def _seated(path: Path, name: str, seed: int | None, temperature: float) -> PolicyBot:
+    """Return a file's policy, whose card at one table never depends on the other tables that it plays."""
+    model = OnnxModel.read(path)
+    return PolicyBot(OneByOne(model) if model.mixes_positions() else model, name, seed, temperature)
 
 
 def _search_and_policy(spec: str, policy: str | Path | None) -> tuple[str, str | None]:
@@ -108,7 +114,10 @@ def _is_expert_folder(spec: str) -> bool:
 
 
 def load_policy(spec: str, seed: int | None = 0, temperature: float = 0.0) -> PolicyBot:
-    """Return the policy that a level, a `.onnx` path or a run folder stands for."""
+    """Return the policy that a level, a `.onnx` path or a run folder stands for, for rollouts.
+
+    It always scores whole batches, in which an int8 network's positions sway each other. `load` seats one.
+    """
     release = registry.RELEASES.get(spec.lower())
     return PolicyBot(load_scorer(spec), release.name if release else spec, seed, temperature)
 

@@ -1,13 +1,16 @@
 import pickle
 import random
+import subprocess
+import sys
 
 import numpy as np
 import onnx
 import pytest
 from onnx import helper, numpy_helper
 
-from hearts_agents import evaluate, load
-from hearts_agents.networks.onnx_model import ENCODING_KEY, FORMAT_VERSION, VERSION_KEY
+from hearts_agents import evaluate, load, registry
+from hearts_agents.loading import load_policy
+from hearts_agents.networks.onnx_model import ENCODING_KEY, FORMAT_VERSION, VERSION_KEY, OnnxModel
 from hearts_env import OBSERVATION_SIZE, FileError, HeartsError, Table, Views
 from rigging import random_table
 
@@ -138,3 +141,49 @@ def test_a_model_cannot_name_other_files(save, tmp_path, monkeypatch, location, 
         model.graph.ClearField("initializer")
     with pytest.raises(FileError, match="self-contained"):
         load(save(model))
+
+
+def centred_on_its_batch():
+    """As a batch norm does that was exported in training mode."""
+    model = linear()
+    model.graph.node[0].output[0] = "raw"
+    model.graph.node.append(helper.make_node("ReduceMean", ["raw"], ["mean"], axes=[0]))
+    model.graph.node.append(helper.make_node("Sub", ["raw", "mean"], ["centred"]))
+    model.graph.node.append(helper.make_node("Add", ["raw", "centred"], ["logits"]))
+    return model
+
+
+@pytest.mark.parametrize("kind", ["int8", "centred"])
+def test_a_seated_policys_card_does_not_depend_on_its_batch(save, views, kind):
+    path = registry.weights_path("expert-v2") if kind == "int8" else save(centred_on_its_batch())
+    bot = pickle.loads(pickle.dumps(load(path)))
+    alone = [bot.act(view) for view in views]
+    assert load_policy(str(path)).act_batch(views).tolist() != alone  # as rollouts take it
+    assert bot.act_batch(views).tolist() == alone
+    assert bot.probabilities_batch(views).tolist() == [bot.probabilities(view).tolist() for view in views]
+
+
+def test_a_search_over_an_int8_policy_does_not_depend_on_its_batch(views):
+    bot = load("expert", 0, samples=4, policy=registry.weights_path("expert-v2"))
+    some = list(views)[:12]
+    together = bot.act_batch(Views.of(some)).tolist()
+    bot.reset(0)
+    assert [bot.act(view) for view in reversed(some)] == together[::-1]
+
+
+def test_policies_that_keep_positions_apart_stay_batched(save):
+    levels = [registry.model(each.policy) for each in registry.RELEASES.values() if not each.beliefs]
+    assert not any(model.mixes_positions() for model in (*levels, OnnxModel.read(save(linear()))))
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "import onnxruntime; onnxruntime.disable_telemetry_events = off; import hearts_agents",
+        "import hearts_agents; hearts_agents.load('low'); assert 'onnxruntime' not in sys.modules\n"
+        "import onnxruntime; onnxruntime.disable_telemetry_events = off; hearts_agents.load('easy')",
+    ],
+)
+def test_telemetry_is_turned_off_whichever_is_imported_first(script):
+    program = f"import sys; off = lambda: print('off')\n{script}"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "off\n"

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 import torch
 
-from hearts_agents import load
 from hearts_agents.arena.lineup import Entrant, Lineup
 from hearts_agents.bots.choosing import skip_to_decisions
+from hearts_agents.loading import load_policy
 from hearts_agents.networks.onnx_model import ENCODING_KEY
 from hearts_agents.search.belief_features import POSSIBLE, SEAT_FEATURES
 from hearts_agents.search.beliefs import ENCODING, encode_belief_features, unseen_cards
@@ -43,7 +43,7 @@ def train_beliefs(
     torch.manual_seed(seed)
     rng, network = np.random.default_rng(seed), BeliefNetwork(_SIZE)
     optimiser = Soap(network.named_parameters(), hardware.dtype)
-    players = [Entrant(load(policy, temperature=_TEMPERATURE)), *map(Entrant, _OTHER_PLAYERS)]
+    players = [Entrant(load_policy(policy, None, _TEMPERATURE)), *map(Entrant, _OTHER_PLAYERS)]
     for done in range(0, hands, _TABLES):
         rows = rng.permutation(_positions(players, rng))
         for minibatch in np.array_split(rows, len(rows) // _MINIBATCH):

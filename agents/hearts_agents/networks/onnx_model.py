@@ -22,6 +22,8 @@ MAX_MODEL_BYTES = 256 * 1024 * 1024
 LOGITS_PER_VALUE = 8 / 0.15
 _SLICE = 256  # positions a call; more would fall out of the CPU's cache
 
+_ROUNDING = 1e-5  # as a share of the largest score
+
 
 class OnnxModel:
     def __init__(self, data: bytes, label: str) -> None:
@@ -55,6 +57,14 @@ class OnnxModel:
         if not np.isfinite(scores).all():
             raise FileError(f"{self._label} gave a legal card a score that is not a finite number")
         return scores
+
+    def mixes_positions(self) -> bool:
+        """Say whether a position's scores depend on the rest of its batch, by more than rounding."""
+        if b"DynamicQuantize" in self._data:  # these operators take one scale from the whole batch
+            return True
+        rows = _varied_positions()
+        together, alone = self.scores(rows), OneByOne(self).scores(rows)
+        return bool(np.abs(together - alone).max() > _ROUNDING * np.abs(together).max())
 
     def _our_scores(self, rows: at.Rows) -> at.Floats:
         encoded = ENCODINGS[self.metadata[ENCODING_KEY]].encode(rows)
@@ -102,6 +112,25 @@ class OnnxModel:
             )
 
 
+class OneByOne:
+    """Scores each position in a batch of its own."""
+
+    def __init__(self, model: OnnxModel) -> None:
+        self._model = model
+
+    def scores(self, rows: at.Rows) -> at.Floats:
+        return np.concatenate([np.empty(0, np.float32), *(self._model.scores(row[None]) for row in rows)])
+
+
+def _varied_positions() -> at.Rows:
+    """Return some views from all through a hand, late in a game, and from the start of another game."""
+    table, views = Table(seed=0, scores=[90, 5, 40, 70]), [Table(seed=1).view()]
+    while not table.hand_over:
+        views.append(table.view())
+        table.play(table.legal[-1])
+    return rows_of(Views.of(views[::5]))
+
+
 def _scores_are_values(metadata: dict[str, str]) -> bool:
     try:
         return bool(json.loads(metadata["config"])["train"]["algorithm"] == "dmc")
@@ -131,6 +160,7 @@ def run_session(
 def open_session(data: bytes, label: str) -> Any:
     import onnxruntime  # slow to import, and the baselines do without it
 
+    onnxruntime.disable_telemetry_events()  # Windows' builds overlook ORT_DISABLE_TELEMETRY
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 4
