@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pyspiel
+from open_spiel.python.bots.policy import PolicyBot
 
 from hearts_agents.arena.entrant import BotLike, Entrant
 from hearts_agents.bots import calls
@@ -58,12 +59,12 @@ class FromOpenSpiel:
         state = game.new_initial_state()
         if hasattr(player, "step"):
             _tell(player, state, history)
-            return theirs.to_card(int(player.step(state)))
+            return _card(_step(player, state))
         for action in history:
             state.apply_action(action)
         actions, odds = zip(*player.action_probabilities(state).items(), strict=True)
         shares = np.array(odds, np.float64)  # a network's may miss 1 by more than NumPy allows
-        return theirs.to_card(int(self._rng.choice(actions, p=shares / shares.sum())))
+        return _card(actions[self._rng.choice(len(actions), p=shares / shares.sum())])
 
     def _seed(self) -> int:
         return int(self._rng.integers(_SEEDS))
@@ -134,6 +135,20 @@ def _tell(bot: Any, state: Any, history: list[int]) -> None:
         else:
             bot.inform_action(state, player, action)
         state.apply_action(action)
+
+
+def _step(bot: Any, state: Any) -> Any:
+    """OpenSpiel's PolicyBot asks `any(actions)`, and so takes a lone action 0, which is 2♣, for no action."""
+    legal = state.legal_actions()
+    action = bot.step(state)
+    may_be_misled = legal == [0] or (isinstance(bot, PolicyBot) and 0 in legal)
+    return 0 if action == pyspiel.INVALID_ACTION and may_be_misled else action
+
+
+def _card(action: Any) -> int:
+    if isinstance(action, bool) or action not in range(52):
+        raise BotError(f"OpenSpiel's player 0 chose the action {action}, and cards are 0 to 51")
+    return theirs.to_card(int(action))
 
 
 def _table(state: Any) -> Table:

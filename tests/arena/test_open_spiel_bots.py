@@ -4,6 +4,7 @@ import numpy as np
 import pyspiel
 import pytest
 from open_spiel.python.algorithms.evaluate_bots import evaluate_bots
+from open_spiel.python.bots.policy import PolicyBot
 from open_spiel.python.policy import UniformRandomPolicy
 
 import arena_bots
@@ -58,6 +59,7 @@ class Spy(pyspiel.Bot):
         ),
         lambda game, seed: UniformRandomPolicy(game),
         lambda game, seed: pyspiel.UniformPolicy(),
+        lambda game, seed: PolicyBot(0, np.random.RandomState(seed), UniformRandomPolicy(game)),
     ],
 )
 def test_each_kind_of_its_players_plays_every_seat_repeatably(make):
@@ -93,6 +95,36 @@ def test_a_bot_plays_the_same_through_both_adapters():
     there_and_back = FromOpenSpiel(lambda game, seed: ToOpenSpiel("heuristic"))
     result = evaluate(there_and_back, "heuristic", deals=12, rules="open_spiel")
     assert not result.per_deal.any()
+
+
+class Sure:
+    """A policy that names only the action that it takes: by default its lowest."""
+
+    def __init__(self, action=None):
+        self.action = action
+
+    def action_probabilities(self, state, player=0):
+        return {state.legal_actions()[0] if self.action is None else self.action: 1.0}
+
+
+def test_its_policy_bot_can_choose_the_two_of_clubs_among_other_cards():
+    table = Table(seed=1)
+    while 0 not in table.legal:
+        table.play(table.legal[0])
+    assert len(table.legal) > 1
+    assert FromOpenSpiel(lambda game, seed: PolicyBot(0, np.random, Sure())).act(table.view()) == 0
+
+
+@pytest.mark.parametrize("action", [-1, 52, 3.5, True])
+@pytest.mark.parametrize("kind", ["bot", "policy"])
+def test_a_number_that_is_no_card_is_not_shown_as_one(kind, action):
+    class Fixed(Stateful):
+        def step(self, state):
+            return action
+
+    bot = FromOpenSpiel(lambda game, seed: Fixed() if kind == "bot" else Sure(action))
+    with pytest.raises(HeartsError, match=f"chose the action {action}, and cards are 0 to 51"):
+        evaluate(bot, "low", deals=2)
 
 
 def test_a_policys_odds_are_followed():
