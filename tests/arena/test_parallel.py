@@ -57,6 +57,15 @@ def test_work_that_ends_before_patience_does_starts_no_process(monkeypatch):
     assert not started
 
 
+def test_workers_are_stopped_on_a_system_without_pgrep(folder, monkeypatch, recwarn):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(Worker, "dismiss", lambda worker: None)  # so that it has to be killed
+    evaluate(arena_bots.Shared, "low", deals=16, rules="small", jobs=2)
+    assert [exists(pid) for pid in workers_seen(folder)] == [False]
+    assert [str(warning.message) for warning in recwarn if "psutil" in str(warning.message)] == []
+    assert "psutil" in (Path(__file__).parents[2] / "pyproject.toml").read_text()
+
+
 def test_a_bots_error_in_a_worker_is_reported_in_full(folder):
     with pytest.raises(BotError, match=r"(?s)'RaisesInWorker' raised RuntimeError.*Position.*seed 4$"):
         evaluate(arena_bots.RaisesInWorker, "low", deals=16, seed=4, jobs=2)
