@@ -29,7 +29,7 @@ with Path(f"{os.getpid()}.log").open("w") as log:
             continue
         view, moves = message["view"], moves + 1
         answer = json.dumps({"card": generators[message["player"]].choice(view["legal"])})
-        if moves == 20 and FAULT not in ("", "stays", "windows"):
+        if moves == 20 and FAULT not in ("", "stays", "windows", "wordy", "slow"):
             Path(f"{subprocess.Popen(['sleep', '120']).pid}.pid").touch()
             print("x" * 100_000, "my last words", file=sys.stderr, flush=True)
             if FAULT == "exits":
@@ -38,6 +38,10 @@ with Path(f"{os.getpid()}.log").open("w") as log:
                 Path("hanging").touch()
                 time.sleep(120)
             answer = ANSWERS.get(FAULT) or json.dumps({"card": min(set(range(52)) - set(view["hand"]))})
+        if FAULT == "wordy":
+            answer = json.dumps(json.loads(answer) | {"thoughts": "hm" * 3000})
+        if FAULT == "slow":
+            time.sleep(0.2)
         print(f"\ufeff{answer}\r\n\r" if FAULT == "windows" else answer, flush=True)
 if FAULT == "stays":
     time.sleep(120)

@@ -1,4 +1,5 @@
 import collections
+import functools
 import gc
 import json
 import os
@@ -7,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import types
 from pathlib import Path
 
 import gymnasium
@@ -15,7 +17,7 @@ import pytest
 import arena_bots
 from arena_bots import wait_until
 from hearts_agents import BotError, evaluate, load
-from hearts_agents.bots import process
+from hearts_agents.bots import process, program
 from hearts_agents.bots.users_code import names_code, names_policy_file
 from hearts_cli.game.levels import canonical_name
 from hearts_env import Table, View, records
@@ -104,6 +106,27 @@ def test_a_fault_stops_the_run_with_the_name_position_and_stderr(monkeypatch, fa
     assert len(message) < 3000
     assert len(started()) == 2
     wait_until(all_have_ended, 10)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can shrink a pipe")
+@pytest.mark.parametrize("habit", ["wordy", "slow"])
+def test_pipes_as_small_as_windows_has_are_enough(monkeypatch, habit):
+    monkeypatch.setattr(subprocess, "Popen", functools.partial(subprocess.Popen, pipesize=4096))
+    monkeypatch.setenv("HEARTS_EXEC_TIMEOUT", "2" if habit == "slow" else "")  # for one answer, not for all
+    bot, table = load(f"{PROGRAM} {habit}", seed=1), Table(seed=1)
+    for _ in range(60):  # a late view is the longest
+        table.play(table.legal[0])
+    cards = list(program.answers([bot] * 20, [table.view()] * 20))
+    bot.close()
+    assert cards == list(table.legal) * 20
+
+
+@pytest.mark.parametrize("typed", ["npx", '"npx"'])
+def test_windows_is_given_the_whole_name_of_a_script(monkeypatch, typed):
+    monkeypatch.setattr(process, "sys", types.SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(shutil, "which", {"npx": r"C:\Program Files\nodejs\npx.CMD"}.get)
+    line = process._arguments(rf'{typed} tsx "my bots\bot.ts"')
+    assert line == r'"C:\Program Files\nodejs\npx.CMD" tsx "my bots\bot.ts"'
 
 
 def test_a_program_that_outstays_its_input_is_killed(monkeypatch):

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import queue
 import shlex
 import shutil
 import signal
@@ -21,7 +22,6 @@ TIMEOUT_VARIABLE, DEFAULT_TIMEOUT = "HEARTS_EXEC_TIMEOUT", 20.0
 EXIT_TIMEOUT = 2.0  # seconds between the end of its input and a kill
 MAX_ANSWER_BYTES = 65_536
 
-_REQUESTS_AT_ONCE = 16  # few enough that their answers cannot fill a pipe
 _STDERR_KEPT = 2000  # bytes
 _TICK = 0.1  # seconds
 
@@ -47,17 +47,16 @@ class Process:
         return self._child.stderr_tail.decode(errors="replace").strip() if self._child else ""
 
     def exchange(self, requests: Sequence[bytes]) -> Iterator[bytes]:
-        """Yield the answer to each request. They go several at a time, which saves waking the program."""
+        """Yield the answer to each request. They go all at once, which saves waking the program."""
         if self._child and self._child.unanswered:
             self._child.close()  # the answers to an interrupted call would be taken for these
         if self._child is None or self._child.closed.is_set():
             self._child = _Child(self._arguments, self._folder, self._timeout, self._greeting)
             weakref.finalize(self, self._child.close)  # for callers who never close it
         child = self._child
-        for first in range(0, len(requests), _REQUESTS_AT_ONCE):
-            child.send(requests[first : first + _REQUESTS_AT_ONCE])
-            while child.unanswered:
-                yield child.receive()
+        child.send(requests)
+        while child.unanswered:
+            yield child.receive()
 
     def close(self) -> None:
         if self._child:
@@ -65,32 +64,40 @@ class Process:
 
 
 class _Child:
-    """One run of the command, with a thread for its stderr and one for its clock."""
+    """One run of the command, with a thread for its stdin, one for its stderr and one for its clock.
+
+    A pipe may hold as little as 4 KiB, so answers must be read while requests are still being written.
+    """
 
     def __init__(self, arguments: list[str] | str, folder: Path, timeout: float, greeting: bytes) -> None:
         pipe = subprocess.PIPE
         try:
             # In a session of its own it gets no Ctrl-C, and can be killed with all that it starts.
             self._popen = subprocess.Popen(
-                arguments, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+                arguments,
+                cwd=folder,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # Windows' kind of session
             )
         except OSError as error:
             raise ProgramError(f"could not be started ({error.strerror})") from None
-        self._stdin = cast(BufferedWriter, self._popen.stdin)
         self._stdout = cast(BufferedReader, self._popen.stdout)
         self.closed, self.stderr_tail = threading.Event(), b""
         self._timeout, self._timed_out = timeout, False
         self._answered = self.unanswered = 0
-        self._stdin.write(greeting)  # only into the buffer
+        self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()  # None ends its input
+        self._outbox.put(greeting)
+        threading.Thread(target=self._feed, daemon=True).start()
         self._listener = threading.Thread(target=self._pass_on_stderr, daemon=True)
         self._listener.start()
         threading.Thread(target=self._watch, daemon=True).start()
 
     def send(self, requests: Sequence[bytes]) -> None:
         self.unanswered += len(requests)
-        with contextlib.suppress(OSError, ValueError):  # it has gone, and `receive` will say how
-            self._stdin.write(b"".join(requests))
-            self._stdin.flush()
+        self._outbox.put(b"".join(requests))
 
     def receive(self) -> bytes:
         answer = b"\n"
@@ -110,8 +117,7 @@ class _Child:
             return
         self.closed.set()
         try:
-            with contextlib.suppress(OSError):
-                self._stdin.raw.close()  # a flush could wait for ever
+            self._outbox.put(None)
             self._wait()
         finally:
             self._kill()
@@ -154,6 +160,13 @@ class _Child:
                 self._kill()
                 return
 
+    def _feed(self) -> None:
+        # If the program has gone, `receive` will say how.
+        with contextlib.suppress(OSError), cast(BufferedWriter, self._popen.stdin) as stream:
+            for data in iter(self._outbox.get, None):
+                stream.write(data)
+                stream.flush()
+
     def _pass_on_stderr(self) -> None:
         with cast(BufferedReader, self._popen.stderr) as stream:
             while data := stream.read1():
@@ -162,16 +175,22 @@ class _Child:
                     print(data.decode(errors="replace"), end="", file=sys.stderr, flush=True)
 
 
-def _arguments(command: str) -> list[str] | str:
-    """Split a command as a shell would, without running one, and see that its program exists."""
-    windows = sys.platform == "win32"
+def split_command(command: str) -> list[str]:
+    """Split a command as a shell would, without running one. On Windows the words keep their quotes."""
     try:
-        words = [os.path.expanduser(word) for word in shlex.split(command, posix=not windows)]  # noqa: PTH111
+        words = shlex.split(command, posix=sys.platform != "win32")
     except ValueError as error:
         raise BotError(f"cannot read the command {short_repr(command)}: {str(error).lower()}") from None
     if not words or "\0" in command:
         raise BotError("name a command after exec:, as in 'exec:node bot.js'")
-    if not shutil.which(program := words[0].strip('"')):
+    return words
+
+
+def _arguments(command: str) -> list[str] | str:
+    """Return what starts the command, once it is sure that its program exists."""
+    typed = split_command(command)
+    words = [os.path.expanduser(word) for word in typed]  # noqa: PTH111
+    if not (found := shutil.which(program := words[0].strip('"'))):
         if not Path(program).is_file():
             cause = "there is no such program"
         elif os.access(program, os.X_OK):
@@ -179,7 +198,8 @@ def _arguments(command: str) -> list[str] | str:
         else:
             cause = "it is not executable; put its interpreter before it, or use chmod +x"
         raise BotError(f"cannot run {short_repr(program)}: {cause}")
-    return command if windows else words
+    # Windows itself would try only npx.exe for npx, which is npx.cmd. There a program splits its own line.
+    return f'"{found}"{command.strip().removeprefix(typed[0])}' if sys.platform == "win32" else words
 
 
 def _timeout() -> float:
