@@ -21,6 +21,7 @@ from hearts_cli.commands import (
     train,
 )
 from hearts_cli.console import fail
+from hearts_cli.signals import ending_on_signals, unwinding_on_signals
 
 app = typer.Typer(
     help="Train, evaluate and play Hearts bots.",
@@ -49,8 +50,10 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a suit symbol must not crash an ASCII terminal
+    is_game = sys.argv[1:2] in (["play"], ["review"])
     try:
-        app(prog_name="hearts")
+        with ending_on_signals() if is_game else unwinding_on_signals():
+            app(prog_name="hearts")
     except (ValueError, OSError) as error:
         from hearts_env import HeartsError  # imported late, since it brings Numba with it
 

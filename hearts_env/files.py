@@ -23,6 +23,8 @@ _WRITE_ONLY = os.O_WRONLY | getattr(os, "O_BINARY", 0)
 # Windows will not replace a file that another program has open, as virus scanners do for a moment.
 _REPLACE_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
 
+_drafts: set[Path] = set()  # being written now, by any thread
+
 
 def user_path(path: str | Path) -> Path:
     """Expand `~`, and leave alone a `~name` that is no user, for which pathlib would raise."""
@@ -128,6 +130,13 @@ def write_atomically(path: Path, data: bytes | str) -> None:
         file.write(data.encode() if isinstance(data, str) else data)
 
 
+def remove_drafts() -> None:
+    """Abandon every write that is under way, for a process that is about to end."""
+    for draft in _drafts.copy():
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
 class _Output(io.FileIO):
     """A file whose failures name the path that the user gave."""
 
@@ -156,6 +165,7 @@ def _draft(path: Path) -> Iterator[_Output]:
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.parent / f".{target.name[:40]}.{secrets.token_hex(4)}.part"
     mode = old.st_mode & stat.S_IRWXU if old else 0o666
+    _drafts.add(draft)
     try:
         with _Output(os.open(draft, _WRITE_ONLY | os.O_CREAT | os.O_EXCL, mode), path) as file:
             if old:
@@ -168,6 +178,7 @@ def _draft(path: Path) -> Iterator[_Output]:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+        _drafts.discard(draft)
 
 
 def _copy_permissions(old: os.stat_result, descriptor: int) -> None:
