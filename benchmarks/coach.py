@@ -6,7 +6,6 @@ One seat is played by each level, on the same deals and against `normal`. Times 
 import argparse
 import asyncio
 import itertools
-import os
 import random
 import tempfile
 import time
@@ -25,8 +24,9 @@ from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.formats.statistics import Result, Statistics
 from hearts_cli.game.hands import before_step
 from hearts_cli.game.launch_options import LaunchOptions
+from hearts_cli.game.lobby import Lobby
 from hearts_cli.game.session import Game
-from hearts_cli.game.store import GAMES, STATISTICS, SaveStore
+from hearts_cli.game.store import GAMES, STATISTICS, Store
 from hearts_cli.tui import warm_up
 from hearts_cli.tui.app import HeartsApp
 from hearts_env import Rules, Table, View
@@ -119,12 +119,12 @@ def fill_home(folder: Path, games: int) -> None:
     Statistics(results=[result.model_copy(update={"id": name}) for name in ids]).write(folder / STATISTICS)
 
 
-async def measure_history(games: int) -> None:
+async def measure_history(folder: Path, games: int) -> None:
     background.RECENT_HANDS = 0  # its thread's time would be counted
     warm_up.engine(), warm_up.bots()
     rows = []
-    with SaveStore() as store:
-        async with HeartsApp(store, LaunchOptions()).run_test(size=(120, 40)) as pilot:
+    with Lobby(Store(folder), LaunchOptions()) as lobby:
+        async with HeartsApp(lobby).run_test(size=(120, 40)) as pilot:
             for key, name in (("i", "History"), ("t", "Statistics")):
                 await pilot.pause()
                 started = time.process_time()
@@ -157,9 +157,8 @@ def main() -> None:
         measure_levels(counts, options.seed, options.explanations)
     if "history" in asked:
         with tempfile.TemporaryDirectory() as folder:
-            os.environ["HEARTS_HOME"] = folder
             fill_home(Path(folder), sizes["games"])
-            asyncio.run(measure_history(sizes["games"]))
+            asyncio.run(measure_history(Path(folder), sizes["games"]))
 
 
 if __name__ == "__main__":

@@ -2,15 +2,16 @@
 
 import asyncio
 import contextlib
-import os
 import time
 from pathlib import Path
 
 from hearts_cli.game.formats.saves import Save
+from hearts_cli.game.game_files import by_last_change, game_paths
 from hearts_cli.game.launch_options import LaunchOptions
+from hearts_cli.game.lobby import Lobby
 from hearts_cli.game.opponents import Opponents
 from hearts_cli.game.session import Game
-from hearts_cli.game.store import SaveStore
+from hearts_cli.game.store import Store, home_folder
 from hearts_cli.tui.app import HeartsApp
 from hearts_env import Rules
 
@@ -50,10 +51,23 @@ def mid_trick(session):
     return session.your_turn and has_choice and len(table.trick) > 1 and len(table.plays) > 4
 
 
+def window(options=None, **store_options):
+    """Open the tests' folder, as one run of `hearts play` does."""
+    return Lobby(Store(home_folder(), **store_options), options or LaunchOptions())
+
+
 def put_in_save(game):
-    folder = Path(os.environ["HEARTS_HOME"])
-    game.to_save().write(folder / "save.json")
+    with window() as lobby:
+        lobby.begin(game)
     return game
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.rglob("*.json")}
+
+
+def last_save():
+    return Save.read(by_last_change(game_paths(home_folder()))[0])
 
 
 class Player:
@@ -109,9 +123,9 @@ class Player:
 
 @contextlib.asynccontextmanager
 async def playing(launch_options=None, size=(80, 24), **settings):
-    with SaveStore() as store:
-        store.settings = store.settings.changed(**{"speed": "instant"} | settings)
-        async with HeartsApp(store, launch_options or LaunchOptions()).run_test(size=size) as pilot:
+    with window(launch_options) as lobby:
+        lobby.store.change_settings(lambda old: old.changed(**{"speed": "instant"} | settings))
+        async with HeartsApp(lobby).run_test(size=size) as pilot:
             await pilot.pause()
             yield Player(pilot)
 

@@ -48,6 +48,13 @@ class JudgedHand(Model):
     def loss(self) -> float:
         return sum(note.loss for note in self.notes)
 
+    def merged(self, other: "JudgedHand") -> "JudgedHand":
+        """Of two notes on one decision, keep the one that has gone further in practice."""
+        notes = sorted((*other.notes, *self.notes), key=lambda note: (note.step, note.solved, note.tries))
+        by_step = {note.step: note for note in notes}
+        complete = self.complete or other.complete
+        return JudgedHand(number=self.number, notes=tuple(by_step.values()), complete=complete)
+
 
 class JudgedGame(Document):
     VERSION = 1
@@ -55,6 +62,12 @@ class JudgedGame(Document):
     deck: Literal["classic", "small"] = "classic"
     counts: bool = True
     hands: dict[str, JudgedHand] = Field(default_factory=dict)  # by a digest of the deal and its play
+
+    def merged(self, newer: "JudgedGame") -> "JudgedGame":
+        """Join what two windows know. Nothing in either is lost."""
+        both = {key: hand.merged(newer.hands[key]) for key, hand in self.hands.items() if key in newer.hands}
+        hands = self.hands | newer.hands | both
+        return JudgedGame(deck=newer.deck, counts=self.counts and newer.counts, hands=hands)
 
 
 def costliest(notes: Iterable[Note]) -> list[Note]:

@@ -11,7 +11,6 @@ from hearts_cli.commands.options import BOT_HELP, RULES_HELP
 if TYPE_CHECKING:
     from hearts_cli.game.history import History
     from hearts_cli.game.launch_options import LaunchOptions
-    from hearts_cli.game.store import SaveStore
 
 PlainOption = Annotated[
     bool, typer.Option("--plain", help="Line by line, for pipes and screen readers. No terminal implies it.")
@@ -27,36 +26,40 @@ def play(
 ) -> None:
     """Play against the bots. The options override your settings, for this run only."""
     from hearts_cli.game.launch_options import LaunchOptions
-    from hearts_cli.game.store import SaveStore
+    from hearts_cli.game.lobby import Lobby
+    from hearts_cli.game.store import Store, home_folder
 
     options = LaunchOptions.checked(level, rules, seed)
     if code is not None:
         _play_shared(code, options, plain=plain)
         return
-    with SaveStore() as store:
+    with Lobby(Store(home_folder()), options) as lobby:
         if plain or not has_screen():
             from hearts_cli.plain import game
 
-            game.play(store, options)
+            game.play(lobby)
         else:
             from hearts_cli.tui.launch import run_game
 
-            run_game(store, options)
+            run_game(lobby)
 
 
 def _play_shared(code: str, options: "LaunchOptions", *, plain: bool) -> None:
     from hearts_cli.game.history import History
-    from hearts_cli.game.store import SaveStore
+    from hearts_cli.game.store import Store, home_folder
     from hearts_env import HeartsError
 
     if options.rules or options.seed is not None:
         raise HeartsError("a code carries its own rules and deal, so it takes no --rules or --seed")
-    with SaveStore(read_only=True) as store:
-        show_hands(store, History.shared(code, options.opponents(store.settings)), replay=True, plain=plain)
+    settings = Store(home_folder(), read_only=True).settings
+    show_hands(History.shared(code, options.opponents(settings)), replay=True, plain=plain)
 
 
-def show_hands(store: "SaveStore", history: "History", *, replay: bool, plain: bool) -> None:
+def show_hands(history: "History", *, replay: bool, plain: bool) -> None:
     """Review past hands in the face that suits the terminal, or play the first again."""
+    from hearts_cli.game.store import Store, home_folder
+
+    store = Store(home_folder(), read_only=True)
     if plain or not has_screen():
         from hearts_cli.plain import study
 

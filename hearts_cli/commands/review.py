@@ -24,7 +24,7 @@ def review(
     """Step through past hands with every card shown, and see your costliest decisions."""
     from hearts_cli.game.history import History, latest_history, read_history
     from hearts_cli.game.positions.codes import is_code
-    from hearts_cli.game.store import SaveStore
+    from hearts_cli.game.store import home_folder
     from hearts_env import HeartsError
     from hearts_env.checks import whole_number
     from hearts_env.files import user_path
@@ -34,8 +34,7 @@ def review(
     elif seat:
         raise HeartsError("--seat is for record files; name one")
     else:
-        history = latest_history() if file is None else History.shared(file)
+        history = latest_history(home_folder()) if file is None else History.shared(file)
     if hand is not None:
         history = dataclasses.replace(history, start=whole_number("--hand", hand, 1, len(history.hands)) - 1)
-    with SaveStore(read_only=True) as store:
-        show_hands(store, history, replay=replay or not history.tables[history.start].hand_over, plain=plain)
+    show_hands(history, replay=replay or not history.tables[history.start].hand_over, plain=plain)

@@ -1,11 +1,14 @@
 """`hearts stats`."""
 
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from hearts_cli.console import printable, say
+
+if TYPE_CHECKING:
+    from hearts_cli.coach.progress.journal import Journal
 
 _JUDGE_HELP = "First judge the recent hands that are waiting, at a few seconds each."
 
@@ -14,34 +17,31 @@ def stats(judge: Annotated[bool, typer.Option("--judge", help=_JUDGE_HELP)] = Fa
     """Show your results under each set of rules, and the points that your decisions lose."""
     from hearts_cli.coach.progress.journal import Journal
     from hearts_cli.game.formats.statistics import Statistics
-    from hearts_cli.game.store import STATISTICS, home_folder
+    from hearts_cli.game.store import STATISTICS, Store, home_folder
     from hearts_cli.plain import standing
 
     path = home_folder() / STATISTICS
     statistics = Statistics.read(path) if path.exists() else Statistics()
+    journal = Journal(Store(home_folder(), read_only=not judge))
     if judge:
-        _judge_waiting_hands()
+        _judge_waiting_hands(journal)
     standing.tell_statistics(statistics)
     say("")
-    standing.tell_progress(Journal())
+    standing.tell_progress(journal)
 
 
-def _judge_waiting_hands() -> None:
+def _judge_waiting_hands(journal: "Journal") -> None:
     from hearts_cli.coach.progress.background import waiting_hands
-    from hearts_cli.coach.progress.journal import Journal
     from hearts_cli.coach.search import Coach
-    from hearts_cli.game.store import SaveStore
-    from hearts_env import HeartsError
+    from hearts_env import FileError
 
-    with SaveStore() as store:
-        if not store.writable:
-            raise HeartsError(
-                f"cannot keep verdicts in {store.folder}: a game has it open, or it is read-only"
-            )
-        for notice in store.take_notices():
-            print(printable(notice), file=sys.stderr)
-        journal, coach = Journal(lambda: True), Coach()
-        hands = list(waiting_hands(journal))
-        for number, hand in enumerate(hands, 1):
-            print(f"Judging hand {number} of {len(hands)}...", file=sys.stderr)
-            list(journal.judge(*hand, coach))
+    store, coach = journal.store, Coach()
+    for notice in store.take_notices():
+        print(printable(notice), file=sys.stderr)
+    hands = list(waiting_hands(journal))
+    for number, hand in enumerate(hands, 1):
+        print(f"Judging hand {number} of {len(hands)}...", file=sys.stderr)
+        list(journal.judge(*hand, coach))
+        if store.troubles:
+            path, cause = store.troubles.popitem()
+            raise FileError(f"cannot keep the verdicts in {path}: {cause}")

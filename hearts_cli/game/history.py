@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from hearts_cli.game.formats.saves import Save
+from hearts_cli.game.game_files import LOOSE_SAVE, by_last_change, game_paths
 from hearts_cli.game.hands import YOU, seen_from
 from hearts_cli.game.on_demand import OnDemand
 from hearts_cli.game.opponents import STAND_IN, built_in_only
 from hearts_cli.game.positions.codes import hand_of
-from hearts_cli.game.session import Game, Replay
-from hearts_cli.game.store import GAMES, SAVE, home_folder, rebuild
+from hearts_cli.game.session import Game, Replay, read_saved_game
+from hearts_cli.game.store import GAMES
 from hearts_env import FileError, HeartsError, Table
 from hearts_env.records import HandRecord, reading
 
@@ -54,32 +54,23 @@ class History:
         return Replay(table, opponents if self.trusted else built_in_only(opponents), step)
 
 
-def game_files() -> list[Path]:
-    """Return the saved games, from the latest begun. None is opened, so any number is quick to list."""
-    folder = home_folder()
-    past = sorted((folder / GAMES).glob("*.json"), key=lambda path: path.name, reverse=True)
-    return [folder / SAVE] * (folder / SAVE).exists() + past
-
-
-def past_games() -> Iterator[History]:
-    for path in game_files():
-        with contextlib.suppress(FileError):  # damaged, or archived a moment ago
+def past_games(folder: Path) -> Iterator[History]:
+    for path in game_paths(folder):
+        with contextlib.suppress(FileError):
             yield read_game(path)
 
 
-def game_by_id(game_id: str) -> History | None:
-    for path in (home_folder() / GAMES / f"{game_id}.json", home_folder() / SAVE):
+def game_by_id(folder: Path, game_id: str) -> History | None:
+    for path in (folder / GAMES / f"{game_id}.json", folder / LOOSE_SAVE):
         with contextlib.suppress(FileError):
             if (game := read_game(path)).game_id == game_id:
                 return game
     return None
 
 
-def latest_history() -> History:
-    """Return the newest game that has a finished hand."""
-    folder = home_folder()
-    past = sorted((folder / GAMES).glob("*.json"), key=lambda path: path.stat().st_mtime_ns, reverse=True)
-    for path in filter(Path.exists, (folder / SAVE, *past)):
+def latest_history(folder: Path) -> History:
+    """Return the game played last that has a finished hand."""
+    for path in by_last_change(game_paths(folder)):
         if (history := read_game(path)).hands:
             return history
     raise HeartsError("there is no finished hand to review yet; play one with `hearts play`")
@@ -100,7 +91,7 @@ def read_history(path: Path, seat: int = YOU) -> History:
 
 
 def read_game(path: Path) -> History:
-    return History.of(rebuild(Save.read(path), path))
+    return History.of(read_saved_game(path))
 
 
 def _hand_in(path: Path, seat: int, index: int) -> PastHand:

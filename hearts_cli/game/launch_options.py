@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from hearts_agents import load
 from hearts_agents.bots.calls import close
-from hearts_agents.bots.users_code import names_code
+from hearts_agents.bots.users_code import names_code, names_program
 from hearts_agents.registry import LEVELS
 from hearts_cli.console import shell_quote
 from hearts_cli.game.formats.documents import MAX_BOT_NAME
 from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.formats.settings import Settings
-from hearts_cli.game.levels import canonical_name
+from hearts_cli.game.levels import bot_title, canonical_name, stored_name
 from hearts_env import HeartsError, Rules
 from hearts_env.checks import MAX_SEED, whole_number
 
@@ -42,19 +42,25 @@ class LaunchOptions:
         seed, self.seed = self.seed, None
         return Save.new(self.rules or settings.rules, self.opponents(settings), seed)
 
-    def matches(self, save: Save) -> bool:
+    def fit(self, save: Save) -> bool:
         """Say whether the saved game is one that was asked for."""
-        level_fits = self.level is None or set(save.opponents) == {self.level}
+        level_fits = self.level is None or all(map(self._names, save.opponents))
         return level_fits and self.rules in (None, save.rules) and self.seed in (None, save.seed)
 
-    def resume(self, save: Save) -> None:
-        """Go on with a saved game, unless it would run code that the player has not just named."""
+    def resume(self, save: Save) -> tuple[str, ...]:
+        """Return the opponents to go on against. Code runs only as the player has just named it."""
         for bot in save.opponents:
-            if names_code(bot) and bot != self.level:
+            if names_code(bot) and not self._names(bot):
+                start = f"`hearts play --level {shell_quote(bot)}`"
+                if names_program(bot):
+                    start = f"the --level that ran {bot_title(stored_name(bot))}"
                 raise HeartsError(
                     "the saved game is against a bot whose code runs only when you name it. "
-                    f"Start with `hearts play --level {shell_quote(bot)}` to continue it, "
-                    "or with another --level for a new game"
+                    f"Start with {start} to continue it, or with another --level for a new game"
                 )
         if self.seed == save.seed:
             self.seed = None
+        return tuple(self.level if self.level and self._names(bot) else bot for bot in save.opponents)
+
+    def _names(self, bot: str) -> bool:
+        return self.level is not None and stored_name(self.level) == stored_name(bot)

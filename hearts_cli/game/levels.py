@@ -1,5 +1,7 @@
 """The names of opponents."""
 
+import hashlib
+import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
@@ -22,6 +24,15 @@ def canonical_name(bot: str) -> str:
     if source.lower().endswith(".py"):
         return f"{user_path(source).absolute()}:{factory}"
     return bot if names_code(bot) else bot.lower()
+
+
+def stored_name(bot: str) -> str:
+    """Leave out a program's command, which may hold a key. A digest still tells one from another."""
+    if not names_program(bot) or re.fullmatch(r"exec:\S* #[0-9a-f]{8}", bot):
+        return bot
+    program = next((word for word in bot.partition(":")[2].split() if "=" not in word), "")
+    name = PurePath(program.strip("'\"")).name[:40]
+    return f"exec:{name} #{hashlib.sha256(ascii(bot).encode()).hexdigest()[:8]}"
 
 
 def bot_title(bot: str) -> str:

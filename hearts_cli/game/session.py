@@ -1,11 +1,12 @@
 """A person at a table: a whole game that is saved, or one deal replayed."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.hands import PASS_SIZE, YOU, before_step, game_ended, moves
 from hearts_cli.game.positions.knowledge import is_decided
-from hearts_env import HeartsError, IllegalMoveError, Table
+from hearts_env import FileError, HeartsError, IllegalMoveError, Table
 from hearts_env.cards import Card, card_name, card_names
 from hearts_env.legality import why_illegal
 from hearts_env.set_up import card_list
@@ -107,13 +108,13 @@ class Session:
 
 
 class Game(Session):
-    """Rebuilt from a save, whose every move is checked. It hands itself to `on_change` after each change."""
+    """Rebuilt from a save, whose every move is checked. It calls `on_change` after each change."""
 
     def __init__(self, save: Save) -> None:
         super().__init__(Table(save.rules, save.seed), save.opponents)
         self.id, self.counts = save.id, save.counts
-        self.on_change: Callable[[Game], None] | None = None
-        self._first_save = save
+        self.on_change: Callable[[], None] | None = None
+        self.first_save = save
         self._earlier: list[Table] = []
         self._earlier_moves: list[str] = []
         for number, cards in enumerate(save.hands):
@@ -148,7 +149,7 @@ class Game(Session):
         hands = (*self._earlier_moves, card_names(self.table.actions, symbols=False))
         chosen = card_names(self.chosen, symbols=False)
         now = {"hands": hands, "chosen": chosen, "opponents": self.opponents, "counts": self.counts}
-        return self._first_save.model_copy(update=now)
+        return self.first_save.model_copy(update=now)
 
     def replace_opponent(self, old: str, new: str) -> None:
         """Seat another bot. A game that was under way then has no one level, and does not count."""
@@ -163,7 +164,15 @@ class Game(Session):
 
     def _changed(self) -> None:
         if self.on_change:
-            self.on_change(self)
+            self.on_change()
+
+
+def read_saved_game(path: Path) -> Game:
+    save = Save.read(path)
+    try:
+        return Game(save)
+    except HeartsError as error:
+        raise FileError(f"{path} is damaged: {error}") from None
 
 
 class Replay(Session):

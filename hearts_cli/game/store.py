@@ -1,25 +1,29 @@
-"""The folder of saves, settings and statistics. Trouble with it is reported, and never ends a game."""
+"""One person's folder. Any number of windows and threads may use it at once."""
 
 import contextlib
 import itertools
 import os
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import TypeVar
 
 import filelock
 import platformdirs
 
 from hearts_cli.game.formats.documents import Document, NewerFileError
-from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.formats.settings import Settings
 from hearts_cli.game.formats.statistics import Result, Statistics
-from hearts_cli.game.session import Game
 from hearts_env import FileError, HeartsError
 from hearts_env.files import user_path
 
-SAVE, SETTINGS, STATISTICS, GAMES = "save.json", "settings.json", "statistics.json", "games"
-VERDICTS = "verdicts"
+SETTINGS, STATISTICS = "settings.json", "statistics.json"
+GAMES, VERDICTS, LOCKS = "games", "verdicts", "locks"
+_LOCK_SECONDS = 10
+_DRAFT_SECONDS = 3600  # a draft that is older belongs to a window that was killed
+
+SettingsChange = Callable[[Settings], Settings]
+_Read = TypeVar("_Read")
 _Stored = TypeVar("_Stored", bound=Document)
 
 
@@ -28,41 +32,19 @@ def home_folder() -> Path:
     return user_path(chosen).absolute() if chosen else platformdirs.user_data_path("hearts-env", False)
 
 
-def rebuild(save: Save, path: Path) -> Game:
-    try:
-        return Game(save)
-    except HeartsError as error:
-        raise FileError(f"{path} is damaged: {error}") from None
+class Store:
+    """Trouble with the folder becomes a notice, and never ends a game."""
 
-
-class SaveStore:
-    """Only the first game that opens the folder writes to it. Use it in a `with` block."""
-
-    def __init__(self, *, read_only: bool = False) -> None:
-        self.folder = home_folder()
-        self.settings = Settings()
-        self.saved: Save | None = None  # the game in the save file
-        self.unsaved = False  # whether the game being played is missing from that file
-        self.put_aside: Path | None = None  # where an unfinished game went to make room for a new one
+    def __init__(self, folder: Path, *, read_only: bool = False) -> None:
+        self.folder, self.read_only = folder, read_only
+        self.troubles: dict[Path, str] = {}  # the files whose last change failed, and why
         self._notices: list[str] = []
-        self._lock = filelock.FileLock(self.folder / "lock", blocking=False, thread_local=False)
-        self._read_only = read_only  # also once another game turns out to have the folder
-        self._unmovable: set[str] = set()  # bad files that could not be set aside
-        self._last_trouble = ""
-
-    def __enter__(self) -> Self:
-        self._attempt(self._sweep)
-        self.settings = self._load(Settings, SETTINGS) or Settings()
-        if not (self._read_only or self._lock.is_locked):  # a read-only game can still be continued
-            self.saved = self._load(Save, SAVE)
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._lock.release(force=True)
-
-    @property
-    def writable(self) -> bool:
-        return self._lock.is_locked
+        self._left_alone: set[Path] = set()
+        self._lock = filelock.FileLock(folder / LOCKS / "_folder", timeout=_LOCK_SECONDS)
+        self._unsaved_changes: list[SettingsChange] = []
+        if not read_only:
+            self._remove_old_drafts()
+        self.settings = self.load(folder / SETTINGS, Settings.read) or Settings()
 
     def take_notices(self) -> list[str]:
         """Return what the player has not yet been told."""
@@ -70,109 +52,91 @@ class SaveStore:
         return notices
 
     def statistics(self) -> Statistics:
-        return self._load(Statistics, STATISTICS) or Statistics()
+        return self.load(self.folder / STATISTICS, Statistics.read) or Statistics()
 
-    def save_settings(self, settings: Settings) -> None:
-        self.settings = settings
-        self._attempt(lambda: self._write(settings, SETTINGS))
+    def count(self, result: Result) -> None:
+        self._update(STATISTICS, Statistics, lambda statistics: statistics.including(result))
 
-    def saved_game(self) -> Game | None:
-        """Rebuild the saved game. One whose moves are impossible is set aside."""
-        if self.saved:
-            try:
-                return rebuild(self.saved, self.folder / SAVE)
-            except FileError as error:
-                self.saved = None
-                self._set_aside(SAVE, error)
-        return None
+    def change_settings(self, change: SettingsChange) -> None:
+        """Make the change to the settings as they are stored now, so that another window's are kept."""
 
-    def autosave(self, game: Game) -> None:
-        """Save the game, now and after each change. A finished one is counted and archived."""
-        game.on_change = self.autosave
-        self.unsaved = not self._attempt(lambda: self._save(game))
+        def changed(stored: Settings) -> Settings:
+            for unsaved in self._unsaved_changes:
+                with contextlib.suppress(HeartsError):  # a name that another window has given away
+                    stored = unsaved(stored)
+            return stored
 
-    def _save(self, game: Game) -> None:
-        if self.saved and self.saved.id != game.id and (previous := self.saved_game()):
-            archived = self._archive(previous)
-            self.put_aside = None if previous.over else archived
-        save = game.to_save()
-        self._write(save, SAVE)
-        self.saved = save
-        if game.over:
-            self._archive(game)
+        def save() -> None:
+            self.settings = self._update(SETTINGS, Settings, changed)
+            self._unsaved_changes = []
 
-    def _archive(self, game: Game) -> Path:
-        """Move the save to the past games. It is counted first, so that a kill at any point loses nothing."""
-        if game.over and game.counts:
-            result = Result.of(game.to_save(), game.finished_hands)
-            self._write(self.statistics().including(result), STATISTICS)
-        path = self.folder / GAMES / f"{game.id}.json"
-        path.parent.mkdir(exist_ok=True)
-        (self.folder / SAVE).replace(path)
-        self.saved = None
-        return path
+        self.settings = change(self.settings)
+        self._unsaved_changes.append(change)
+        self.attempt(self.folder / SETTINGS, save)
 
-    def _attempt(self, change: Callable[[], None]) -> bool:
-        """Change the folder if that is possible, or else say once why not."""
-        if self._read_only:
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other windows out between reading a file and writing it."""
+        (self.folder / LOCKS).mkdir(parents=True, exist_ok=True)
+        with self._lock:
+            yield
+
+    def attempt(self, path: Path, change: Callable[[], None]) -> bool:
+        """Change a file if that is possible, or else say once why not."""
+        if self.read_only:
             return False
         try:
-            if not self._lock.is_locked:
-                self.folder.mkdir(parents=True, exist_ok=True)
-                self._lock.acquire()
-                self.saved = self._load(Save, SAVE)
             change()
-        except filelock.Timeout:
-            self._read_only = True
-            self._notices.append(
-                "Another game of Hearts is open, and it keeps the save. You can play here, "
-                "but this window will save no game, setting or statistics."
-            )
         except (FileError, OSError) as error:
-            cause = getattr(error, "strerror", None) or str(error).rpartition(": ")[2]
-            if cause != self._last_trouble:
+            cause = getattr(error, "strerror", None) or str(error).rpartition(": ")[2].removesuffix(".")
+            if cause not in self.troubles.values():
                 self._notices.append(
                     f"Cannot save in {self.folder}: {cause}. What was saved before is unharmed. "
                     "You can play on, and saving is tried again after every card."
                 )
-            self._last_trouble = cause
-        else:
-            self._last_trouble = ""
-            return True
-        return False
+            self.troubles[path] = cause
+            return False
+        self.troubles.pop(path, None)
+        return True
 
-    def _sweep(self) -> None:
-        """Remove the drafts that a killed game left behind."""
-        drafts = [f".{name}.*.part" for name in (SAVE, SETTINGS, STATISTICS)]
-        for pattern in (*drafts, f"{VERDICTS}/.*.part"):
-            for draft in self.folder.glob(pattern):
-                draft.unlink()
-
-    def _write(self, document: Document, name: str) -> None:
-        if name in self._unmovable and os.path.lexists(self.folder / name):
-            raise FileError(f"{name} cannot be used or moved, and will not be overwritten")
-        self._unmovable.discard(name)
-        document.write(self.folder / name)
-
-    def _load(self, kind: type[_Stored], name: str) -> _Stored | None:
-        if not os.path.lexists(self.folder / name):
-            return None
+    def load(self, path: Path, read: Callable[[Path], _Read], stem: str = "") -> _Read | None:
+        """Read a file if it is there. One that cannot be used is set aside, under a name made of `stem`."""
         try:
-            return kind.read(self.folder / name)
+            return read(path) if os.path.lexists(path) else None
         except FileError as error:
-            self._set_aside(name, error)
-            return None
+            notice = f"{error}. It is left as it is."
+        if not self.read_only:
+            with contextlib.suppress(OSError), self.locked():
+                try:
+                    return read(path) if os.path.lexists(path) else None  # another window may have mended it
+                except FileError as error:
+                    self._set_aside(path, stem or path.stem, error)
+                    return None
+        if path not in self._left_alone:
+            self._left_alone.add(path)
+            self._notices.append(notice)
+        return None
 
-    def _set_aside(self, name: str, error: FileError) -> None:
-        path, newer = self.folder / name, isinstance(error, NewerFileError)
-        stems = (f"{path.stem}-{'newer' if newer else 'damaged'}-{n}" for n in itertools.count(1))
-        aside = next(place for place in map(path.with_stem, stems) if not os.path.lexists(place))
-        if self._lock.is_locked:
-            with contextlib.suppress(OSError):
-                path.rename(aside)
-                advice = f" To use it, upgrade and rename it to {name}." if newer else ""
-                self._notices.append(f"{error}. It is kept in that folder as {aside.name}.{advice}")
-                return
-        if name not in self._unmovable:
-            self._unmovable.add(name)
-            self._notices.append(f"{error}. It is left as it is.")
+    def _set_aside(self, path: Path, stem: str, error: FileError) -> None:
+        kind = "newer" if isinstance(error, NewerFileError) else "damaged"
+        places = (self.folder / f"{stem}-{kind}-{number}.json" for number in itertools.count(1))
+        aside = path.rename(next(place for place in places if not os.path.lexists(place)))
+        advice = f" To use it, upgrade and rename it to {stem}.json." if kind == "newer" else ""
+        self._notices.append(f"{error}. It is kept in {self.folder} as {aside.name}.{advice}")
+
+    def _update(self, name: str, kind: type[_Stored], change: Callable[[_Stored], _Stored]) -> _Stored:
+        path = self.folder / name
+        with self.locked():
+            stored = self.load(path, kind.read)
+            if stored is None and os.path.lexists(path):
+                raise FileError(f"{name} cannot be used or moved, and will not be overwritten")
+            changed = change(stored or kind())
+            changed.write(path)
+        return changed
+
+    def _remove_old_drafts(self) -> None:
+        for pattern in (".*.json.*.part", f"{GAMES}/.*.part", f"{VERDICTS}/.*.part"):
+            for draft in self.folder.glob(pattern):
+                with contextlib.suppress(OSError):
+                    if time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
+                        draft.unlink()

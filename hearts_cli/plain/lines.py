@@ -7,7 +7,7 @@ from contextvars import ContextVar
 
 from hearts_cli.console import printable
 from hearts_cli.game.formats.settings import Settings, in_suit_order
-from hearts_cli.game.store import SaveStore
+from hearts_cli.game.store import Store
 from hearts_cli.game.words import with_names
 from hearts_env import IllegalMoveError, InvalidCardError
 from hearts_env.cards import SUIT_LETTERS, SUIT_SYMBOLS, Card, card_names, parse_card
@@ -15,7 +15,7 @@ from hearts_env.checks import short_repr
 
 MAX_LINE = 200
 _AS_TYPED = str.maketrans(dict(zip(SUIT_SYMBOLS, SUIT_LETTERS, strict=True)) | {"±": "+/-"})
-_STORE: ContextVar[SaveStore | None] = ContextVar("store", default=None)
+_STORE: ContextVar[Store | None] = ContextVar("store", default=None)
 
 
 class Quit(Exception):
@@ -23,7 +23,7 @@ class Quit(Exception):
 
 
 @contextlib.contextmanager
-def styled_by(store: SaveStore) -> Iterator[None]:
+def styled_by(store: Store) -> Iterator[None]:
     """Within the block, use the names and the suit order in the player's settings."""
     token = _STORE.set(store)
     try:

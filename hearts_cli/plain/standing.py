@@ -53,7 +53,7 @@ def tell_games(files: Sequence[Path], page: int) -> None:
         except FileError as error:
             tell(f"{number:4}. {error}")
     more = f", or history {page + 2} for older ones" * (len(files) > first + GAMES_A_PAGE)
-    tell(f"Type game and a number to open one{more}.")
+    tell(f"Type game and a number to open one, continue and a number to go on with one{more}.")
 
 
 def tell_game(game: History, journal: Journal) -> None:

@@ -3,6 +3,7 @@
 import contextlib
 import sys
 from collections.abc import Callable
+from pathlib import Path
 
 from hearts_cli.coach.example import typical_example
 from hearts_cli.coach.notes import Note
@@ -10,9 +11,10 @@ from hearts_cli.coach.progress.drill import ALL_SOLVED, NO_PUZZLES, Drill
 from hearts_cli.coach.progress.journal import Journal
 from hearts_cli.coach.search import Coach
 from hearts_cli.game import words
-from hearts_cli.game.history import History, game_files, read_game
+from hearts_cli.game.game_files import game_paths
+from hearts_cli.game.history import History, read_game
 from hearts_cli.game.positions.codes import code_of
-from hearts_cli.game.store import SaveStore
+from hearts_cli.game.store import Store
 from hearts_cli.plain import coaching, standing
 from hearts_cli.plain.dialogue import Commands, checked_choice, obey, replay
 from hearts_cli.plain.lines import Quit, parse_number, read_line, styled_by, tell
@@ -110,13 +112,16 @@ class StudyInGame(Study):
         tell("", "Back to your game.")
 
     def _history(self, typed: str) -> None:
-        files = game_files()
+        files = game_paths(self._journal.store.folder)
         standing.tell_games(files, parse_number(typed, "page", -(-len(files) // standing.GAMES_A_PAGE), 0))
 
-    def _game(self, typed: str) -> None:
-        if not (files := game_files()):
+    def game_path(self, typed: str) -> Path:
+        if not (files := game_paths(self._journal.store.folder)):
             raise IllegalMoveError("there is no saved game")
-        game = read_game(files[parse_number(typed, "game", len(files), 0)])
+        return files[parse_number(typed, "game", len(files), 0)]
+
+    def _game(self, typed: str) -> None:
+        game = read_game(self.game_path(typed))
         standing.tell_game(game, self._journal)
         if game.hands:
             self._judge(game)
@@ -149,10 +154,10 @@ class StudyInGame(Study):
                 tell(words.sentence(error))
 
 
-def review(store: SaveStore, history: History, *, replay_first: bool) -> None:
+def review(store: Store, history: History, *, replay_first: bool) -> None:
     """Print one hand's review and, at a terminal, take questions about it."""
     with styled_by(store), contextlib.suppress(KeyboardInterrupt):
-        study = Study(Journal(), lambda: history)
+        study = Study(Journal(store), lambda: history)
         if replay_first and history.tables[history.start].hand_over:
             replay(history.replay(history.start))
         else:

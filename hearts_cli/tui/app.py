@@ -4,7 +4,9 @@ The table and the coach need the engine's kernels and the bots, which are slow t
 background, so that the home screen does not wait for them.
 """
 
+import contextlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import ClassVar
 
 from textual import work
@@ -20,14 +22,15 @@ from hearts_cli.coach.progress.drill import NO_PUZZLES, Drill
 from hearts_cli.coach.progress.journal import Journal
 from hearts_cli.coach.progress.rating import progress_of
 from hearts_cli.game import words
-from hearts_cli.game.formats.saves import Save
+from hearts_cli.game.game_files import GameFile
 from hearts_cli.game.history import History
 from hearts_cli.game.launch_options import LaunchOptions
 from hearts_cli.game.levels import bot_title
+from hearts_cli.game.lobby import Lobby
 from hearts_cli.game.loop import TurnLoop
 from hearts_cli.game.opponents import MissingOpponentError
 from hearts_cli.game.session import Game, Session
-from hearts_cli.game.store import SaveStore
+from hearts_cli.game.store import Store
 from hearts_cli.tui import warm_up
 from hearts_cli.tui.base_app import BaseApp
 from hearts_cli.tui.dialogs import Dialog
@@ -53,11 +56,10 @@ class HeartsApp(BaseApp):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (NARROW, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
-    def __init__(self, store: SaveStore, options: LaunchOptions) -> None:
-        super().__init__(store, options)
-        self.game: Game | None = None  # the one played last, which may be ahead of the save
+    def __init__(self, lobby: Lobby) -> None:
+        super().__init__(lobby)
         self._opening = False
-        self.journal = Journal(lambda: store.writable)
+        self.journal = Journal(lobby.store)
         self._judge = BackgroundJudge(self.journal)
 
     def on_ready(self) -> None:
@@ -78,7 +80,7 @@ class HeartsApp(BaseApp):
         return self._judge.running
 
     def judge_hands(self, first: History | None = None) -> None:
-        if self.store.writable:  # or else the work would be thrown away
+        if not self.store.read_only:  # or else the work would be thrown away
             self._judge.wake(first)
 
     @work(group="warm-up", exit_on_error=False)  # a fault will show again, where it can be explained
@@ -87,25 +89,11 @@ class HeartsApp(BaseApp):
             await self.run_in_thread(step)
         self.judge_hands()
 
-    @property
-    def has_played(self) -> bool:
-        return self.game is not None
+    def new_game(self, instead_of: GameFile | None = None) -> None:
+        self.open_table(lambda: self.lobby.new_game(instead_of))
 
-    def unfinished(self) -> Save | None:
-        if self.game:
-            return None if self.game.over else self.game.to_save()
-        return self.store.saved
-
-    def new_game(self) -> None:
-        self.open_table(lambda: Game(self.launch_options.new_save(self.settings)))
-
-    def continue_game(self) -> None:
-        def resume(save: Save) -> Game | None:
-            self.launch_options.resume(save)
-            return self.game or self.store.saved_game()
-
-        if save := self.unfinished():
-            self.open_table(lambda: resume(save))
+    def continue_game(self, path: Path) -> None:
+        self.open_table(lambda: self.lobby.saved_game(path))
 
     def open_table(self, make: Callable[[], Session | None]) -> None:
         self._open_table(make)
@@ -121,13 +109,13 @@ class HeartsApp(BaseApp):
             await self.run_in_thread(warm_up.engine)
             if session := make():
                 loop = await self.run_in_thread(lambda: TurnLoop(session))
-                if self.screen is not origin:  # the player has gone elsewhere meanwhile
-                    loop.close()
-                else:
-                    if isinstance(session, Game):
-                        self.game = session
-                        self.store.autosave(session)
-                    self.push_screen(TableScreen(loop), self._after_table)
+                with contextlib.ExitStack() as unless_shown:
+                    unless_shown.callback(loop.close)
+                    if self.screen is origin:  # or else the player has gone elsewhere meanwhile
+                        if isinstance(session, Game):
+                            self.lobby.begin(session)
+                        self.push_screen(TableScreen(loop), self._after_table)
+                        unless_shown.pop_all()
         except MissingOpponentError as error:
             assert session
             self._offer_another(session, error)
@@ -142,7 +130,7 @@ class HeartsApp(BaseApp):
     def _offer_another(self, session: Session, error: MissingOpponentError) -> None:
         def answered(choice: str | None) -> None:
             if choice == "New game":
-                self.new_game()
+                self.new_game(self.lobby.offer())
             elif choice == "Other opponent":
                 levels = [level.capitalize() for level in LEVELS]
                 question = f"Who takes the place of {bot_title(error.name)}?"
@@ -150,12 +138,10 @@ class HeartsApp(BaseApp):
 
         def seat(level: str | None) -> None:
             if level:
-                session.replace_opponent(error.name, level.lower())
-                self.save_settings(self.settings.replacing(error.name, level.lower()))
+                self.lobby.replace_opponent(session, error.name, level.lower())
                 self.open_table(lambda: session)
 
-        saved = self.unfinished()
-        resuming = isinstance(session, Game) and saved is not None and saved.id == session.id
+        resuming = session is self.lobby.game or self.lobby.is_resumed(session)
         text = words.sentence(error) + f"\n\n{words.OTHER_OPPONENT}" * resuming
         buttons = ["Other opponent", *["New game"] * resuming, "Cancel"]
         self.push_screen(Dialog("The game cannot start", text, buttons), answered)
@@ -177,7 +163,11 @@ class HeartsApp(BaseApp):
             self.notify("There is no other choice to compare.")
 
     def open_study(self, subject: str) -> None:
-        self._when_ready(lambda: self.push_screen(self._study_screen(subject)))
+        def answered(path: str | None) -> None:
+            if path and subject == "history":
+                self.continue_game(Path(path))
+
+        self._when_ready(lambda: self.push_screen(self._study_screen(subject), answered))
 
     def _study_screen(self, subject: str) -> Screen[str]:
         if subject == "history":
@@ -217,8 +207,8 @@ class HeartsApp(BaseApp):
 class ReviewApp(HeartsApp):
     """Opens on a review, and ends with it."""
 
-    def __init__(self, store: SaveStore, history: History, *, replay: bool = False) -> None:
-        super().__init__(store, LaunchOptions())
+    def __init__(self, store: Store, history: History, *, replay: bool = False) -> None:
+        super().__init__(Lobby(store, LaunchOptions()))
         self._history, self._replay = history, replay
 
     def begin(self) -> None:

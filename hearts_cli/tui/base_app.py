@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from textual.app import App
@@ -12,12 +13,12 @@ from textual.filter import LineFilter
 from textual.theme import Theme
 
 from hearts_cli.game import words
-from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.formats.settings import Settings
-from hearts_cli.game.launch_options import LaunchOptions
+from hearts_cli.game.game_files import GameFile
+from hearts_cli.game.lobby import Lobby
 from hearts_cli.game.positions.codes import code_of
 from hearts_cli.game.session import Session
-from hearts_cli.game.store import SaveStore
+from hearts_cli.game.store import SettingsChange
 from hearts_cli.tui.dialogs import Dialog
 from hearts_cli.tui.drawing.look import BACKS, CORAL, FELTS, GOLD, WHITE, AsciiFilter, Look
 from hearts_env import Rules, Table
@@ -33,10 +34,10 @@ _Result = TypeVar("_Result")
 class BaseApp(App[None]):
     """The settings, the look, notices and background jobs. `HeartsApp` fills in the navigation."""
 
-    def __init__(self, store: SaveStore, options: LaunchOptions) -> None:
+    def __init__(self, lobby: Lobby) -> None:
         # With its ANSI colours on, Textual answers NO_COLOR with no colour at all, and not with greys.
         super().__init__(ansi_color="NO_COLOR" in os.environ)
-        self.store, self.launch_options = store, options
+        self.lobby, self.store, self.launch_options = lobby, lobby.store, lobby.options
         self._threads = ThreadPoolExecutor(thread_name_prefix="job")
         self._jobs: set[Future[object]] = set()
         self._ascii_filter = AsciiFilter()
@@ -57,8 +58,8 @@ class BaseApp(App[None]):
         future.add_done_callback(self._jobs.discard)
         return await asyncio.wrap_future(future)
 
-    def save_settings(self, settings: Settings) -> None:
-        self.store.save_settings(settings)
+    def change_settings(self, change: SettingsChange) -> None:
+        self.store.change_settings(change)
         self.look = self._apply_look()
         self.show_notices()
 
@@ -96,19 +97,10 @@ class BaseApp(App[None]):
         copied = "It is on your clipboard, if this terminal allows that."
         self.push_screen(Dialog("Share this hand", f"{words.sharing(code)} {copied}", classes="wide"))
 
-    @property
-    def has_played(self) -> bool:
-        """Whether a game has been opened in this run."""
+    def new_game(self, instead_of: GameFile | None = None) -> None:
         raise NotImplementedError
 
-    def unfinished(self) -> Save | None:
-        """Return the game that Continue would open."""
-        raise NotImplementedError
-
-    def new_game(self) -> None:
-        raise NotImplementedError
-
-    def continue_game(self) -> None:
+    def continue_game(self, path: Path) -> None:
         raise NotImplementedError
 
     def open_table(self, make: Callable[[], Session | None]) -> None:

@@ -4,19 +4,19 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from hearts_cli.game.launch_options import LaunchOptions
-from hearts_cli.game.store import SaveStore
+from hearts_cli.game.lobby import Lobby
+from hearts_cli.game.store import Store
 from hearts_cli.tui.app import HeartsApp, ReviewApp
 
 if TYPE_CHECKING:
     from hearts_cli.game.history import History
 
 
-def run_game(store: SaveStore, options: LaunchOptions) -> None:
-    _run(HeartsApp(store, options))
+def run_game(lobby: Lobby) -> None:
+    _run(HeartsApp(lobby))
 
 
-def run_review(store: SaveStore, history: "History", *, replay: bool) -> None:
+def run_review(store: Store, history: "History", *, replay: bool) -> None:
     _run(ReviewApp(store, history, replay=replay))
 
 

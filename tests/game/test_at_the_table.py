@@ -13,14 +13,24 @@ from hearts_cli.game.history import History
 from hearts_cli.game.launch_options import LaunchOptions
 from hearts_cli.game.levels import bot_title, canonical_name
 from hearts_cli.game.positions.codes import code_of
-from hearts_cli.game.store import SaveStore
 from hearts_cli.tui.app import ReviewApp
 from hearts_cli.tui.drawing.look import BACKS
 from hearts_env import HeartsError, Rules, records
 from hearts_env.cards import card_names
 from hearts_env.records import open_spiel
 from hearts_env.rules import CHOICES
-from sessions import Player, continuing, hand_over, mid_trick, new_game, play_on, playing, put_in_save
+from sessions import (
+    Player,
+    continuing,
+    hand_over,
+    last_save,
+    mid_trick,
+    new_game,
+    play_on,
+    playing,
+    put_in_save,
+    window,
+)
 
 CLOSING = """
 class Bot:
@@ -36,7 +46,7 @@ class Bot:
 def test_an_undo_is_confirmed_and_takes_the_game_out_of_the_statistics(hearts, hearts_home):
     game = put_in_save(play_on(new_game(), mid_trick))
     assert "will not count" in hearts("play", typed=["undo", "undo"])
-    undone = Save.read(hearts_home / "save.json")
+    undone = last_save()
     assert (undone.counts, len(undone.hands[-1]) < len(game.to_save().hands[-1])) == (False, True)
     assert "Game over" in hearts("play", typed=["undo"] * 9, plays=True)
     assert "No finished games" in hearts("stats")
@@ -49,10 +59,10 @@ async def test_undo_the_score_sheet_and_the_house_rules_on_the_full_screen():
         await player.press("c")
         assert player.text.split("Total")[1].split()[:4] == list(map(str, game.table.scores))
         await player.press("escape", "u", "escape")
-        assert player.app.game.table.actions == game.table.actions
+        assert player.app.lobby.game.table.actions == game.table.actions
         await player.press("u", "enter")
         await player.sees("Not counted")
-        assert len(player.app.game.table.actions) < len(game.table.actions)
+        assert len(player.app.lobby.game.table.actions) < len(game.table.actions)
 
 
 def test_every_house_rule_has_its_words():
@@ -101,15 +111,15 @@ def orphan(tmp_path):
 def test_the_plain_game_offers_a_way_on_when_a_policy_is_gone(hearts, hearts_home, orphan):
     Settings(opponents=orphan.opponents).write(hearts_home / "settings.json")
     assert "Type another opponent" in hearts("play", typed=["what"])
-    assert Save.read(hearts_home / "save.json") == orphan.to_save()
+    assert last_save() == orphan.to_save()
     assert "Play one of" in hearts("play", typed=["Easy"])
-    going_on = Save.read(hearts_home / "save.json")
+    going_on = last_save()
     assert (going_on.hands, going_on.opponents, going_on.counts) == (
         orphan.to_save().hands,
         ("easy",) * 3,
         False,
     )
-    put_in_save(orphan)
+    orphan.to_save().write(hearts_home / "save.json")
     assert "unfinished game is kept as" in hearts("play", typed=["new"])
 
 
@@ -119,7 +129,7 @@ async def test_the_full_screen_offers_another_opponent(orphan):
         await player.click("Other opponent")
         await player.click("Easy")
         await player.reaches("TableScreen")
-        assert (player.app.game.opponents, player.app.game.id) == (("easy",) * 3, orphan.id)
+        assert (player.app.lobby.game.opponents, player.app.lobby.game.id) == (("easy",) * 3, orphan.id)
 
 
 async def test_a_users_bot_is_closed_by_both_faces(hearts, tmp_path):
@@ -176,8 +186,8 @@ def test_review_takes_trajectories_and_plays_a_deal_first(hearts, tmp_path):
 async def test_a_shared_hand_shows_no_hidden_card_while_it_is_dealt(monkeypatch):
     hand, ready = play_on(new_game(), hand_over).table, threading.Event()
     monkeypatch.setattr("hearts_cli.tui.warm_up.engine", lambda: ready.wait(60))
-    with SaveStore(read_only=True) as store:
-        async with ReviewApp(store, History.shared(code_of(hand)), replay=True).run_test() as pilot:
+    with window(read_only=True) as lobby:
+        async with ReviewApp(lobby.store, History.shared(code_of(hand)), replay=True).run_test() as pilot:
             player = Player(pilot)
             await pilot.pause()
             waiting = player.text.split()

@@ -3,18 +3,27 @@ import shutil
 
 import pytest
 
-from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.history import latest_history
+from hearts_cli.game.store import home_folder
 from hearts_env import records
 from hearts_env.cards import card_names
-from sessions import SAMPLES, hand_over, mid_trick, new_game, play_on, put_in_save
+from sessions import (
+    SAMPLES,
+    contents,
+    hand_over,
+    last_save,
+    mid_trick,
+    new_game,
+    play_on,
+    put_in_save,
+)
 
 
 def test_a_whole_game_is_played_counted_and_reviewed(hearts):
     assert "No finished games" in hearts("stats")
     assert "no finished hand" in hearts("review", status=1)
     text = hearts("play", "--level", " Easy", "--rules", "small", "--seed", 987654, plays=True)
-    last = latest_history().hands[-1].table
+    last = latest_history(home_folder()).hands[-1].table
     assert f"Totals: You {last.scores[0]}, West {last.scores[1]}" in text
     assert text.index("987654") > text.index("Game over.")
     assert text.isascii()
@@ -47,7 +56,7 @@ def test_nonsense_and_the_end_of_input_change_nothing(hearts, hearts_home):
     assert "987654" not in text
     for phrase in ("Continuing", "one card at a time", "Last trick", "Expert would play", "is saved"):
         assert phrase in text
-    assert Save.read(hearts_home / "save.json") == game.to_save()
+    assert last_save() == game.to_save()
 
 
 def test_half_a_pass_is_remembered(hearts):
@@ -62,10 +71,11 @@ def test_half_a_pass_is_remembered(hearts):
 def test_a_replay_stays_out_of_the_save_and_the_statistics(hearts, hearts_home):
     game = put_in_save(play_on(new_game(seed=987654), hand_over))
     assert "987654" not in hearts("review")
+    before = contents(hearts_home)
     text = hearts("review", "--replay", typed=["undo"], plays=True)
     assert "nothing to undo" in text
     assert f"and {game.table.points[0]} the first time" in text
-    assert [path.name for path in hearts_home.iterdir()] == ["save.json"]
+    assert contents(hearts_home) == before
     assert "Back to your game" in hearts("play", typed=["replay", "quit"])
 
 

@@ -14,11 +14,10 @@ from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.formats.settings import Settings
 from hearts_cli.game.formats.statistics import Result, Statistics
 from hearts_cli.game.session import Game
-from hearts_cli.game.store import SaveStore
 from hearts_env import FileError
 from hearts_env.options import MAX_GAME_HANDS
 from rigging import random_rules
-from sessions import SAMPLES, hand_over, new_game, play_on
+from sessions import SAMPLES, hand_over, new_game, play_on, window
 
 LETTERS = 'aZ 猫é🂡"\\\n\x1b[%\u2028\udc80\udcff'
 
@@ -88,10 +87,10 @@ def test_every_versions_sample_keeps_all_that_it_holds(kind, name, versions, tmp
 def test_unlike_rules_are_kept_apart_and_old_results_stay(hearts_home):
     hearts_home.mkdir()
     shutil.copy(SAMPLES / "game-statistics-v1.json", hearts_home / "statistics.json")
-    with SaveStore() as store:
+    with window() as lobby:
         for rules in ({"target": 1}, {"preset": "omnibus", "target": 1}, {"target": 1}):
-            store.autosave(play_on(new_game(rules, "low")))
-        groups = [(summary.heading, len(summary.results)) for summary in store.statistics().by_level()]
+            lobby.begin(play_on(new_game(rules, "low")))
+        groups = [(summary.heading, len(summary.results)) for summary in lobby.store.statistics().by_level()]
     assert groups == [
         ("Custom rules: game to 1", 2),
         ("Custom rules: J♦ is -10, game to 1", 1),

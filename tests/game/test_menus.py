@@ -4,11 +4,20 @@ import shutil
 from hearts_agents.loading import policy_path
 from hearts_agents.registry import LEVELS
 from hearts_cli.game.formats.settings import Settings
-from hearts_cli.game.store import SaveStore
 from hearts_cli.tui.drawing.look import BACKS, FELTS
 from hearts_cli.tui.screens.setting_rows import opponent_rows, rule_rows
 from hearts_env import Rules
-from sessions import SAMPLES, continuing, mid_trick, new_game, play_on, playing, put_in_save
+from sessions import (
+    SAMPLES,
+    continuing,
+    last_save,
+    mid_trick,
+    new_game,
+    play_on,
+    playing,
+    put_in_save,
+    window,
+)
 
 
 def test_the_settings_offer_every_level_rule_and_colour():
@@ -17,7 +26,8 @@ def test_the_settings_offer_every_level_rule_and_colour():
     assert len(set(FELTS.values())) == 10
     settings = Settings()
     for index in range(1, len(rule_rows(settings))):
-        settings = rule_rows(settings)[index].stepped(1)
+        row = rule_rows(settings)[index]
+        settings = row.apply(settings, row.stepped(1))
     assert all(getattr(settings.rules, field.name) != field.default for field in dataclasses.fields(Rules))
 
 
@@ -33,13 +43,13 @@ async def test_settings_are_remembered_and_rules_wait_for_the_next_game():
         await player.click("Green")
         await player.press("escape")
         assert player.style_at(0, 3).bgcolor.name == FELTS["forest"]
-        assert player.app.game.table.rules == Rules()
+        assert player.app.lobby.game.table.rules == Rules()
     async with playing() as player:
         assert player.app.settings.table_colour == "forest"
         await player.press("n", "enter")
         await player.reaches("TableScreen")
-        assert player.app.game.table.rules == Rules(deck="small", target=42)
-        assert player.app.game.opponents == ("easy", "hard", "hard")
+        assert player.app.lobby.game.table.rules == Rules(deck="small", target=42)
+        assert player.app.lobby.game.opponents == ("easy", "hard", "hard")
 
 
 async def test_an_exported_file_is_checked_and_seated(tmp_path):
@@ -55,13 +65,13 @@ async def test_an_exported_file_is_checked_and_seated(tmp_path):
         await player.reaches("SettingsScreen")
         await player.press("escape", "n")
         await player.reaches("TableScreen")
-        assert player.app.game.opponents == (str(path),) * 3
+        assert player.app.lobby.game.opponents == (str(path),) * 3
         assert "[red]猫" in player.text
         assert {strip.cell_length for strip in player.strips} == {80}
         path.unlink()
         await player.press("escape", "enter")
         await player.sees("The game cannot start")
-        assert player.app.unfinished()
+        assert player.app.lobby.offer()
 
 
 async def test_the_guide_and_the_statistics_open_from_home(hearts_home):
@@ -80,18 +90,35 @@ async def test_the_guide_and_the_statistics_open_from_home(hearts_home):
 
 
 async def test_a_damaged_save_is_explained_on_the_home_screen(hearts_home):
-    put_in_save(new_game())
-    (hearts_home / "save.json").write_text("{")
+    game = put_in_save(new_game())
+    (hearts_home / "games" / f"{game.id}.json").write_text("{")
     async with playing() as player:
         await player.sees("save-damaged-1.json")
         await player.press("enter")
         await player.sees("no saved game")
 
 
-async def test_a_second_window_says_that_it_does_not_save():
-    put_in_save(play_on(new_game(), mid_trick))
-    with SaveStore():
+async def test_a_second_window_saves_its_own_game_and_leaves_the_first_alone():
+    with window() as first:
+        first.begin(theirs := play_on(new_game(), mid_trick))
         async with playing() as player:
-            await player.sees("Another game of Hearts is open")
+            await player.sees("no saved game")
+            await player.press("i", "c")
+            await player.sees("open in another window")
             await player.press("enter", "n")
-            await player.sees("Not saved")
+            await player.reaches("TableScreen")
+            assert "Not saved" not in player.text
+            assert last_save().id == player.app.lobby.game.id != theirs.id
+
+
+async def test_a_game_that_was_put_aside_goes_on_from_history():
+    old = put_in_save(play_on(new_game(), mid_trick))
+    async with playing() as player:
+        await player.press("n", "enter")
+        await player.reaches("TableScreen")
+        await player.press("escape", "i")
+        await player.sees("Game 1 of 2")
+        await player.press("down")
+        await player.click("C Continue")
+        await player.reaches("TableScreen")
+        assert player.app.lobby.game.to_save() == old.to_save()

@@ -13,34 +13,38 @@ from hearts_cli.coach.progress.rating import Progress, progress_of
 from hearts_cli.coach.search import Coach, decisions
 from hearts_cli.game import history
 from hearts_cli.game.history import latest_history
-from hearts_cli.game.store import SaveStore
+from hearts_cli.game.store import Store, home_folder
 from hearts_env.cards import card_name, card_names
-from sessions import PATIENCE, new_game, play_on, playing
+from sessions import PATIENCE, new_game, play_on, playing, window
+
+
+def journal():
+    return Journal(Store(home_folder()))
 
 
 @pytest.fixture
 def past(monkeypatch):
     """A finished game, in which every choice but the coach's counts as a mistake."""
     monkeypatch.setattr("hearts_cli.coach.advice.is_clear", lambda cost: cost.loss > 0)
-    with SaveStore() as store:
-        store.autosave(play_on(new_game()))
-    return latest_history()
+    with window() as lobby:
+        lobby.begin(play_on(new_game()))
+    return latest_history(home_folder())
 
 
 @pytest.fixture
 def mistakes(past):
-    notes = Journal(lambda: True).judge(past, past.start, Coach())
+    notes = journal().judge(past, past.start, Coach())
     return sorted((note for note in notes if note.is_mistake), key=lambda note: -note.loss)
 
 
 def test_a_kill_during_judging_loses_nothing(past, monkeypatch):
-    first = list(itertools.islice(Journal(lambda: True).judge(past, 0, Coach()), 2))
+    first = list(itertools.islice(journal().judge(past, 0, Coach()), 2))
     asked, verdict_at = [], Coach.verdict_at
     monkeypatch.setattr(Coach, "verdict_at", lambda *call: asked.append(call[2]) or verdict_at(*call))
-    assert not progress_of(Journal())
-    notes = list(Journal(lambda: True).judge(past, 0, Coach()))
+    assert not progress_of(journal())
+    notes = list(journal().judge(past, 0, Coach()))
     assert (notes[:2], asked) == (first, decisions(past.tables[0])[2:])
-    assert progress_of(Journal())[0].loss == pytest.approx(sum(note.loss for note in notes))
+    assert progress_of(journal())[0].loss == pytest.approx(sum(note.loss for note in notes))
 
 
 def test_damaged_verdicts_are_judged_again_and_newer_ones_left_alone(past, hearts_home):
@@ -48,20 +52,20 @@ def test_damaged_verdicts_are_judged_again_and_newer_ones_left_alone(past, heart
     path.parent.mkdir()
     for text, kept in (('{"version": 9}', True), ("{", False)):
         path.write_text(text)
-        assert next(Journal(lambda: True).judge(past, 0, Coach()))
+        assert next(journal().judge(past, 0, Coach()))
         assert (path.read_text() == text) == kept
 
 
 def test_the_latest_hands_are_judged_in_the_background(past, monkeypatch, hearts):
     monkeypatch.setattr(background, "RECENT_HANDS", 1)
-    journal, deadline = Journal(lambda: True), time.monotonic() + PATIENCE
-    with background.BackgroundJudge(journal) as judge:
+    kept, deadline = journal(), time.monotonic() + PATIENCE
+    with background.BackgroundJudge(kept) as judge:
         judge.wake()
-        while not journal.hand(past, past.start).complete and time.monotonic() < deadline:
+        while not kept.hand(past, past.start).complete and time.monotonic() < deadline:
             time.sleep(0.01)
     assert not judge.running
-    assert [hand.number for hand in Journal().game(past.game_id).hands.values()] == [past.start]
-    assert f"{journal.hand(past, past.start).loss:.1f} over your last 1 hand" in hearts("stats")
+    assert [hand.number for hand in journal().game(past.game_id).hands.values()] == [past.start]
+    assert f"{kept.hand(past, past.start).loss:.1f} over your last 1 hand" in hearts("stats")
     monkeypatch.setattr(background, "RECENT_HANDS", 2)
     assert "not yet judged: 1" in hearts("stats")
     assert "over your last 2 hands" in hearts("stats", "--judge")
@@ -100,7 +104,7 @@ def test_a_game_with_an_undo_stays_out_of_the_progress(hearts_home):
         JudgedGame(counts=counts, hands={"x": judged(3 + counts)}).write(
             hearts_home / "verdicts" / f"{name}.json"
         )
-    assert [progress.loss for progress in progress_of(Journal())] == [4]
+    assert [progress.loss for progress in progress_of(journal())] == [4]
 
 
 def test_turning_points_name_what_happened():
@@ -115,14 +119,14 @@ def test_turning_points_name_what_happened():
 
 
 def test_a_mistake_comes_back_until_it_is_put_right(mistakes):
-    worst, drill = mistakes[0], Drill(Journal(lambda: True))
+    worst, drill = mistakes[0], Drill(journal())
     assert [puzzle.step for puzzle in drill.puzzles] == [note.step for note in mistakes]
     assert drill.answer(worst.cards).is_mistake
-    drill = Drill(Journal(lambda: True))
+    drill = Drill(journal())
     assert drill.puzzles[-1].step == worst.step
     drill.puzzles.rotate(1)
     assert not drill.answer(Coach().hint(drill.puzzles[0].view).best).is_mistake
-    assert worst.step not in [puzzle.step for puzzle in Drill(Journal()).puzzles]
+    assert worst.step not in [puzzle.step for puzzle in Drill(journal()).puzzles]
 
 
 def test_the_plain_game_has_history_retries_and_practice(hearts, past, mistakes):

@@ -10,11 +10,10 @@ import time
 
 import pytest
 
-from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.formats.settings import Settings
 from hearts_cli.game.session import Game
 from hearts_env import card_name
-from sessions import PATIENCE, new_game, play_on
+from sessions import PATIENCE, last_save, new_game, play_on
 
 termios = pytest.importorskip("termios")
 
@@ -64,7 +63,7 @@ def test_a_killed_game_resumes_in_mid_pass_and_in_mid_trick(hearts_home):
         terminal.type("", until="no saved game")
         terminal.type(ENTER, until="Choose 3 cards")
         terminal.type(f"{RIGHT} {RIGHT} ", until="Choose 1 more card")
-    assert Game(Save.read(hearts_home / "save.json")).chosen == expected.table.legal[:2]
+    assert Game(last_save()).chosen == expected.table.legal[:2]
 
     play_on(expected, lambda game: game.your_turn and not game.table.passing)
     assert expected.table.trick
@@ -72,9 +71,7 @@ def test_a_killed_game_resumes_in_mid_pass_and_in_mid_trick(hearts_home):
         terminal.type("", until="Hand 1")
         terminal.type(ENTER, until="Choose 1 more card")
         hands = expected.to_save().hands
-        terminal.type(
-            f"{RIGHT * 3} {ENTER}", until=lambda: Save.read(hearts_home / "save.json").hands == hands
-        )
+        terminal.type(f"{RIGHT * 3} {ENTER}", until=lambda: last_save().hands == hands)
 
     with contextlib.closing(Terminal()) as terminal:
         terminal.type("", until="Hand 1")
@@ -83,5 +80,5 @@ def test_a_killed_game_resumes_in_mid_pass_and_in_mid_trick(hearts_home):
             assert card_name(card) in terminal.text
         terminal.type(CTRL_C, until=lambda: terminal.process.poll() is not None)
         assert terminal.process.returncode == 0
-    resumed = Game(Save.read(hearts_home / "save.json"))
+    resumed = Game(last_save())
     assert play_on(resumed).to_save().hands == play_on(expected).to_save().hands

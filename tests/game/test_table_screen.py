@@ -7,15 +7,24 @@ from textual import events
 
 from hearts_agents import BotError
 from hearts_cli.game import words
-from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.history import History
 from hearts_cli.game.opponents import Opponents
-from hearts_cli.game.store import SaveStore
 from hearts_cli.tui.app import ReviewApp
 from hearts_cli.tui.drawing.layout import arrange
 from hearts_cli.tui.drawing.look import BLUE, PAPER
 from hearts_env import card_name
-from sessions import Player, continuing, hand_over, mid_trick, new_game, play_on, playing, put_in_save
+from sessions import (
+    Player,
+    continuing,
+    hand_over,
+    last_save,
+    mid_trick,
+    new_game,
+    play_on,
+    playing,
+    put_in_save,
+    window,
+)
 
 
 def forbidden(game):
@@ -24,14 +33,14 @@ def forbidden(game):
 
 async def test_the_pass_can_be_changed_and_the_cards_received_are_framed_in_blue(hearts_home):
     async with continuing(new_game("standard")) as player:
-        game = player.app.game
+        game = player.app.lobby.game
         held = game.table.hands[0]
         for card in held[:4]:
             await player.click(card_name(card))
         assert "put one back first" in player.text
         for card in (held[0], held[5]):
             await player.click(card_name(card))
-        assert len(Save.read(hearts_home / "save.json").chosen.split()) == 3
+        assert len(last_save().chosen.split()) == 3
         await player.press("P")
         await player.until(lambda: game.your_turn and not game.table.passing)
         await player.press("down")
@@ -52,10 +61,10 @@ async def test_a_dimmed_card_says_why_and_rings_only_with_sound_on(monkeypatch):
         await player.click(name)
         assert "You must follow" in player.text
         assert not bells
-        player.app.save_settings(player.app.settings.changed(sound=True))
+        player.app.change_settings(lambda settings: settings.changed(sound=True))
         await player.click(name)
         assert len(bells) == 1
-        assert player.app.game.table.actions == game.table.actions
+        assert player.app.lobby.game.table.actions == game.table.actions
 
 
 async def test_keys_typed_in_a_burst_act_in_order():
@@ -66,7 +75,7 @@ async def test_keys_typed_in_a_burst_act_in_order():
         for key in (keys[0], "space", keys[1], "space", absent):
             player.app.post_message(events.Key(key, None))
         await player.sees(f"You hold no {absent.upper()}")
-        assert player.app.game.chosen == tuple(by_rank[key] for key in keys)
+        assert player.app.lobby.game.chosen == tuple(by_rank[key] for key in keys)
         assert player.app.screen.cursor is None
 
 
@@ -94,7 +103,7 @@ async def test_a_resize_in_mid_trick_keeps_everything_in_sight():
             assert f"Led {card_name(table.trick[0].card)}" in player.text
             assert not any(card_name(card) in player.text for hand in table.hands[1:] for card in hand)
         await player.press("enter")
-        assert (0, table.legal[0]) in player.app.game.table.plays
+        assert (0, table.legal[0]) in player.app.lobby.game.table.plays
 
 
 @pytest.mark.parametrize("revealed", [False, True])
@@ -141,10 +150,10 @@ async def test_the_screen_answers_while_a_bot_thinks(monkeypatch):
         await player.sees("Opponents")
         release.set()
         await player.until(lambda: not player.app.has_running_jobs)
-        assert player.app.game.table.actions == game.table.actions  # the bots wait for the player
+        assert player.app.lobby.game.table.actions == game.table.actions  # the bots wait for the player
         await player.press("escape")
         await player.sees("Your")
-        assert player.app.game.your_turn
+        assert player.app.lobby.game.your_turn
 
 
 async def test_a_failing_bot_stops_the_game_and_keeps_the_save(monkeypatch, hearts_home):
@@ -159,7 +168,7 @@ async def test_a_failing_bot_stops_the_game_and_keeps_the_save(monkeypatch, hear
         await player.sees(r"The bot '[bold]\x1b[2J' broke")
         await player.press("enter")
         await player.reaches("HomeScreen")
-    assert Save.read(hearts_home / "save.json") == game.to_save()
+    assert last_save() == game.to_save()
 
 
 async def test_ascii_cards_make_every_screen_ascii():
@@ -203,13 +212,13 @@ async def test_a_hand_is_reviewed_and_replayed_without_touching_the_game(hearts_
         await player.press("escape")
         await player.reaches("ReviewScreen")
         assert not player.app.store.statistics().results
-    assert Save.read(hearts_home / "save.json") == game.to_save()
+    assert last_save() == game.to_save()
 
 
 async def test_the_review_command_moves_between_hands_and_writes_nothing(hearts_home):
     history = History.of(play_on(new_game()))
-    with SaveStore(read_only=True) as store:
-        async with ReviewApp(store, history).run_test() as pilot:
+    with window(read_only=True) as lobby:
+        async with ReviewApp(lobby.store, history).run_test() as pilot:
             player = Player(pilot)
             await player.press("end")
             await player.sees("The seed was 1")

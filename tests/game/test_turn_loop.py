@@ -8,14 +8,12 @@ import pytest
 
 import hearts_cli
 from hearts_cli.game.events import BotTurn, CardPassed, CardPlayed, HandOver, PassReceived, YourTurn
-from hearts_cli.game.formats.saves import Save
 from hearts_cli.game.loop import TurnLoop
 from hearts_cli.game.opponents import Opponents
 from hearts_cli.game.session import Game, Replay
-from hearts_cli.game.store import SaveStore
 from redealing import redealt
 from rigging import random_table
-from sessions import new_game, play_on
+from sessions import last_save, new_game, play_on, window
 
 PACKAGE = Path(hearts_cli.__file__).parent
 
@@ -72,11 +70,11 @@ def test_no_face_reaches_round_the_loop():
 
 def test_every_move_is_told_in_order_once_it_is_saved(hearts_home):
     told = []
-    with SaveStore() as store:
-        store.autosave(game := new_game("small"))
+    with window() as lobby:
+        lobby.begin(game := new_game("small"))
         for event in played(TurnLoop(game)):
             if isinstance(event, CardPlayed | PassReceived):
-                assert Game(Save.read(hearts_home / "save.json")).table.view(0) == event.view
+                assert Game(last_save()).table.view(0) == event.view
             if not isinstance(event, YourTurn | BotTurn):
                 told.append(event)
     assert list(map(type, told)) == [*[CardPassed] * 9, PassReceived, *[CardPlayed] * 28, HandOver]

@@ -45,12 +45,12 @@ class Mouse(Keyboard):
     async def pass_cards(self, cards):
         for card in cards:
             await self.player.click(card_name(card))
-        await self.player.click(words.PASSES[self.player.app.game.table.pass_offset])
+        await self.player.click(words.PASSES[self.player.app.lobby.game.table.pass_offset])
 
     async def play(self, card):
         if not self.player.app.settings.one_click and self.player.app.screen.cursor != card:
             await self.player.click(card_name(card))
-            assert card in self.player.app.game.table.hands[0]
+            assert card in self.player.app.lobby.game.table.hands[0]
         await self.player.click(card_name(card))
 
     async def finish(self):
@@ -72,7 +72,7 @@ async def test_a_whole_game(device, rules, size, one_click):
         hands = device(player)
         await hands.go_on("New game")
         await player.reaches("TableScreen")
-        game = player.app.game
+        game = player.app.lobby.game
         while not game.table.game_over:
             if game.table.hand_over:
                 await player.reaches("SheetScreen")
@@ -94,5 +94,5 @@ async def test_a_whole_game(device, rules, size, one_click):
         assert player.text.split("Total")[1].split()[:4] == list(map(str, game.table.scores))
         assert [result.total for result in player.app.store.statistics().results] == [game.table.scores[0]]
         await hands.go_on("New game")
-        await player.until(lambda: player.app.game is not game)
-        assert player.app.game.table.seed != game.table.seed
+        await player.until(lambda: player.app.lobby.game is not game)
+        assert player.app.lobby.game.table.seed != game.table.seed

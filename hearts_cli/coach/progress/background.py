@@ -14,7 +14,8 @@ RECENT_HANDS = 100  # older ones are judged when they are opened
 
 def waiting_hands(journal: Journal) -> Iterator[tuple[History, int]]:
     """Yield the recent hands that are not yet judged, the newest first."""
-    hands = ((game, index) for game in past_games() for index in reversed(range(len(game.hands))))
+    games = past_games(journal.store.folder)
+    hands = ((game, index) for game in games for index in reversed(range(len(game.hands))))
     return (hand for hand in itertools.islice(hands, RECENT_HANDS) if not journal.hand(*hand).complete)
 
 

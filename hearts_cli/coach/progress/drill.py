@@ -83,7 +83,7 @@ class Drill:
                 for note in hands[key].notes
                 if note.is_mistake and not note.solved
             ]
-            if notes and (game := game_by_id(game_id)):
+            if notes and (game := game_by_id(self._journal.store.folder, game_id)):
                 places = {digest(table): index for index, table in enumerate(game.tables)}
                 for key, note in sorted(notes, key=lambda pair: (pair[1].tries, -pair[1].loss)):
                     if key in places and note.step <= len(game.hands[places[key]].table.plays):

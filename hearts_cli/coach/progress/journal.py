@@ -3,13 +3,14 @@
 import contextlib
 import hashlib
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from pathlib import Path
 
 from hearts_cli.coach.notes import JudgedGame, JudgedHand, Note
 from hearts_cli.coach.search import Coach, decisions
 from hearts_cli.game.formats.documents import NewerFileError
 from hearts_cli.game.history import History
-from hearts_cli.game.store import VERDICTS, home_folder
+from hearts_cli.game.store import VERDICTS, Store
 from hearts_env import FileError, Table
 
 
@@ -21,27 +22,30 @@ def digest(hand: Table) -> str:
 class Journal:
     """Any thread may use it. What cannot be written, or belongs to no saved game, is kept in memory."""
 
-    def __init__(self, writable: Callable[[], bool] = lambda: False) -> None:
-        self._folder, self._writable = home_folder() / VERDICTS, writable
-        self._games: dict[str, JudgedGame] = {"": JudgedGame()}
-        self._newer: set[str] = set()  # the games whose files must not be written over
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._games: dict[str, JudgedGame] = {}
+        self._stamps: dict[str, object] = {}  # of the files as they were last read
         self._lock = threading.RLock()
         self._judging: dict[str, threading.Lock] = {}  # by hand, so that no decision is judged twice
 
     def game_ids(self) -> list[str]:
         """Return the games that have verdicts, the newest first."""
-        stored = {path.stem for path in self._folder.glob("*.json")}
+        stored = {path.stem for path in (self.store.folder / VERDICTS).glob("*.json")}
         return sorted(stored.union(list(self._games)) - {""}, reverse=True)
 
     def game(self, game_id: str) -> JudgedGame:
+        """Return what is known of a game, with whatever another window has written since."""
+        path = self._path(game_id)
         with self._lock:
-            if game_id not in self._games:
-                try:
-                    self._games[game_id] = JudgedGame.read(self._folder / f"{game_id}.json")
-                except FileError as error:  # missing or damaged: the hands can be judged again
-                    self._games[game_id] = JudgedGame()
-                    self._newer.update([game_id] * isinstance(error, NewerFileError))
-            return self._games[game_id]
+            # A file that is missing or damaged adds nothing, and its hands can be judged again.
+            with contextlib.suppress(OSError, FileError):
+                status = path.stat()
+                stamp = status.st_ino, status.st_mtime_ns, status.st_size
+                if self._stamps.get(game_id) != stamp:
+                    self._stamps[game_id] = stamp
+                    self._learn(game_id, JudgedGame.read(path))
+            return self._games.get(game_id) or JudgedGame()
 
     def hand(self, history: History, index: int) -> JudgedHand:
         table = history.hands[index].table
@@ -62,12 +66,26 @@ class Journal:
     def keep(self, history: History, index: int, note: Note | None) -> None:
         """Add or replace a note. None marks the hand as judged to its end."""
         table, game_id = history.hands[index].table, history.game_id
+        hand = JudgedHand(number=index, notes=(note,) if note else (), complete=note is None)
+        game = JudgedGame(deck=table.rules.deck, counts=history.counts, hands={digest(table): hand})
+        self._learn(game_id, game)
+        if game_id:
+            self.store.attempt(self._path(game_id), lambda: self._write(game_id))
+
+    def _path(self, game_id: str) -> Path:
+        return self.store.folder / VERDICTS / f"{game_id}.json"
+
+    def _learn(self, game_id: str, game: JudgedGame) -> None:
         with self._lock:
-            hand = self.hand(history, index)
-            notes = {kept.step: kept for kept in (*hand.notes, note) if kept}
-            hand = JudgedHand(number=index, notes=tuple(notes.values()), complete=hand.complete or not note)
-            hands = self.game(game_id).hands | {digest(table): hand}
-            self._games[game_id] = JudgedGame(deck=table.rules.deck, counts=history.counts, hands=hands)
-            if game_id and game_id not in self._newer and self._writable():
-                with contextlib.suppress(FileError):  # the game tells of a full disk when it saves
-                    self._games[game_id].write(self._folder / f"{game_id}.json")
+            self._games[game_id] = self._games.get(game_id, game).merged(game)
+
+    def _write(self, game_id: str) -> None:
+        path = self._path(game_id)
+        with self.store.locked():
+            try:
+                self._learn(game_id, JudgedGame.read(path))
+            except NewerFileError:
+                raise
+            except FileError:
+                path.unlink(missing_ok=True)  # were it a link, writing would follow it
+            self._games[game_id].write(path)

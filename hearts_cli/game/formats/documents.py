@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, ValidationError
 
+from hearts_cli.game.levels import stored_name
 from hearts_env import FileError, Rules
 from hearts_env.checks import short_repr
 from hearts_env.files import read_text, write_atomically
@@ -40,7 +41,7 @@ def _bot_name(value: object) -> str:
 
 
 StoredRules = Annotated[Rules, PlainValidator(_rules), PlainSerializer(Rules.to_dict)]
-BotName = Annotated[str, PlainValidator(_bot_name)]
+BotName = Annotated[str, PlainValidator(_bot_name), PlainSerializer(stored_name)]
 
 
 class Model(BaseModel):

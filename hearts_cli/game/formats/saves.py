@@ -30,7 +30,7 @@ class Save(Document):
     @staticmethod
     def new(rules: Rules, opponents: tuple[str, str, str], seed: int | None = None) -> "Save":
         return Save(
-            id=f"{datetime.now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(2)}",
+            id=f"{datetime.now():%Y-%m-%d-%H%M%S-%f}-{secrets.token_hex(4)}",
             seed=secrets.randbelow(10**12) if seed is None else seed,
             rules=rules,
             opponents=opponents,

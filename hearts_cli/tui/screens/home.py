@@ -8,6 +8,7 @@ from textual.binding import BindingType
 from textual.geometry import Region
 
 from hearts_cli.game import words
+from hearts_cli.game.game_files import GameFile
 from hearts_cli.game.levels import level_title
 from hearts_cli.game.positions.codes import PREFIX, hand_of
 from hearts_cli.tui.dialogs import Dialog, Prompt
@@ -49,13 +50,14 @@ class HomeScreen(PaintedScreen):
     )
 
     _focus = 0
+    _offer: GameFile | None = None
 
     def on_mount(self) -> None:
-        save = self.hearts.unfinished()
-        self._focus = int(save is not None and self.hearts.launch_options.matches(save))
+        self._offer = self.hearts.lobby.offer()
+        self._focus = 1 if self._offer and self.hearts.launch_options.fit(self._offer.save) else 0
 
     def _entries(self) -> list[Entry]:
-        hearts, save = self.hearts, self.hearts.unfinished()
+        hearts, save = self.hearts, self._offer and self._offer.save
         level = level_title(hearts.launch_options.opponents(hearts.settings))
         rules = words.rules_title(hearts.launch_options.rules or hearts.settings.rules)
         progress = f"Hand {len(save.hands)} · {level_title(save.opponents)}" if save else "no saved game"
@@ -92,7 +94,7 @@ class HomeScreen(PaintedScreen):
         inside = cards.paint_panel(canvas, look, menu).shrink((int(free >= 28), 1, 0, 1))
         for index, entry in enumerate(entries):
             row = Region(inside.x, inside.y + pitch * index, inside.width, 1)
-            idle = look.faint if entry.action == "continue" and not self.hearts.unfinished() else None
+            idle = look.faint if entry.action == "continue" and not self._offer else None
             inks = (look.lit, look.lit._replace(bold=False)) if index == self._focus else (STRONG, look.muted)
             label = f" {'♥' if index == self._focus and not look.ascii else ' '} {entry.label}".ljust(
                 row.width
@@ -122,11 +124,14 @@ class HomeScreen(PaintedScreen):
                 canvas.centre(inside.translate((0, inside.height // 2)), letter, ink)
 
     def _usable(self) -> list[int]:
-        return [0, *[1] * bool(self.hearts.unfinished()), *range(2, len(self._entries()))]
+        return [0, *[1] * bool(self._offer), *range(2, len(self._entries()))]
 
     def on_screen_resume(self) -> None:
-        if self._focus < 2 and self.hearts.has_played:
-            self._focus = int(bool(self.hearts.unfinished()))
+        lobby = self.hearts.lobby
+        self._offer = lobby.offer()
+        self.hearts.show_notices()
+        if self._focus < 2 and lobby.game:
+            self._focus = int(bool(self._offer))
         elif self._focus not in self._usable():
             self._focus = 0
 
@@ -148,16 +153,17 @@ class HomeScreen(PaintedScreen):
     def action_new_game(self) -> None:
         def answered(choice: str | None) -> None:
             if choice == "New game":
-                self.hearts.new_game()
+                self.hearts.new_game(offer)
 
-        if self.hearts.unfinished():
-            text = "Your unfinished game will be put aside, and will not count in your statistics."
+        if offer := self._offer:
+            text = "Your unfinished game will be put aside. You can go on with it from History."
             self.app.push_screen(Dialog("Start a new game?", text, ("New game", "Cancel")), answered)
         else:
             self.hearts.new_game()
 
     def action_continue(self) -> None:
-        self.hearts.continue_game()
+        if self._offer:
+            self.hearts.continue_game(self._offer.location)
 
     def action_study(self, subject: str) -> None:
         self.hearts.open_study(subject)
@@ -178,7 +184,8 @@ class HomeScreen(PaintedScreen):
         )
 
     def action_sound(self) -> None:
-        self.hearts.save_settings(self.hearts.settings.changed(sound=not self.hearts.settings.sound))
+        sound = not self.hearts.settings.sound
+        self.hearts.change_settings(lambda settings: settings.changed(sound=sound))
         self.hearts.chime()
         self.repaint()
 
@@ -190,7 +197,7 @@ class HomeScreen(PaintedScreen):
         self.hearts.show_notices()
 
     def action_guide(self) -> None:
-        save = self.hearts.unfinished()
+        save = self._offer and self._offer.save
         self.hearts.open_guide(
             save.rules if save else self.hearts.launch_options.rules or self.hearts.settings.rules
         )

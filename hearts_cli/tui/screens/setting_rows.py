@@ -21,11 +21,11 @@ class Row(NamedTuple):
     choices: Sequence[Any]
     title: str  # the value in words
     help: str
-    apply: Callable[[Any], Settings]
+    apply: Callable[[Settings, Any], Settings]
 
-    def stepped(self, step: int) -> Settings:
+    def stepped(self, step: int) -> Any:
         index = self.choices.index(self.value) + step if self.value in self.choices else 0
-        return self.apply(self.choices[index % len(self.choices)])
+        return self.choices[index % len(self.choices)]
 
 
 _TABLE = {
@@ -45,8 +45,8 @@ def opponent_rows(settings: Settings) -> list[Row]:
     choices = (*LEVELS, *([file] if file else []))
 
     def row(label: str, seats: Sequence[int]) -> Row:
-        def apply(bot: str) -> Settings:
-            return settings.changed(opponents=[bot if seat in seats else bots[seat] for seat in range(3)])
+        def apply(old: Settings, bot: str) -> Settings:
+            return old.changed(opponents=[bot if seat in seats else old.opponents[seat] for seat in range(3)])
 
         named = {bots[seat] for seat in seats}
         if len(named) > 1:
@@ -67,16 +67,15 @@ def opponent_rows(settings: Settings) -> list[Row]:
             (),
             bot_title(file) if file else "None chosen",
             "Play against a .onnx file from `hearts export`. Once chosen, it is offered beside the levels.",
-            lambda path: settings.changed(policy_file=path, opponents=[path] * 3),
+            lambda old, path: old.changed(policy_file=path, opponents=[path] * 3),
         ),
     ]
 
 
 def rule_rows(settings: Settings) -> list[Row]:
     def row(option: str) -> Row:
-        def apply(value: Any) -> Settings:
-            rules = dataclasses.replace(settings.rules, **{option: value})
-            return settings.changed(preset=CUSTOM, custom_rules=rules)
+        def apply(old: Settings, value: Any) -> Settings:
+            return old.changed(preset=CUSTOM, custom_rules=dataclasses.replace(old.rules, **{option: value}))
 
         value, (label, text, choices) = getattr(settings.rules, option), OPTIONS[option]
         title = choices[value].label if choices else str(value)
@@ -88,7 +87,7 @@ def rule_rows(settings: Settings) -> list[Row]:
         (*PRESETS, CUSTOM),
         words.preset_title(settings.preset),
         "Start from a preset. Changing any option below makes the rules Custom.",
-        lambda name: settings.changed(preset=name),
+        lambda old, name: old.changed(preset=name),
     )
     return [preset, *map(row, OPTIONS)]
 
@@ -97,7 +96,7 @@ def table_rows(settings: Settings) -> list[Row]:
     def row(field: str) -> Row:
         value, (label, text) = getattr(settings, field), _TABLE[field]
         choices = Settings.choices(field)
-        return Row(label, value, choices, _title(value), text, lambda new: settings.changed(**{field: new}))
+        return Row(label, value, choices, _title(value), text, lambda old, new: old.changed(**{field: new}))
 
     return list(map(row, _TABLE))
 
@@ -105,7 +104,7 @@ def table_rows(settings: Settings) -> list[Row]:
 def name_rows(settings: Settings) -> list[Row]:
     def row(seat: int) -> Row:
         name, text = settings.names[seat], f"Press Enter to type a name of up to {MAX_NAME} characters."
-        return Row(words.SEATS[seat], name, (), name, text, lambda new: settings.naming(seat, new))
+        return Row(words.SEATS[seat], name, (), name, text, lambda old, new: old.naming(seat, new))
 
     return list(map(row, range(4)))
 

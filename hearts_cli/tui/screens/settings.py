@@ -7,7 +7,7 @@ from textual.geometry import Region
 
 from hearts_agents import load
 from hearts_agents.bots.users_code import names_policy_file
-from hearts_cli.game.formats.settings import Settings, in_suit_order
+from hearts_cli.game.formats.settings import in_suit_order
 from hearts_cli.game.levels import canonical_name
 from hearts_cli.tui.dialogs import Prompt
 from hearts_cli.tui.drawing import cards
@@ -105,8 +105,9 @@ class SettingsScreen(PaintedScreen):
         for index, card in enumerate(in_suit_order(_PREVIEW, self.look.suit_order)):
             cards.paint_face(canvas, self.look, first.translate((index * first.width, first.height)), card)
 
-    def _adopt(self, settings: Settings) -> None:
-        self.hearts.save_settings(settings)
+    def _adopt(self, value: object) -> None:
+        row = self.rows[self._row]
+        self.hearts.change_settings(lambda settings: row.apply(settings, value))
         self.repaint()
 
     def action_tab(self, tab: int) -> None:
@@ -153,15 +154,15 @@ class SettingsScreen(PaintedScreen):
             self.action_change(1)
 
     async def _accept_name(self, text: str) -> None:
-        self._adopt(self.rows[self._row].apply(text))
+        self._adopt(text)
 
     async def _accept_file(self, text: str) -> None:
         path = canonical_name(text.strip("'\""))  # terminals quote a file that is dropped on them
         if not names_policy_file(path):
             raise HeartsError("the name must end in .onnx")
         await self.hearts.run_in_thread(lambda: load(path))
-        self._adopt(self.rows[self._row].apply(path))
+        self._adopt(path)
 
     async def _accept_target(self, text: str) -> None:
         digits = text.replace(",", "")
-        self._adopt(self.rows[self._row].apply(int(digits) if digits.isdecimal() else text))
+        self._adopt(int(digits) if digits.isdecimal() else text)

@@ -79,7 +79,7 @@ class TableDisplay(FlowScreen):
         """Return what stands at the two ends of the top bar."""
         state, is_replay = self.loop.state, self.loop.is_replay
         title = f"{'Replay of hand' if is_replay else 'Hand'} {state.view.hand_number + 1}"
-        if not is_replay and self.hearts.store.unsaved:
+        if not is_replay and self.hearts.lobby.unsaved:
             return title, ("Not saved", BAD)
         aside = f"Game to {state.view.rules.target}" if is_replay or state.counts else "Not counted"
         return title, (aside, self.look.muted)

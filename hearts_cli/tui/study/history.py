@@ -11,7 +11,8 @@ from textual.geometry import Region
 from hearts_cli.coach.progress import story
 from hearts_cli.coach.progress.journal import Journal
 from hearts_cli.game import words
-from hearts_cli.game.history import History, game_files, read_game
+from hearts_cli.game.game_files import game_paths
+from hearts_cli.game.history import History, read_game
 from hearts_cli.tui.drawing.bars import NARROW, Key, key_rows, paint_keys, paint_tabs
 from hearts_cli.tui.drawing.canvas import Canvas, Ink, clipped, wrapped
 from hearts_cli.tui.drawing.cards import paint_panel
@@ -38,12 +39,13 @@ class HistoryScreen(PaintedScreen):
             "left": "hand(-1)",
             "right": "hand(1)",
             "enter space v": "review",
+            "c": "continue",
         }
     )
 
     def __init__(self, journal: Journal) -> None:
         super().__init__()
-        self._journal, self._files = journal, game_files()
+        self._journal, self._files = journal, game_paths(journal.store.folder)
         self._read: dict[int, History | FileError] = {}
         self._row = self._top = self._hand = 0
 
@@ -64,6 +66,10 @@ class HistoryScreen(PaintedScreen):
         game = self._game(self._row) if self._files else None
         return game if isinstance(game, History) and game.hands else None
 
+    @property
+    def _unfinished(self) -> bool:
+        return bool(self._files) and isinstance(game := self._game(self._row), History) and not game.over
+
     def paint(self, canvas: Canvas) -> None:
         look, count = self.look, len(self._files)
         paint_tabs(canvas, look, "History")
@@ -80,6 +86,8 @@ class HistoryScreen(PaintedScreen):
         else:
             canvas.paragraph(body.shrink((body.height // 2, 1, 0, 1)), "Your games will appear here.", TEXT)
         keys = [Key("↑↓", "Game", "move(1)"), Key("←→", "Hand", "hand(1)"), Key("Enter", "Review", "review")]
+        if self._unfinished:
+            keys.append(Key("C", "Continue", "continue"))
         paint_keys(canvas, look, [*keys, Key("Esc", "Back", "leave")])
 
     def _paint_list(self, canvas: Canvas, box: Region) -> None:
@@ -163,6 +171,10 @@ class HistoryScreen(PaintedScreen):
         if game := self._selected:
             self._hand = self._hand if index is None else index
             self.hearts.open_review(dataclasses.replace(game, start=self._hand))
+
+    def action_continue(self) -> None:
+        if self._unfinished:
+            self.action_leave(str(self._files[self._row]))
 
     def on_mouse_scroll_up(self, _: events.MouseScrollUp) -> None:
         self.action_move(-1)
