@@ -50,6 +50,13 @@ def whole_number(name: str, value: Any, least: int, most: int, error: type[Heart
     return int(value)
 
 
+def check_version(kind: str, version: object, known: int, error: type[HeartsError] = HeartsError) -> None:
+    if isinstance(version, bool) or not isinstance(version, int | np.integer):
+        raise error(f"version must be a whole number without quotes, not {short_repr(version)}")
+    if version != known:
+        raise error(f"this release reads {kind} of version {known}, not {short_repr(version)}")
+
+
 def whole_numbers(name: str, values: ArrayLike, length: int | None = None) -> NDArray[np.int64]:
     """Return `values` as the one kind of array that kernels take: flat, aligned, writable int64."""
     try:

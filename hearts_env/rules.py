@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
@@ -9,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from hearts_env.checks import one_of, short_repr, suggestion, whole_number
+from hearts_env.checks import check_version, one_of, short_repr, suggestion, whole_number
 from hearts_env.engine import layout as at
 from hearts_env.errors import RulesError
 from hearts_env.files import read_toml, user_path
@@ -95,12 +96,14 @@ def parse_rules(text: str) -> Rules:
     >>> parse_rules("jack_of_diamonds=true, target=50") == Rules(jack_of_diamonds=True, target=50)
     True
     """
+    parts = re.findall(
+        r'[^\s,;"]+', re.sub(r"\s*=\s*", "=", text.lower())
+    )  # a spreadsheet adds its own marks
     if "=" not in text:
-        return PRESETS[one_of("rules", text, PRESETS, RulesError)]
+        return PRESETS[one_of("rules", " ".join(parts), PRESETS, RulesError)]
     words = {"true": True, "false": False}
     options: dict[str, object] = {}
-    for option in text.lower().split(","):
-        name, _, value = (word.strip() for word in option.partition("="))
+    for name, _, value in (part.partition("=") for part in parts):
         options[name] = int(value) if value.isdecimal() and len(value) < 10 else words.get(value, value)
     return _from_mapping(options)
 
@@ -117,11 +120,7 @@ def _checked(name: str, value: object) -> object:
 
 def _from_mapping(mapping: Mapping[str, Any]) -> Rules:
     options = dict(mapping)
-    version = options.pop("version", FORMAT_VERSION)
-    if type(version) is not int:
-        raise RulesError(f"version must be a whole number without quotes, not {short_repr(version)}")
-    if version != FORMAT_VERSION:
-        raise RulesError(f"this release reads rules of version {FORMAT_VERSION}, not {short_repr(version)}")
+    check_version("rules", options.pop("version", FORMAT_VERSION), FORMAT_VERSION, RulesError)
     preset = PRESETS[one_of("preset", options.pop("preset", "standard"), PRESETS, RulesError)]
     known = [*CHOICES, "target", "preset"]
     for key in options:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hearts_env.cards import Card, card_name, parse_card, to_bitboard
-from hearts_env.checks import one_of, seed_word, short_repr, whole_number
+from hearts_env.checks import check_version, one_of, seed_word, short_repr, whole_number
 from hearts_env.engine import layout as at
 from hearts_env.engine import single
 from hearts_env.engine.observing import TOTAL_LIMIT
@@ -86,9 +86,7 @@ def stored_fields(kind: str, fields: Any, keys: Collection[str]) -> dict[str, An
     """Return the keys that a dict sets. It may have others of its own, but not a near miss."""
     if not isinstance(fields, Mapping):
         raise HeartsError(f"a {kind} must be given as a dict, not {short_repr(fields)}")
-    version = fields.get("version", DICT_VERSION)
-    if not isinstance(version, int | np.integer) or version != DICT_VERSION:
-        raise HeartsError(f"this release reads a {kind} of version {DICT_VERSION}, not {short_repr(version)}")
+    check_version(f"a {kind}", fields.get("version", DICT_VERSION), DICT_VERSION)
     for key in fields.keys() - keys:
         if near := nearest_key(key, [known for known in keys if known not in fields]):
             raise HeartsError(f"a {kind} has no key {short_repr(key)}; did you mean {near!r}?")

@@ -6,18 +6,21 @@ from typing import Annotated
 
 import typer
 
+from hearts_cli.commands.options import RULES_HELP
 from hearts_cli.commands.play import PlainOption, show_hands
 
 _FILE_HELP = (
     "A saved game, a record file, OpenSpiel's trajectories, PBN deals, or a shared hand's code; "
     "by default your latest game."
 )
+_RULES_HELP = f"The rules of trajectories or deals that name none. {RULES_HELP}"
 
 
 def review(
     file: Annotated[str | None, typer.Argument(metavar="[FILE_OR_CODE]", help=_FILE_HELP)] = None,
     hand: Annotated[int | None, typer.Option(help="The hand to open, counted from 1.")] = None,
     seat: Annotated[int, typer.Option(min=0, max=3, help="The seat to judge in a record file.")] = 0,
+    rules: Annotated[str | None, typer.Option(metavar="PRESET_OR_TOML", help=_RULES_HELP)] = None,
     replay: Annotated[bool, typer.Option("--replay", help="Play the hand again, with undo.")] = False,
     plain: PlainOption = False,
 ) -> None:
@@ -25,14 +28,14 @@ def review(
     from hearts_cli.game.history import History, latest_history, read_history
     from hearts_cli.game.positions.codes import is_code
     from hearts_cli.game.store import home_folder
-    from hearts_env import HeartsError
+    from hearts_env import HeartsError, Rules
     from hearts_env.checks import whole_number
     from hearts_env.files import user_path
 
     if file is not None and not (is_code(file) and not os.path.lexists(file)):
-        history = read_history(user_path(file), seat)
-    elif seat:
-        raise HeartsError("--seat is for record files; name one")
+        history = read_history(user_path(file), seat, None if rules is None else Rules.of(rules))
+    elif seat or rules is not None:
+        raise HeartsError(f"{'--seat' if seat else '--rules'} is for record files; name one")
     else:
         history = latest_history(home_folder()) if file is None else History.shared(file)
     if hand is not None:

@@ -15,7 +15,7 @@ from hearts_cli.game.opponents import STAND_IN, built_in_only
 from hearts_cli.game.positions.codes import hand_of
 from hearts_cli.game.session import Game, Replay, read_saved_game
 from hearts_cli.game.store import GAMES
-from hearts_env import FileError, HeartsError, Table
+from hearts_env import FileError, HeartsError, Rules, Table
 from hearts_env.records import HandRecord, reading
 
 
@@ -76,11 +76,11 @@ def latest_history(folder: Path) -> History:
     raise HeartsError("there is no finished hand to review yet; play one with `hearts play`")
 
 
-def read_history(path: Path, seat: int = YOU) -> History:
+def read_history(path: Path, seat: int = YOU, rules: Rules | None = None) -> History:
     """Read a saved game, or the hands and deals of any other file from the place of `seat`."""
     if reading.format_of(path) != "save":
         count = sum(1 for _ in reading.entries(path))
-        hands = OnDemand(count, functools.lru_cache(functools.partial(_hand_in, path, seat)))
+        hands = OnDemand(count, functools.lru_cache(functools.partial(_hand_in, path, seat, rules)))
         return History(hands, 0, over=False)
     history = read_game(path)
     if seat != YOU:
@@ -94,10 +94,10 @@ def read_game(path: Path) -> History:
     return History.of(read_saved_game(path))
 
 
-def _hand_in(path: Path, seat: int, index: int) -> PastHand:
+def _hand_in(path: Path, seat: int, rules: Rules | None, index: int) -> PastHand:
     """Replay only the hand that is asked for, so that a file of any size opens quickly."""
     if (entry := next(itertools.islice(reading.entries(path), index, None), None)) is None:
         raise FileError(f"{path} no longer has a hand {index + 1:,}")
-    if isinstance(hand := reading.parsed(path, entry), HandRecord):
+    if isinstance(hand := reading.parsed(path, entry, rules), HandRecord):
         return PastHand(seen_from(hand.replay(), seat), hand.players[seat:] + hand.players[:seat])
     return PastHand(seen_from(hand, seat), ("",) * 4)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hearts_env.cards import Card, card_name
-from hearts_env.checks import short_repr
+from hearts_env.checks import check_version, short_repr
 from hearts_env.errors import HeartsError
 from hearts_env.files import atomic_writer, user_path
 from hearts_env.records.entries import Entry, Hand
@@ -89,11 +89,8 @@ def _position(fields: dict[str, Any]) -> Hand:
 
 
 def _record(fields: dict[str, Any]) -> HandRecord:
-    version = fields.get("version")
-    if version not in (None, FORMAT_VERSION):
-        raise HeartsError(
-            f"this release reads records of version {FORMAT_VERSION}, not {short_repr(version)}"
-        )
+    if fields.get("version") is not None:
+        check_version("records", fields["version"], FORMAT_VERSION)
     if missing := [key for key in ("version", *KEYS) if fields.get(key) is None]:
         raise HeartsError(f"this is not a hand's record: it lacks {', '.join(missing)}")
     return checked_record(fields)

@@ -29,7 +29,7 @@ DEALER = 3  # seat 0 gets the first card
 _DEAL_LENGTH = 1 + 52
 _SEPARATORS = re.compile(r'[\s,;"\[\]()]+')  # also of a printed list, or a spreadsheet's row
 _OPENING = re.compile(r'^[ \t"\[(]*\d+(?:[ \t,;"]+\d+){2}', re.MULTILINE)
-_STATED_RULES = re.compile(r"#\s*hearts-env\s+rules\s*:([^#]*)", re.IGNORECASE)
+_STATED_RULES = re.compile(r"#\s*hearts[-_ ]env\s+rules\s*:([^#]*)", re.IGNORECASE)
 
 
 def to_action(card: Card) -> int:

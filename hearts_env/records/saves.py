@@ -42,7 +42,7 @@ def _hands(save: dict[str, object]) -> Iterator[HandRecord | None]:
         raise HeartsError(f"this release reads saves up to version {VERSIONS[-1]}, not {short_repr(version)}")
     if missing := [key for key in ("seed", "rules", "opponents", "hands") if save.get(key) is None]:
         raise HeartsError(f"it lacks {', '.join(missing)}")
-    players = [PERSON, *map(_player, _texts(save, "opponents"))]
+    players = [PERSON, *(_player(bot.strip()) for bot in _texts(save, "opponents"))]
     table = Table.from_dict({"rules": stored_rules(save["rules"]), "seed": save["seed"]})
     for number, cards in enumerate(_texts(save, "hands"), 1):
         try:
@@ -63,4 +63,4 @@ def _texts(save: dict[str, object], key: str) -> list[str]:
 
 def _player(bot: str) -> str:
     """Leave out folders and a program's command, which may hold a key: records get passed around."""
-    return "exec" if bot.strip().lower().startswith("exec:") else PureWindowsPath(bot).name
+    return "exec" if bot.lower().startswith("exec:") else PureWindowsPath(bot).name

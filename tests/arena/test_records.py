@@ -204,6 +204,7 @@ ACTIONS = FIRST["actions"].split()
     ("change", "message"),
     [
         ({"version": 2}, "records of version 1, not 2"),
+        ({"version": "1"}, "a whole number without quotes"),
         ({"version": None, "dealer": None}, "lacks version, dealer"),
         ({"players": ["a", "b", "c"]}, "players must be a list of four"),
         ({"points": [0, 0, 0, 0]}, r"points is \[0, 0, 0, 0\], but the play gives"),

@@ -123,6 +123,29 @@ def test_the_rules_given_to_read_are_for_hands_that_state_none(hearts):
         assert list(records.read(path, rules="small")) == list(records.read(path))
 
 
+def test_a_review_takes_the_rules_of_hands_that_state_none(hearts, monkeypatch):
+    shown = []
+    monkeypatch.setattr("hearts_cli.commands.review.show_hands", lambda history, **_: shown.append(history))
+    for name in ("deals-v1.pbn", "hands-v1.pbn"):
+        hearts("review", SAMPLES / name, "--rules", "omnibus")
+    assert [str(history.tables[0].rules) for history in shown] == ["omnibus", "standard"]
+
+
+def test_the_samples_with_tags_and_comments_keep_their_meaning():
+    assert list(records.read(SAMPLES / "hands-v1.pbn")) == list(records.read(SAMPLES / "records-v1.jsonl"))
+    jack = Rules(breaking="hearts_or_queen", jack_of_diamonds=True)
+    stated = list(records.read(SAMPLES / "trajectories-with-rules-v1.txt"))
+    assert stated == list(records.read(SAMPLES / "trajectories.txt", jack))
+
+
+@pytest.mark.parametrize("row", ["{};{}", "{}\t{}", '"{}","{}"', "{},{},,"])
+def test_a_trajectorys_rules_survive_a_spreadsheet(tmp_path, row):
+    sample = SAMPLES / "trajectories-with-rules-v1.txt"
+    rows = [row.format(*line.split(",")) for line in sample.read_text().splitlines()]
+    (tmp_path / "sheet").write_text("\n".join(rows))
+    assert list(records.read(tmp_path / "sheet")) == list(records.read(sample))
+
+
 @pytest.mark.parametrize("name", ["game-save-v1.json", "game-save-v2.json"])
 def test_a_save_gives_the_hands_that_the_game_rebuilds(name):
     hands = list(records.read(SAMPLES / name))
@@ -161,7 +184,8 @@ def test_a_bad_save_is_explained(tmp_path, changes, message):
         list(records.read(changed_save(tmp_path, **changes)))
 
 
-def test_a_review_reaches_every_hand_of_a_long_file(hearts, tmp_path):
+def test_a_review_reaches_every_hand_of_a_long_file(hearts, tmp_path, monkeypatch):
+    monkeypatch.setattr("hearts_cli.coach.search.SAMPLES", 8)
     lines = (SAMPLES / "records-v1.jsonl").read_text().splitlines(keepends=True)
     (tmp_path / "long.jsonl").write_text(lines[0] * 1499 + lines[-1])
     _, out, _ = hearts("review", "long.jsonl", "--hand", 1500, "--plain")
