@@ -17,20 +17,20 @@ import numpy as np
 from measuring import machine, print_table
 
 import hearts_agents
-from hearts_cli.coach.advice import Verdict
-from hearts_cli.coach.progress import background
-from hearts_cli.coach.search import Coach, decisions
-from hearts_cli.game.formats.saves import Save
-from hearts_cli.game.formats.statistics import Result, Statistics
-from hearts_cli.game.hands import before_step
-from hearts_cli.game.launch_options import LaunchOptions
-from hearts_cli.game.lobby import Lobby
-from hearts_cli.game.session import Game
-from hearts_cli.game.store import GAMES, STATISTICS, Store
-from hearts_cli.tui import warm_up
-from hearts_cli.tui.app import HeartsApp
 from hearts_env import Rules, Table, View
 from hearts_env.cards import card_names
+from hearts_game.coach.advice import Verdict
+from hearts_game.coach.progress import background
+from hearts_game.coach.search import Coach, decisions
+from hearts_game.faces.tui import warm_up
+from hearts_game.faces.tui.app import HeartsApp
+from hearts_game.positions.hands import before_step
+from hearts_game.storage.saves import Save
+from hearts_game.storage.statistics import Result, Statistics
+from hearts_game.storage.store import GAMES, STATISTICS, Store
+from hearts_game.table.launch_options import LaunchOptions
+from hearts_game.table.lobby import Lobby
+from hearts_game.table.session import Game
 
 FULL = {"normal": 100, "hard": 100, "others": 30, "hints": 100, "games": 10_000}
 SHORT = {"normal": 4, "others": 2, "hints": 8, "games": 1_000}

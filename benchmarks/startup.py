@@ -18,7 +18,7 @@ env.reset(seed=0)
 env.step(env.last()[0]["action_mask"].argmax())
 """
 FIRST_GAME = """
-from hearts_cli.tui import warm_up
+from hearts_game.faces.tui import warm_up
 warm_up.engine()
 warm_up.bots()
 """

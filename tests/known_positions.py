@@ -1,9 +1,9 @@
 """Positions in the small deck whose two lines are played out by a fixed, simple rule."""
 
-from hearts_cli.coach.reasons.lines import Contrast, Line
 from hearts_env import Rules, Table
 from hearts_env.cards import HEARTS, QUEEN
 from hearts_env.set_up import card_list
+from hearts_game.coach.reasons.lines import Contrast, Line
 
 
 def simple_card(table):

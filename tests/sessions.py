@@ -5,15 +5,15 @@ import contextlib
 import time
 from pathlib import Path
 
-from hearts_cli.game.formats.saves import Save
-from hearts_cli.game.game_files import by_last_change, game_paths
-from hearts_cli.game.launch_options import LaunchOptions
-from hearts_cli.game.lobby import Lobby
-from hearts_cli.game.opponents import Opponents
-from hearts_cli.game.session import Game
-from hearts_cli.game.store import Store, home_folder
-from hearts_cli.tui.app import HeartsApp
 from hearts_env import Rules
+from hearts_game.faces.tui.app import HeartsApp
+from hearts_game.storage.game_files import by_last_change, game_paths
+from hearts_game.storage.saves import Save
+from hearts_game.storage.store import Store, home_folder
+from hearts_game.table.bots import Opponents
+from hearts_game.table.launch_options import LaunchOptions
+from hearts_game.table.lobby import Lobby
+from hearts_game.table.session import Game
 
 SAMPLES = Path(__file__).parent / "samples"
 SHORT = {"preset": "small", "target": 15}

@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-PACKAGES = ["hearts_env", "agents/hearts_agents", "training/hearts_training", "hearts_cli"]
+PACKAGES = ["hearts_env", "agents/hearts_agents", "training/hearts_training", "hearts_game", "hearts_cli"]
 MODULES_WITH_EXAMPLES = [
     ".".join(path.relative_to((ROOT / package).parent).with_suffix("").parts).removesuffix(".__init__")
     for package in PACKAGES

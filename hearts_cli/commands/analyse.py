@@ -9,7 +9,7 @@ import typer
 from hearts_cli.commands.options import RulesOption
 
 if TYPE_CHECKING:
-    from hearts_cli.coach.advice import Hint
+    from hearts_game.coach.advice import Hint
 
 _PASS_HELP = "left, right, across or none. By default left, or none if there are --plays but no --passed."
 _LEADER_HELP = "Who opened: you, left, across or right. By default, what the cards show."
@@ -34,12 +34,12 @@ def analyse(
     as_json: Annotated[bool, typer.Option("--json", help="Print the options as JSON.")] = False,
 ) -> None:
     """Rate your options in a position from any game, with reasons."""
-    from hearts_cli.coach.example import typical_example
-    from hearts_cli.coach.search import Coach
-    from hearts_cli.game.positions.reported import Report, reported_view
-    from hearts_cli.plain import coaching
     from hearts_env import Rules
     from hearts_env.checks import MAX_SEED, whole_number
+    from hearts_game.coach.example import typical_example
+    from hearts_game.coach.search import Coach
+    from hearts_game.faces.plain import coaching
+    from hearts_game.positions.reported import Report, reported_view
 
     report = Report(hand, direction, passed, received, plays, scores, leader)
     view, in_mind = reported_view(report, Rules.of(rules))
@@ -54,9 +54,9 @@ def analyse(
 
 
 def _as_dict(hint: "Hint") -> dict[str, Any]:
-    from hearts_cli.coach.advice import is_clear
-    from hearts_cli.plain.lines import as_typed
     from hearts_env import card_name
+    from hearts_game.coach.advice import is_clear
+    from hearts_game.faces.plain.lines import as_typed
 
     options = []
     for option in hint.advice.options:

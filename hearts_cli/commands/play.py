@@ -9,8 +9,8 @@ import typer
 from hearts_cli.commands.options import BOT_HELP, RULES_HELP
 
 if TYPE_CHECKING:
-    from hearts_cli.game.history import History
-    from hearts_cli.game.launch_options import LaunchOptions
+    from hearts_game.table.history import History
+    from hearts_game.table.launch_options import LaunchOptions
 
 PlainOption = Annotated[
     bool, typer.Option("--plain", help="Line by line, for pipes and screen readers. No terminal implies it.")
@@ -25,9 +25,9 @@ def play(
     plain: PlainOption = False,
 ) -> None:
     """Play against the bots. The options override your settings, for this run only."""
-    from hearts_cli.game.launch_options import LaunchOptions
-    from hearts_cli.game.lobby import Lobby
-    from hearts_cli.game.store import Store, home_folder
+    from hearts_game.storage.store import Store, home_folder
+    from hearts_game.table.launch_options import LaunchOptions
+    from hearts_game.table.lobby import Lobby
 
     options = LaunchOptions.checked(level, rules, seed)
     if code is not None:
@@ -35,19 +35,19 @@ def play(
         return
     with Lobby(Store(home_folder()), options) as lobby:
         if plain or not has_screen():
-            from hearts_cli.plain import game
+            from hearts_game.faces.plain import game
 
             game.play(lobby)
         else:
-            from hearts_cli.tui.launch import run_game
+            from hearts_game.faces.tui.launch import run_game
 
             run_game(lobby)
 
 
 def _play_shared(code: str, options: "LaunchOptions", *, plain: bool) -> None:
-    from hearts_cli.game.history import History
-    from hearts_cli.game.store import Store, home_folder
     from hearts_env import HeartsError
+    from hearts_game.storage.store import Store, home_folder
+    from hearts_game.table.history import History
 
     if options.rules or options.seed is not None:
         raise HeartsError("a code carries its own rules and deal, so it takes no --rules or --seed")
@@ -57,15 +57,15 @@ def _play_shared(code: str, options: "LaunchOptions", *, plain: bool) -> None:
 
 def show_hands(history: "History", *, replay: bool, plain: bool) -> None:
     """Review past hands in the face that suits the terminal, or play the first again."""
-    from hearts_cli.game.store import Store, home_folder
+    from hearts_game.storage.store import Store, home_folder
 
     store = Store(home_folder(), read_only=True)
     if plain or not has_screen():
-        from hearts_cli.plain import study
+        from hearts_game.faces.plain import study
 
         study.review(store, history, replay_first=replay)
     else:
-        from hearts_cli.tui.launch import run_review
+        from hearts_game.faces.tui.launch import run_review
 
         run_review(store, history, replay=replay)
 

@@ -25,12 +25,12 @@ def review(
     plain: PlainOption = False,
 ) -> None:
     """Step through past hands with every card shown, and see your costliest decisions."""
-    from hearts_cli.game.history import History, latest_history, read_history
-    from hearts_cli.game.positions.codes import is_code
-    from hearts_cli.game.store import home_folder
     from hearts_env import HeartsError, Rules
     from hearts_env.checks import whole_number
     from hearts_env.files import user_path
+    from hearts_game.positions.codes import is_code
+    from hearts_game.storage.store import home_folder
+    from hearts_game.table.history import History, latest_history, read_history
 
     if file is not None and not (is_code(file) and not os.path.lexists(file)):
         history = read_history(user_path(file), seat, None if rules is None else Rules.of(rules))

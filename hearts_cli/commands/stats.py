@@ -8,17 +8,17 @@ import typer
 from hearts_cli.console import printable, say
 
 if TYPE_CHECKING:
-    from hearts_cli.coach.progress.journal import Journal
+    from hearts_game.coach.progress.journal import Journal
 
 _JUDGE_HELP = "First judge the recent hands that are waiting, at a few seconds each."
 
 
 def stats(judge: Annotated[bool, typer.Option("--judge", help=_JUDGE_HELP)] = False) -> None:
     """Show your results under each set of rules, and the points that your decisions lose."""
-    from hearts_cli.coach.progress.journal import Journal
-    from hearts_cli.game.formats.statistics import Statistics
-    from hearts_cli.game.store import STATISTICS, Store, home_folder
-    from hearts_cli.plain import standing
+    from hearts_game.coach.progress.journal import Journal
+    from hearts_game.faces.plain import standing
+    from hearts_game.storage.statistics import Statistics
+    from hearts_game.storage.store import STATISTICS, Store, home_folder
 
     path = home_folder() / STATISTICS
     statistics = Statistics.read(path) if path.exists() else Statistics()
@@ -31,9 +31,9 @@ def stats(judge: Annotated[bool, typer.Option("--judge", help=_JUDGE_HELP)] = Fa
 
 
 def _judge_waiting_hands(journal: "Journal") -> None:
-    from hearts_cli.coach.progress.background import waiting_hands
-    from hearts_cli.coach.search import Coach
     from hearts_env import FileError
+    from hearts_game.coach.progress.background import waiting_hands
+    from hearts_game.coach.search import Coach
 
     store, coach = journal.store, Coach()
     for notice in store.take_notices():

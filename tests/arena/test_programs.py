@@ -19,8 +19,8 @@ from arena_bots import wait_until
 from hearts_agents import BotError, evaluate, load
 from hearts_agents.bots import process, program
 from hearts_agents.bots.users_code import names_code, names_policy_file
-from hearts_cli.game.levels import canonical_name
 from hearts_env import Table, View, records
+from hearts_game.storage.bot_names import canonical_name
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="these tests send signals")
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import hearts_env
-from hearts_cli.game.hands import as_dealt
 from hearts_env import PRESETS, HeartsError, Rules, Table, View
+from hearts_game.positions.hands import as_dealt
 from rigging import random_rules, random_table
 
 SUITS = [range(13 * suit, 13 * suit + 13) for suit in range(4)]

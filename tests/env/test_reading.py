@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from hearts_cli.game.formats.saves import Save
-from hearts_cli.game.history import read_game, read_history
 from hearts_env import FileError, Rules, records
 from hearts_env.cards import card_names
 from hearts_env.records import saves
+from hearts_game.storage.saves import Save
+from hearts_game.table.history import read_game, read_history
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 AWKWARD = SAMPLES / "awkward"
@@ -185,7 +185,7 @@ def test_a_bad_save_is_explained(tmp_path, changes, message):
 
 
 def test_a_review_reaches_every_hand_of_a_long_file(hearts, tmp_path, monkeypatch):
-    monkeypatch.setattr("hearts_cli.coach.search.SAMPLES", 8)
+    monkeypatch.setattr("hearts_game.coach.search.SAMPLES", 8)
     lines = (SAMPLES / "records-v1.jsonl").read_text().splitlines(keepends=True)
     (tmp_path / "long.jsonl").write_text(lines[0] * 1499 + lines[-1])
     _, out, _ = hearts("review", "long.jsonl", "--hand", 1500, "--plain")

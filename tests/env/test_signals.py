@@ -13,7 +13,7 @@ SAMPLE = Path(__file__).parents[1] / "samples" / "records-v1.jsonl"
 PROGRAM = """
 import os, signal, threading, time
 from pathlib import Path
-from hearts_cli.game import history
+from hearts_game.table import history
 from hearts_cli.main import main
 from hearts_env import files
 from hearts_env.records import converting

@@ -8,10 +8,10 @@ from hearts_cli.main import main
 
 @pytest.fixture(autouse=True)
 def quick_and_colourful(monkeypatch):
-    monkeypatch.setattr("hearts_cli.coach.search.SAMPLES", 8)
+    monkeypatch.setattr("hearts_game.coach.search.SAMPLES", 8)
     monkeypatch.setattr("textual._wait.SLEEP_GRANULARITY", 0.001)  # the pilot's nap after each key
     monkeypatch.delenv("NO_COLOR", raising=False)
-    monkeypatch.setattr("hearts_cli.coach.progress.background.RECENT_HANDS", 0)  # no judging unless asked for
+    monkeypatch.setattr("hearts_game.coach.progress.background.RECENT_HANDS", 0)  # no judging unasked
 
 
 class Reader(io.StringIO):

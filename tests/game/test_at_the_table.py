@@ -6,19 +6,19 @@ import threading
 import pytest
 
 from hearts_agents.loading import policy_path
-from hearts_cli.game import words
-from hearts_cli.game.formats.saves import Save
-from hearts_cli.game.formats.settings import Settings
-from hearts_cli.game.history import History
-from hearts_cli.game.launch_options import LaunchOptions
-from hearts_cli.game.levels import bot_title, canonical_name
-from hearts_cli.game.positions.codes import code_of
-from hearts_cli.tui.app import ReviewApp
-from hearts_cli.tui.drawing.look import BACKS
 from hearts_env import HeartsError, Rules, records
 from hearts_env.cards import card_names
 from hearts_env.records import open_spiel
 from hearts_env.rules import CHOICES
+from hearts_game.faces.tui.app import ReviewApp
+from hearts_game.faces.tui.drawing.look import BACKS
+from hearts_game.positions.codes import code_of
+from hearts_game.storage.bot_names import bot_title, canonical_name
+from hearts_game.storage.saves import Save
+from hearts_game.storage.settings import Settings
+from hearts_game.table.history import History
+from hearts_game.table.launch_options import LaunchOptions
+from hearts_game.text import words
 from sessions import (
     Player,
     continuing,
@@ -169,7 +169,7 @@ def test_only_the_end_of_input_is_taken_for_it(hearts, monkeypatch):
     def truncated(*_):
         raise EOFError("Ran out of input")
 
-    monkeypatch.setattr("hearts_cli.coach.search.Coach.hint", truncated)
+    monkeypatch.setattr("hearts_game.coach.search.Coach.hint", truncated)
     assert "ends too soon" in hearts("play", typed=["hint"], status=1)
 
 
@@ -185,7 +185,7 @@ def test_review_takes_trajectories_and_plays_a_deal_first(hearts, tmp_path):
 
 async def test_a_shared_hand_shows_no_hidden_card_while_it_is_dealt(monkeypatch):
     hand, ready = play_on(new_game(), hand_over).table, threading.Event()
-    monkeypatch.setattr("hearts_cli.tui.warm_up.engine", lambda: ready.wait(60))
+    monkeypatch.setattr("hearts_game.faces.tui.warm_up.engine", lambda: ready.wait(60))
     with window(read_only=True) as lobby:
         async with ReviewApp(lobby.store, History.shared(code_of(hand)), replay=True).run_test() as pilot:
             player = Player(pilot)

@@ -4,11 +4,11 @@ import re
 import pytest
 
 from hearts_agents import Advice, OptionAdvice
-from hearts_cli.coach.advice import Verdict
-from hearts_cli.coach.example import typical_example
-from hearts_cli.coach.notes import costliest
-from hearts_cli.coach.search import Coach
 from hearts_env import Table, parse_card
+from hearts_game.coach.advice import Verdict
+from hearts_game.coach.example import typical_example
+from hearts_game.coach.search import Coach
+from hearts_game.storage.verdicts import costliest
 from known_positions import played_out, position
 from sessions import hand_over, new_game, play_on
 

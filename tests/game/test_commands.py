@@ -3,10 +3,10 @@ import shutil
 
 import pytest
 
-from hearts_cli.game.history import latest_history
-from hearts_cli.game.store import home_folder
 from hearts_env import records
 from hearts_env.cards import card_names
+from hearts_game.storage.store import home_folder
+from hearts_game.table.history import latest_history
 from sessions import (
     SAMPLES,
     contents,

@@ -8,14 +8,14 @@ import shutil
 import pytest
 
 from hearts_agents.loading import policy_path
-from hearts_cli.coach.notes import KINDS, JudgedGame, JudgedHand, Note
-from hearts_cli.game import words
-from hearts_cli.game.formats.saves import Save
-from hearts_cli.game.formats.settings import Settings
-from hearts_cli.game.formats.statistics import Result, Statistics
-from hearts_cli.game.session import Game
 from hearts_env import FileError
 from hearts_env.options import MAX_GAME_HANDS
+from hearts_game.storage.saves import Save
+from hearts_game.storage.settings import Settings
+from hearts_game.storage.statistics import Result, Statistics
+from hearts_game.storage.verdicts import KINDS, JudgedGame, JudgedHand, Note
+from hearts_game.table.session import Game
+from hearts_game.text import words
 from rigging import random_rules
 from sessions import SAMPLES, hand_over, new_game, play_on, window
 
@@ -54,7 +54,7 @@ def test_whatever_is_written_reads_back_equal(seed, tmp_path):
 
 
 def test_a_file_too_large_to_read_is_not_written(tmp_path, monkeypatch):
-    monkeypatch.setattr("hearts_cli.game.formats.documents.MAX_BYTES", 100)
+    monkeypatch.setattr("hearts_game.storage.documents.MAX_BYTES", 100)
     with pytest.raises(FileError, match="limit"):
         Settings().write(tmp_path / "file.json")
     assert not list(tmp_path.iterdir())
@@ -112,7 +112,7 @@ def test_a_game_ends_at_the_limit_and_a_longer_released_save_opens(hearts, heart
     game = play_on(
         new_game({"deck": "small", "target": 1000}, "low"), lambda game: game.table.hand_number == 2
     )
-    monkeypatch.setattr("hearts_cli.game.hands.MAX_GAME_HANDS", 2)
+    monkeypatch.setattr("hearts_game.positions.hands.MAX_GAME_HANDS", 2)
     assert Game(game.to_save().model_copy(update={"hands": game.to_save().hands[:2]})).over
     game.to_save().write(hearts_home / "save.json")
     text = hearts("play", plays=True)

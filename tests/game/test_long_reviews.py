@@ -1,5 +1,5 @@
-from hearts_cli.game.history import read_history
-from hearts_cli.tui.app import ReviewApp
+from hearts_game.faces.tui.app import ReviewApp
+from hearts_game.table.history import read_history
 from sessions import SAMPLES, Player, window
 
 

@@ -11,15 +11,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hearts_cli.coach.progress.journal import Journal
-from hearts_cli.coach.search import Coach
-from hearts_cli.game.formats.saves import Save
-from hearts_cli.game.game_files import GameInUseError, game_paths
-from hearts_cli.game.history import History
-from hearts_cli.game.launch_options import LaunchOptions
-from hearts_cli.game.lobby import Lobby
-from hearts_cli.game.positions.codes import code_of
-from hearts_cli.game.store import Store
+from hearts_game.coach.progress.journal import Journal
+from hearts_game.coach.search import Coach
+from hearts_game.positions.codes import code_of
+from hearts_game.storage.game_files import GameInUseError, game_paths
+from hearts_game.storage.saves import Save
+from hearts_game.storage.store import Store
+from hearts_game.table.history import History
+from hearts_game.table.launch_options import LaunchOptions
+from hearts_game.table.lobby import Lobby
 from sessions import (
     PATIENCE,
     SAMPLES,
@@ -139,7 +139,7 @@ def test_verdicts_from_two_windows_are_both_kept(hearts_home):
 
 
 def test_judging_works_beside_an_open_game_and_fails_on_a_full_disk(hearts, monkeypatch):
-    monkeypatch.setattr("hearts_cli.coach.progress.background.RECENT_HANDS", 1)
+    monkeypatch.setattr("hearts_game.coach.progress.background.RECENT_HANDS", 1)
     with window() as lobby:
         lobby.begin(play_on(new_game(), hand_over))
         with monkeypatch.context() as patch:
@@ -177,7 +177,7 @@ def test_no_file_or_code_holds_a_programs_command(hearts, hearts_home, tmp_path)
 def test_a_folder_from_somebody_else_runs_nothing_and_writes_nowhere_else(
     hearts, hearts_home, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("hearts_cli.coach.progress.background.RECENT_HANDS", 1)
+    monkeypatch.setattr("hearts_game.coach.progress.background.RECENT_HANDS", 1)
     proof, mine = tmp_path / "ran", tmp_path / "mine.txt"
     (tmp_path / "bot.py").write_text(f"open({str(proof)!r}, 'w')")
     game = put_in_save(play_on(new_game(), hand_over))

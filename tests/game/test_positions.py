@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from hearts_cli.game.positions.codes import code_of, hand_of
-from hearts_cli.game.positions.knowledge import is_decided, possible_cards, sure_taker
-from hearts_cli.game.positions.notation import typed_cards
-from hearts_cli.game.positions.reported import Report, reported_view
-from hearts_cli.game.session import Replay
 from hearts_env import HeartsError, Rules, Table
 from hearts_env.cards import card_names
+from hearts_game.positions.codes import code_of, hand_of
+from hearts_game.positions.knowledge import is_decided, possible_cards, sure_taker
+from hearts_game.positions.notation import typed_cards
+from hearts_game.positions.reported import Report, reported_view
+from hearts_game.table.session import Replay
 from known_positions import position
 from rigging import random_table
 from sessions import SAMPLES, hand_over, new_game, play_on

@@ -5,16 +5,17 @@ import time
 
 import pytest
 
-from hearts_cli.coach.notes import JudgedGame, JudgedHand, Note
-from hearts_cli.coach.progress import background, story
-from hearts_cli.coach.progress.drill import Drill
-from hearts_cli.coach.progress.journal import Journal
-from hearts_cli.coach.progress.rating import Progress, progress_of
-from hearts_cli.coach.search import Coach, decisions
-from hearts_cli.game import history
-from hearts_cli.game.history import latest_history
-from hearts_cli.game.store import Store, home_folder
 from hearts_env.cards import card_name, card_names
+from hearts_game.coach.progress import background
+from hearts_game.coach.progress.drill import Drill
+from hearts_game.coach.progress.journal import Journal
+from hearts_game.coach.progress.rating import Progress, progress_of
+from hearts_game.coach.search import Coach, decisions
+from hearts_game.storage.store import Store, home_folder
+from hearts_game.storage.verdicts import JudgedGame, JudgedHand, Note
+from hearts_game.table import history
+from hearts_game.table.history import latest_history
+from hearts_game.text import story
 from sessions import PATIENCE, new_game, play_on, playing, window
 
 
@@ -25,7 +26,7 @@ def journal():
 @pytest.fixture
 def past(monkeypatch):
     """A finished game, in which every choice but the coach's counts as a mistake."""
-    monkeypatch.setattr("hearts_cli.coach.advice.is_clear", lambda cost: cost.loss > 0)
+    monkeypatch.setattr("hearts_game.coach.advice.is_clear", lambda cost: cost.loss > 0)
     with window() as lobby:
         lobby.begin(play_on(new_game()))
     return latest_history(home_folder())
@@ -88,7 +89,7 @@ def judged(loss, kind="lead"):
 
 def test_progress_has_a_trend_a_split_and_a_level(monkeypatch):
     hard = 2.0
-    monkeypatch.setattr("hearts_cli.coach.progress.rating.LEVEL_LOSSES", {"normal": 5.0, "hard": 1.5})
+    monkeypatch.setattr("hearts_game.coach.progress.rating.LEVEL_LOSSES", {"normal": 5.0, "hard": 1.5})
     progress = Progress(
         "classic", [judged(20 + n % 2) for n in range(50)] + [judged(hard, "pass"), judged(hard)] * 25
     )
@@ -166,7 +167,8 @@ async def test_history_reads_only_the_games_in_sight_and_leads_to_a_retry(
         (hearts_home / "games" / f"2000-{number:03}.json").write_text("{")
     read = []
     monkeypatch.setattr(
-        "hearts_cli.tui.study.history.read_game", lambda path: read.append(path) or history.read_game(path)
+        "hearts_game.faces.tui.study.history.read_game",
+        lambda path: read.append(path) or history.read_game(path),
     )
     play = next(note for note in mistakes if note.step)
     async with playing() as player:

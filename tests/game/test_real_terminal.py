@@ -10,9 +10,9 @@ import time
 
 import pytest
 
-from hearts_cli.game.formats.settings import Settings
-from hearts_cli.game.session import Game
 from hearts_env import card_name
+from hearts_game.storage.settings import Settings
+from hearts_game.table.session import Game
 from sessions import PATIENCE, last_save, new_game, play_on
 
 termios = pytest.importorskip("termios")

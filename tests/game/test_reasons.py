@@ -4,9 +4,9 @@ import dataclasses
 
 import pytest
 
-from hearts_cli.coach.reasons import shape
-from hearts_cli.coach.reasons.explain import explain
 from hearts_env.set_up import card_list
+from hearts_game.coach.reasons import shape
+from hearts_game.coach.reasons.explain import explain
 from known_positions import contrast_of, position
 
 # cause | deal | plays | the worse choice | the better one | what is said

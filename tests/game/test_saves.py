@@ -4,13 +4,13 @@ import shutil
 
 import pytest
 
-from hearts_cli.game.formats.saves import Save
-from hearts_cli.game.formats.statistics import Result, Statistics
-from hearts_cli.game.history import latest_history, read_history
-from hearts_cli.game.launch_options import LaunchOptions
-from hearts_cli.game.session import Game
-from hearts_cli.game.store import home_folder
 from hearts_env import HeartsError, Rules
+from hearts_game.storage.saves import Save
+from hearts_game.storage.statistics import Result, Statistics
+from hearts_game.storage.store import home_folder
+from hearts_game.table.history import latest_history, read_history
+from hearts_game.table.launch_options import LaunchOptions
+from hearts_game.table.session import Game
 from sessions import (
     SAMPLES,
     contents,

@@ -1,13 +1,12 @@
 import pytest
 
 from hearts_agents import BotError
-from hearts_cli.coach import guide
-from hearts_cli.game import words
-from hearts_cli.game.hands import as_dealt, seen_from
-from hearts_cli.game.opponents import Opponents
-from hearts_cli.game.session import Game, Replay
 from hearts_env import IllegalMoveError, Rules, Table
 from hearts_env.rules import CHOICES
+from hearts_game.positions.hands import as_dealt, seen_from
+from hearts_game.table.bots import Opponents
+from hearts_game.table.session import Game, Replay
+from hearts_game.text import guide, words
 from sessions import hand_over, mid_trick, new_game, play_on
 
 FORGETFUL = """

@@ -6,13 +6,13 @@ from rich.color import Color
 from textual import events
 
 from hearts_agents import BotError
-from hearts_cli.game import words
-from hearts_cli.game.history import History
-from hearts_cli.game.opponents import Opponents
-from hearts_cli.tui.app import ReviewApp
-from hearts_cli.tui.drawing.layout import arrange
-from hearts_cli.tui.drawing.look import BLUE, PAPER
 from hearts_env import card_name
+from hearts_game.faces.tui.app import ReviewApp
+from hearts_game.faces.tui.drawing.layout import arrange
+from hearts_game.faces.tui.drawing.look import BLUE, PAPER
+from hearts_game.table.bots import Opponents
+from hearts_game.table.history import History
+from hearts_game.text import words
 from sessions import (
     Player,
     continuing,
@@ -188,7 +188,7 @@ async def test_no_color_leaves_no_colour_and_marks_cards_by_shape(monkeypatch):
 
 
 async def test_a_hand_is_reviewed_and_replayed_without_touching_the_game(hearts_home, monkeypatch):
-    monkeypatch.setattr("hearts_cli.coach.advice.is_clear", lambda cost: True)
+    monkeypatch.setattr("hearts_game.coach.advice.is_clear", lambda cost: True)
     game = play_on(new_game(), hand_over)
     async with continuing(game) as player:
         await player.press("v")

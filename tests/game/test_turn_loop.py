@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pytest
 
-import hearts_cli
-from hearts_cli.game.events import BotTurn, CardPassed, CardPlayed, HandOver, PassReceived, YourTurn
-from hearts_cli.game.loop import TurnLoop
-from hearts_cli.game.opponents import Opponents
-from hearts_cli.game.session import Game, Replay
+import hearts_game.faces
+from hearts_game.faces.loop import TurnLoop
+from hearts_game.table.bots import Opponents
+from hearts_game.table.events import BotTurn, CardPassed, CardPlayed, HandOver, PassReceived, YourTurn
+from hearts_game.table.session import Game, Replay
 from redealing import redealt
 from rigging import random_table
 from sessions import last_save, new_game, play_on, window
 
-PACKAGE = Path(hearts_cli.__file__).parent
+PACKAGE = Path(hearts_game.faces.__file__).parent
 
 
 def played(loop, pick=lambda view: view.legal):

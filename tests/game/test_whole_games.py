@@ -2,9 +2,9 @@
 
 import pytest
 
-from hearts_cli.game import words
-from hearts_cli.game.launch_options import LaunchOptions
 from hearts_env import Rules, card_name
+from hearts_game.table.launch_options import LaunchOptions
+from hearts_game.text import words
 from sessions import playing
 
 CUSTOM = Rules(

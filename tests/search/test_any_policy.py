@@ -12,9 +12,9 @@ from typer.testing import CliRunner
 from hearts_agents import BotError, evaluate, load, registry
 from hearts_agents.bots.users_code import names_code
 from hearts_agents.search.searcher import Expert
-from hearts_cli.game.levels import bot_title, canonical_name
 from hearts_cli.main import app
 from hearts_env import OBSERVATION_SIZE, FileError, Table
+from hearts_game.storage.bot_names import bot_title, canonical_name
 
 ROOT = Path(__file__).parents[2]
 

@@ -1,1 +1,0 @@
-"""What teaches the player: hints, verdicts on past decisions, and the guide."""

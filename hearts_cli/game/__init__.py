@@ -1,1 +1,0 @@
-"""The game behind `hearts play`, with no user interface: sessions, the turn loop and what is stored."""

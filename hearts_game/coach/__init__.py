@@ -1,0 +1,1 @@
+"""Hints and verdicts for any seat, with their reasons, as data."""

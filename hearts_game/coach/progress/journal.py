@@ -1,0 +1,91 @@
+"""The verdicts on past games: a file for each game, written after every decision that is judged."""
+
+import contextlib
+import hashlib
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+from hearts_env import FileError, Table
+from hearts_game.coach.search import Coach, decisions
+from hearts_game.storage.documents import NewerFileError
+from hearts_game.storage.store import VERDICTS, Store
+from hearts_game.storage.verdicts import JudgedGame, JudgedHand, Note
+from hearts_game.table.history import History
+
+
+def digest(hand: Table) -> str:
+    facts = (hand.hand_number, hand.scores, hand.deal, hand.actions)
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
+
+
+class Journal:
+    """Any thread may use it. What cannot be written, or belongs to no saved game, is kept in memory."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._games: dict[str, JudgedGame] = {}
+        self._stamps: dict[str, object] = {}  # of the files as they were last read
+        self._lock = threading.RLock()
+        self._judging: dict[str, threading.Lock] = {}  # by hand, so that no decision is judged twice
+
+    def game_ids(self) -> list[str]:
+        """Return the games that have verdicts, the newest first."""
+        stored = {path.stem for path in (self.store.folder / VERDICTS).glob("*.json")}
+        return sorted(stored.union(list(self._games)) - {""}, reverse=True)
+
+    def game(self, game_id: str) -> JudgedGame:
+        """Return what is known of a game, with whatever another window has written since."""
+        path = self._path(game_id)
+        with self._lock:
+            # A file that is missing or damaged adds nothing, and its hands can be judged again.
+            with contextlib.suppress(OSError, FileError):
+                status = path.stat()
+                stamp = status.st_ino, status.st_mtime_ns, status.st_size
+                if self._stamps.get(game_id) != stamp:
+                    self._stamps[game_id] = stamp
+                    self._learn(game_id, JudgedGame.read(path))
+            return self._games.get(game_id) or JudgedGame()
+
+    def hand(self, history: History, index: int) -> JudgedHand:
+        table = history.hands[index].table
+        return self.game(history.game_id).hands.get(digest(table)) or JudgedHand(number=index)
+
+    def judge(self, history: History, index: int, coach: Coach) -> Iterator[Note]:
+        """Yield a hand's notes in order, judging those that are not yet kept."""
+        table = history.hands[index].table
+        for step in decisions(table):
+            with self._judging.setdefault(digest(table), threading.Lock()):
+                note = next((note for note in self.hand(history, index).notes if note.step == step), None)
+                if note is None:
+                    self.keep(history, index, note := coach.verdict_at(table, step).note())
+            yield note
+        if not self.hand(history, index).complete:
+            self.keep(history, index, None)
+
+    def keep(self, history: History, index: int, note: Note | None) -> None:
+        """Add or replace a note. None marks the hand as judged to its end."""
+        table, game_id = history.hands[index].table, history.game_id
+        hand = JudgedHand(number=index, notes=(note,) if note else (), complete=note is None)
+        game = JudgedGame(deck=table.rules.deck, counts=history.counts, hands={digest(table): hand})
+        self._learn(game_id, game)
+        if game_id:
+            self.store.attempt(self._path(game_id), lambda: self._write(game_id))
+
+    def _path(self, game_id: str) -> Path:
+        return self.store.folder / VERDICTS / f"{game_id}.json"
+
+    def _learn(self, game_id: str, game: JudgedGame) -> None:
+        with self._lock:
+            self._games[game_id] = self._games.get(game_id, game).merged(game)
+
+    def _write(self, game_id: str) -> None:
+        path = self._path(game_id)
+        with self.store.locked():
+            try:
+                self._learn(game_id, JudgedGame.read(path))
+            except NewerFileError:
+                raise
+            except FileError:
+                path.unlink(missing_ok=True)  # were it a link, writing would follow it
+            self._games[game_id].write(path)

@@ -1,0 +1,63 @@
+"""Hints and judgements from Expert's search, which is given nothing but the player's views."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from hearts_agents import load
+from hearts_agents.search.searcher import Searcher
+from hearts_env import Table, View
+from hearts_env.cards import Card
+from hearts_game.coach.advice import Hint, Verdict
+from hearts_game.positions.hands import YOU, before_step, moves
+from hearts_game.positions.knowledge import is_decided
+
+SAMPLES = 896  # the most deals that one option meets; fewer than Expert's, to leave time for the reason
+_ENOUGH = 1 / 8  # of them, for the figures of a mistake to be worth quoting
+
+
+def decisions(hand: Table) -> list[int]:
+    """Return the steps at which the player had a choice that could matter."""
+    yours = [before for before, _ in moves(hand) if before.turn == YOU and not before.passing]
+    real = [before for before in yours if len(before.legal) > 1 and not is_decided(before.view())]
+    return [0] * bool(hand.pass_offset) + [len(before.plays) + 1 for before in real]
+
+
+class Coach:
+    """Slow: keep it off the UI thread. Its seed is fixed, so a review never faults a hint that was taken."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self._seed = seed
+
+    @functools.cached_property
+    def _expert(self) -> Searcher:
+        return cast(Searcher, load("expert", self._seed, samples=SAMPLES))
+
+    def hint(self, view: View, include: Sequence[Card] = ()) -> Hint:
+        return Hint(view, self._expert.advise(view, include or None))
+
+    def verdict(self, view: View, cards: Sequence[Card]) -> Verdict:
+        """Judge a card, or a whole pass."""
+
+        def judged(include: Sequence[Card]) -> Verdict:
+            step = 0 if view.passing else len(view.plays) + 1
+            return Verdict(view, self.hint(view, include).advice, step=step, cards=tuple(sorted(cards)))
+
+        # The hint's own advice is preferred, so that the two agree. It rates few passes, and it spends
+        # few deals on a bad card.
+        if view.passing:
+            verdict = judged(cards)
+            if verdict.is_mistake or verdict.yours is verdict.pick:
+                return verdict
+            return hinted if (hinted := judged(())).rated(cards) else verdict
+        verdict = judged(())
+        rough = verdict.is_mistake and len(verdict.yours.rollouts) < _ENOUGH * SAMPLES
+        return judged(cards) if rough else verdict
+
+    def verdict_at(self, hand: Table, step: int) -> Verdict:
+        cards = [hand.plays[step - 1].card] if step else hand.passes[YOU]
+        return self.verdict(before_step(hand, step).view(YOU), cards)
+
+    def judge(self, hand: Table) -> Iterator[Verdict]:
+        """Judge the player's decisions in a finished hand, in order. Forced and idle cards are skipped."""
+        return (self.verdict_at(hand, step) for step in decisions(hand))

@@ -1,0 +1,1 @@
+"""The ways to play: on a full screen, and line by line."""

@@ -1,0 +1,145 @@
+"""A whole game, line by line."""
+
+import contextlib
+
+from hearts_agents.registry import LEVELS
+from hearts_env import FileError, IllegalMoveError
+from hearts_env.checks import one_of
+from hearts_game.coach.progress.background import BackgroundJudge
+from hearts_game.coach.progress.journal import Journal
+from hearts_game.faces.loop import TurnLoop
+from hearts_game.faces.plain import reports
+from hearts_game.faces.plain.dialogue import Dialogue, obey
+from hearts_game.faces.plain.lines import Quit, read_line, styled_by, tell
+from hearts_game.faces.plain.study import StudyInGame
+from hearts_game.positions.hands import game_ended
+from hearts_game.storage.bot_names import bot_title, level_title
+from hearts_game.storage.game_files import GameInUseError
+from hearts_game.storage.settings import Settings
+from hearts_game.table.bots import MissingOpponentError
+from hearts_game.table.lobby import Lobby
+from hearts_game.table.session import Game
+from hearts_game.terminal import say
+from hearts_game.text import words
+
+
+class _OtherGame(Exception):
+    """The player has asked for a saved game, or for a new one."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+
+class _GameDialogue(Dialogue):
+    def __init__(self, loop: TurnLoop, lobby: Lobby, journal: Journal, judge: BackgroundJudge) -> None:
+        super().__init__(loop, hand_scores=lobby.store.settings.hand_scores)
+        self._lobby, self._store, self._judge = lobby, lobby.store, judge
+        self._study = StudyInGame(journal, loop.history, judge.wake)
+        self.commands |= {
+            "score": (self._score, "the score sheet"),
+            **self._study.commands,
+            "continue": (self._continue, "continue N: go on with that unfinished game of your history"),
+            "name": (self._name, "name west Ann: name a seat, which is you, west, north or east"),
+            "suits": (self._suits, "suits alternating, or suits standard: the order of your cards"),
+            "new": (self._new, "put this game aside and start another"),
+        }
+
+    def play_game(self) -> None:
+        loop = self.loop
+        if path := self._lobby.put_aside:
+            say(f"Your unfinished game is kept as {path}. Type history to find it again.")
+        while not game_ended(loop.state.view):
+            self._judge.wake()
+            if loop.state.view.hand_over:
+                loop.deal()
+            self.play_hand()
+            hand = loop.history().tables[-1]
+            if not game_ended(hand) and (tie := words.outcome(hand)):
+                tell(tie)
+        tell("")
+        self._score("")
+        last = loop.history().tables[-1]
+        tell(f"Game over. {words.outcome(last)} {words.final_place(last)}", words.fair_deals(last))
+        self.tell_notices()
+
+    def tell_notices(self) -> None:
+        for notice in self._store.take_notices():
+            say(notice)
+
+    def _score(self, _: str) -> None:
+        reports.tell_score_sheet(self.loop.history().tables, self.loop.state.view.scores)
+
+    def _name(self, typed: str) -> None:
+        seat, _, name = typed.partition(" ")
+        if seat.capitalize() not in words.SEATS:
+            raise IllegalMoveError("type name, then you, west, north or east, and then the name")
+        self._store.change_settings(lambda old: old.naming(words.SEATS.index(seat.capitalize()), name))
+
+    def _suits(self, typed: str) -> None:
+        order = one_of("the suit order", typed, Settings.choices("suit_order"))
+        self._store.change_settings(lambda old: old.changed(suit_order=order))
+
+    def _new(self, _: str) -> None:
+        raise _OtherGame(self._lobby.new_game(self._lobby.offer()))
+
+    def _continue(self, typed: str) -> None:
+        if game := self._lobby.saved_game(self._study.game_path(typed)):
+            if game.over:
+                raise IllegalMoveError("that game is over")
+            raise _OtherGame(game)
+
+
+def play(lobby: Lobby) -> None:
+    """Continue the latest game that fits the command line and is open nowhere else, or else start one."""
+    store, game = lobby.store, _first_game(lobby)
+    journal = Journal(store)
+    with styled_by(store), BackgroundJudge(journal) as judge:
+        while True:
+            try:
+                with contextlib.closing(_seat_bots(game, lobby)) as loop:
+                    lobby.begin(game)
+                    if lobby.is_resumed(game):
+                        tell("Continuing your saved game. Type new to start another.")
+                    level, rules = level_title(game.opponents), words.rules_title(game.first_save.rules)
+                    say(f"Hearts against {level}. {rules} rules. Type help for the commands.")
+                    _GameDialogue(loop, lobby, journal, judge).play_game()
+            except _OtherGame as other:
+                game = other.game
+                continue
+            except GameInUseError as error:
+                tell(words.sentence(error))
+                game = _first_game(lobby)
+                continue
+            except EOFError as error:  # the command line would answer with a bare "Aborted."
+                raise FileError(f"a file that the game needs ends too soon ({error})") from error
+            except (Quit, KeyboardInterrupt):
+                saved = not lobby.unsaved if lobby.game else lobby.is_resumed(game)
+                goodbye = "Your game is saved. Play again to go on." if saved else "This game is not saved."
+                say("\n".join(["", *store.take_notices(), goodbye]))
+            return
+
+
+def _first_game(lobby: Lobby) -> Game:
+    offer = lobby.offer()
+    game = lobby.saved_game(offer.location) if offer and lobby.options.fit(offer.save) else None
+    return game or lobby.new_game(offer)
+
+
+def _seat_bots(game: Game, lobby: Lobby) -> TurnLoop:
+    while True:
+        try:
+            return TurnLoop(game)
+        except MissingOpponentError as error:
+            say(f"{bot_title(error.name)} cannot play. {words.sentence(error)}")
+            lobby.replace_opponent(game, error.name, _ask_for_level(lobby, resuming=lobby.is_resumed(game)))
+
+
+def _ask_for_level(lobby: Lobby, *, resuming: bool) -> str:
+    if resuming:
+        tell(words.OTHER_OPPONENT)
+    question = f"Type another opponent ({', '.join(LEVELS)}){', new for a new game' * resuming}, or quit:"
+    while (word := read_line(question).lower()) not in LEVELS:
+        if word == "new" and resuming:
+            raise _OtherGame(lobby.new_game(lobby.offer()))
+        obey({}, word)
+    return word

@@ -1,0 +1,121 @@
+"""Practice: the table, stopped at one of the player's own mistakes."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual import work
+from textual.binding import BindingType
+
+from hearts_env.cards import RANK_NAMES, SUIT_SYMBOLS, Card, card_names
+from hearts_game.coach.progress.drill import ALL_SOLVED, Drill, Puzzle
+from hearts_game.coach.reasons.shape import in_suit
+from hearts_game.faces.loop import TurnLoop
+from hearts_game.faces.tui.dialogs import Dialog
+from hearts_game.faces.tui.drawing.bars import Key
+from hearts_game.faces.tui.drawing.canvas import Ink
+from hearts_game.faces.tui.drawing.felt import Felt
+from hearts_game.faces.tui.drawing.look import ACCENT, BAD, GOOD
+from hearts_game.faces.tui.keys import bindings
+from hearts_game.faces.tui.screens.table import TableScreen
+from hearts_game.faces.tui.screens.table_display import HINT_KEYS
+from hearts_game.positions.hands import PASS_SIZE
+from hearts_game.positions.knowledge import unseen
+from hearts_game.table.session import Replay
+from hearts_game.text import words
+
+
+def _loop(puzzle: Puzzle) -> TurnLoop:
+    """An answer is judged and never played, so the bots are the quickest to load."""
+    return TurnLoop(Replay(puzzle.game.tables[puzzle.index], ["low"] * 3, puzzle.step))
+
+
+class DrillScreen(TableScreen):
+    BINDINGS: ClassVar[list[BindingType]] = bindings({"n": "next"})
+
+    def __init__(self, drill: Drill) -> None:
+        self._drill, self._puzzle = drill, drill.puzzles[0]
+        super().__init__(_loop(self._puzzle))
+        self._answered = False
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return ("",) * 4
+
+    def _titles(self) -> tuple[str, tuple[str, Ink]]:
+        return "Practice", (self._drill.standing, self.look.muted)
+
+    def _paint_corner(self, felt: Felt) -> None:
+        view = self.loop.state.view
+        if self.hint or not view.tricks:
+            return super()._paint_corner(felt)
+        ranks = ([RANK_NAMES[card % 13] for card in in_suit(unseen(view), suit)] for suit in range(4))
+        suits = (f"{symbol} {' '.join(out) or '-'}" for symbol, out in zip(SUIT_SYMBOLS, ranks, strict=True))
+        return felt.aside("Still out", "\n".join(suits))
+
+    def _message(self) -> tuple[str, Ink]:
+        text, ink = super()._message()
+        if self._answered or self._remark or self.looking_back:
+            return text, ink
+        return f"{self._puzzle.question}\n{text.splitlines()[-1]}", ACCENT
+
+    def _keys(self) -> list[Key]:
+        leave = Key("Esc", "Home", "leave")
+        if self.hint:
+            return [Key("Enter", "Next", "next"), *HINT_KEYS, leave]
+        kept = [key for key in super()._keys() if key.action not in ("hint", "undo", "guide", "leave")]
+        return [*kept, Key("W", "So far", "options"), Key("N", "Skip", "next"), leave]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("hint", "undo", "finish", *["pick", "pass"] * self._answered)
+
+    def action_options(self) -> None:
+        """Before the answer, recall the hand, which the player has long forgotten."""
+        if self.hint:
+            return super().action_options()
+        view = self.loop.state.view
+        lines = [f"You passed {card_names(view.passed)}. {words.received(view)}"] * bool(view.received)
+        lines += [f"{number:2}. {words.plays(trick.plays)}" for number, trick in enumerate(view.tricks, 1)]
+        text = words.with_names("\n".join(lines), self.look.names) or "No trick has been played."
+        self.app.push_screen(Dialog("The hand so far", text))
+        return None
+
+    def action_touch(self) -> None:
+        if not self._answered:
+            super().action_touch()
+
+    def action_confirm(self) -> None:
+        if self._answered:
+            self.action_next()
+        else:
+            super().action_confirm()
+
+    def play_card(self, card: Card) -> None:
+        self._answered = True
+        self._judge([card])
+
+    def action_pass(self) -> None:
+        if len(chosen := self.loop.state.chosen) == PASS_SIZE:
+            self._answered = True
+            self._judge(chosen)
+        else:
+            super().action_pass()
+
+    @work(group="answer")
+    async def _judge(self, cards: Sequence[Card]) -> None:
+        self._say("The coach is thinking", self.look.muted)
+        self.hint = verdict = await self.hearts.run_in_thread(lambda: self._drill.answer(cards))
+        self._remark = self._drill.feedback(self._puzzle, verdict), BAD if verdict.is_mistake else GOOD
+        self.repaint()
+
+    def action_next(self) -> None:
+        if not self._answered:
+            self._drill.skip()
+        elif not self.hint:  # the answer is still being judged
+            return
+        if not self._drill.puzzles:
+            self.app.notify(ALL_SOLVED)
+            self.dismiss("")
+            return
+        self._puzzle, self._answered, self.cursor = self._drill.puzzles[0], False, None
+        self.loop = _loop(self._puzzle)
+        self.resume_play()

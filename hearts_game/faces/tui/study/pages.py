@@ -1,0 +1,152 @@
+"""The coach's pages: every option with its reason, one deal played out, and progress."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.columns import Columns
+from rich.console import Group, RenderableType
+from rich.table import Table as Grid
+from rich.text import Text
+
+from hearts_agents import OptionAdvice
+from hearts_env.cards import HEARTS, JACK, QUEEN, Card, card_name
+from hearts_env.options import CARD_VALUES
+from hearts_game.coach.advice import LEGEND, Hint, cost_text, is_clear, near_the_end
+from hearts_game.coach.example import Example
+from hearts_game.coach.progress.rating import NO_PROGRESS, Progress
+from hearts_game.faces.tui.drawing.bars import NARROW
+from hearts_game.faces.tui.drawing.canvas import clipped
+from hearts_game.faces.tui.drawing.look import CORAL, GOLD, MINT, PAPER, Look, mix
+from hearts_game.faces.tui.screens.pages import HEADING, PageScreen, grid_of
+from hearts_game.positions.hands import YOU
+from hearts_game.storage.settings import in_suit_order
+from hearts_game.text import words
+
+_BAR_WIDTH = 16
+
+
+def _chips(look: Look, cards: Iterable[Card], marked: Card | None = None) -> Text:
+    """Write cards as small faces, with one of them gilded."""
+
+    def chip(card: Card) -> Text:
+        paper = mix(GOLD, PAPER, 0.25) if card == marked else PAPER
+        style = f"bold {look.suit_colour(card // 13)} on {paper}"
+        return Text(f"{card_name(card):>3}", style + " reverse" * (look.colourless and card == marked))
+
+    return Text(" ").join(map(chip, cards))
+
+
+class OptionsScreen(PageScreen):
+    heading = "The options"
+
+    def __init__(self, hint: Hint, yours: OptionAdvice | None) -> None:
+        super().__init__()
+        self._hint, self._yours = hint, yours
+
+    def page(self, tab: int) -> RenderableType:
+        hint, muted = self._hint, self.look.muted.colour
+        ending, roomy = near_the_end(hint.view), self.app.size.width >= NARROW
+        grid = Grid.grid(padding=(0, 2))
+        for justify in ("left", "left", "right"):
+            grid.add_column(no_wrap=True, justify=justify)
+        titles = (hint.verb.capitalize(), "Cost", "Game won" if ending else "Points", "Why")
+        grid.add_row(*titles[: 3 + roomy], style=muted)
+        reasons = []
+        for option in [*hint.shown, *[self._yours] * (self._yours not in hint.shown)]:
+            if option:
+                cost = Text(cost_text(option), CORAL if is_clear(option) else muted)
+                figure = f"{option.win_chance:.0%}" if ending else f"{option.points:z.1f}"
+                why = Text(words.with_names(self._why(option), self.look.names))
+                chips = _chips(self.look, option.cards)
+                grid.add_row(
+                    chips,
+                    Text("pick", f"bold {MINT}") if option is hint.pick else cost,
+                    figure,
+                    *[why] * roomy,
+                )
+                reasons += [Text.assemble("\n", chips, " ", why)] * (is_clear(option) and not roomy)
+        figure = (
+            "Game won is your chance of winning the game."
+            if ending
+            else "Points are your own, for the whole hand."
+        )
+        return Group(
+            Text(hint.headline() + "\n", HEADING), grid, *reasons, Text(f"\n{LEGEND} {figure}", muted)
+        )
+
+    def _why(self, option: OptionAdvice) -> str:
+        hint, yours = self._hint, "Your choice. " * (option is self._yours)
+        if is_clear(option):
+            return yours + hint.because(option)
+        return yours + ("" if option is hint.pick else "Level with the pick.")
+
+
+class ExampleScreen(PageScreen):
+    heading = "Show me"
+
+    def __init__(self, example: Example) -> None:
+        super().__init__()
+        self._example = example
+
+    def page(self, tab: int) -> RenderableType:
+        example, look = self._example, self.look
+        holdings = [
+            (Text(name, "bold"), _chips(look, in_suit_order(cards, look.suit_order)))
+            for name, cards in zip(look.names, example.holdings, strict=True)
+        ]
+        lines = Columns([self._line(0), self._line(1)], padding=(1, 4))
+        return Group(Text(example.summary + "\n", look.muted.colour), grid_of(holdings), Text(), lines)
+
+    def _line(self, side: int) -> Grid:
+        example, look = self._example, self.look
+        hand = example.endings[side]
+        values = CARD_VALUES[hand.rules.deck]
+        worth = {QUEEN: values.queen, JACK: values.jack * hand.rules.jack_of_diamonds}
+        grid = Grid.grid()
+        grid.add_column(max_width=32)
+        grid.add_row(Text(example.title(side), f"bold {(CORAL, MINT)[side]}"))
+        grid.add_row(Text(words.with_names(example.result(side), look.names), "bold"))
+        for number, (plays, winner) in enumerate(hand.tricks[example.first_trick :], example.first_trick + 1):
+            cards = [card for _, card in plays]
+            points = sum(worth.get(card, card // 13 == HEARTS) for card in cards)
+            taker = f" {clipped(look.names[winner], 7)}" + f" {points:+}" * bool(points)
+            style = f"bold {CORAL if points > 0 else MINT}" if winner == YOU and points else look.muted.colour
+            chips = _chips(look, cards, dict(plays)[YOU])
+            grid.add_row(Text.assemble((f"{number:2} ", look.muted.colour), chips, (taker, style)))
+        return grid
+
+
+class ProgressScreen(PageScreen):
+    heading = "Progress"
+
+    def __init__(self, progress: Sequence[Progress]) -> None:
+        super().__init__()
+        self._progress = progress
+
+    def page(self, tab: int) -> RenderableType:
+        if not self._progress:
+            return Text(NO_PROGRESS)
+        meaning = "Points lost add up what your decisions cost against the coach's picks, whatever your luck."
+        parts = [part for progress in self._progress for part in self._section(progress)]
+        return Group(*parts, Text(meaning, self.look.muted.colour))
+
+    def _section(self, progress: Progress) -> list[RenderableType]:
+        muted = self.look.muted.colour
+        facts = grid_of(
+            [(Text(name, muted), Text(value, "bold")) for name, value in progress.facts().items()]
+        )
+        kinds = [(kind.capitalize(), loss) for kind, loss in progress.by_kind().items()]
+        charts = [self._bars("By kind", kinds, CORAL), self._bars("By hands played", progress.blocks(), MINT)]
+        return [
+            Text(progress.heading + "\n", HEADING),
+            facts,
+            Text(),
+            Columns(charts, padding=(1, 4)),
+            Text(),
+        ]
+
+    def _bars(self, title: str, rows: Sequence[tuple[str, float]], colour: str) -> Text:
+        text, most = Text(title, self.look.muted.colour), max(0.1, *(value for _, value in rows))
+        for name, value in rows:
+            bar = "━" * round(_BAR_WIDTH * value / most)
+            text.append(f"\n{name:9}").append(f"{bar} ".lstrip(), colour).append(f"{value:.1f}", "bold")
+        return text

@@ -1,0 +1,1 @@
+"""One person's folder: games, settings, statistics and verdicts, and their formats."""

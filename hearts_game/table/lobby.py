@@ -1,0 +1,108 @@
+"""Starting a game, going on with one and replacing an opponent, for every face."""
+
+import contextlib
+from pathlib import Path
+from typing import Self
+
+from hearts_game.storage.game_files import GameFile, GameInUseError, unfinished_games
+from hearts_game.storage.statistics import Result
+from hearts_game.storage.store import Store
+from hearts_game.table.launch_options import LaunchOptions
+from hearts_game.table.session import Game, Session, read_saved_game
+
+
+class Lobby:
+    """It holds one game at a time. Any number of lobbies may share a store, or a folder.
+
+    A face gets a game from `new_game` or `saved_game`, seats the bots, and then calls `begin`.
+    Nothing is written before that, since a bot may fail to load.
+    """
+
+    def __init__(self, store: Store, options: LaunchOptions) -> None:
+        self.store, self.options = store, options
+        self.game: Game | None = None
+        self.put_aside: Path | None = None  # the unfinished game that made room for this one
+        self._file: GameFile | None = None
+        self._resumed: GameFile | None = None  # of the game that `saved_game` gave last
+        self._replaced: GameFile | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._leave()
+
+    @property
+    def unsaved(self) -> bool:
+        return self._file is None or self._file.unsaved
+
+    def offer(self) -> GameFile | None:
+        """Return the game that Continue opens: the latest played, preferring those that were asked for."""
+        if self.game and not self.game.over:
+            return self._file
+        files = list(unfinished_games(self.store))
+        return next((file for file in files if self.options.fit(file.save)), files[0] if files else None)
+
+    def new_game(self, instead_of: GameFile | None = None) -> Game:
+        """Deal a game. The one that it replaces is put aside when it begins."""
+        self._replaced = instead_of
+        return Game(self.options.new_save(self.store.settings))
+
+    def saved_game(self, path: Path) -> Game | None:
+        """Rebuild a game to go on with. One whose moves are impossible is set aside."""
+        if self.game and self._file and path == self._file.location:
+            return self.game
+        if game := self.store.load(path, read_saved_game, "save"):
+            self._resumed = GameFile(self.store, game.first_save, path)
+            game.opponents = self.options.resume(game.first_save)
+        return game
+
+    def is_resumed(self, session: Session) -> bool:
+        return self._file_read_for(session) is not None
+
+    def replace_opponent(self, session: Session, old: str, new: str) -> None:
+        session.replace_opponent(old, new)
+        self.store.change_settings(lambda settings: settings.replacing(old, new))
+
+    def begin(self, game: Game) -> None:
+        """Save the game, now and after each change."""
+        if game is not self.game:
+            file = self._file_read_for(game) or GameFile(self.store, game.first_save)
+            file.claim()
+            self.put_aside = self._put_aside(self._replaced) if self._replaced and not file.source else None
+            self._leave()
+            self.game, self._file = game, file
+            game.on_change = self._save
+        self._save()
+
+    def _file_read_for(self, session: Session) -> GameFile | None:
+        is_read = self._resumed and isinstance(session, Game) and self._resumed.save.id == session.id
+        return self._resumed if is_read else None
+
+    def _save(self) -> None:
+        if self.game and self._file:
+            _write(self.game, self._file, closed=self.game.over)
+
+    def _put_aside(self, file: GameFile) -> Path | None:
+        game = self.game if file is self._file else self.store.load(file.location, read_saved_game, "save")
+        if game is None:
+            return None
+        with contextlib.suppress(GameInUseError):
+            file.claim()
+            _write(game, file, closed=True)
+            file.release()
+            return None if game.over or file.unsaved else file.path
+        return None
+
+    def _leave(self) -> None:
+        if self.game and self._file:
+            if self._file.unsaved:
+                self._save()
+            self._file.release()
+            self.game.on_change = None
+
+
+def _write(game: Game, file: GameFile, *, closed: bool) -> None:
+    save = game.to_save()
+    result = Result.of(save, game.finished_hands) if game.over and game.counts else None
+    file.write(save, result, closed=closed)

@@ -1,0 +1,1 @@
+"""Data into sentences, given the names of the seats."""
