@@ -3,16 +3,19 @@
 The names in `__all__` are the public interface.
 """
 
-import contextlib
 import dataclasses
-from collections.abc import Iterable, Sequence
+import functools
+import math
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from hearts_agents import registry
-from hearts_agents.arena.entrant import BotLike, entered
+from hearts_agents.arena.entrant import BotLike, Entrant, entered
+from hearts_agents.arena.inputs import check_record
+from hearts_agents.arena.ledger import Ledger
 from hearts_agents.arena.match import MAX_DEALS, Match
 from hearts_agents.arena.results import Estimate, Result
 from hearts_agents.arena.schedule import Progress, play_all_pairs
@@ -23,6 +26,7 @@ from hearts_env.rules import RulesLike
 __all__ = ["Rating", "Standings", "play"]
 
 MAX_BOTS = 32
+MAX_ROUNDS = 50_000_000  # of all pairs together, which are kept in some 4 GB
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,6 +45,11 @@ class Standings:
     ratings: tuple[Rating, ...]
     matches: tuple[Result, ...]
     _entered_as: tuple[tuple[str, str], ...] = dataclasses.field(default=(), repr=False, compare=False)
+
+    @property
+    def interrupted(self) -> bool:
+        """Whether play was cut off, so that these cover only the deals that every pair had finished."""
+        return self.matches[0].interrupted
 
     def between(self, a: str | Path, b: str | Path) -> Result:
         """Return the result of A against B, named as in the ratings or as they were entered."""
@@ -63,6 +72,7 @@ class Standings:
         return {
             "ratings": [dataclasses.asdict(rating) for rating in self.ratings],
             "matches": [result.to_dict() for result in self.matches],
+            "interrupted": self.interrupted,
         }
 
 
@@ -78,6 +88,7 @@ def play(
     progress: Progress | None = None,
     names: Sequence[str] | None = None,
     deal_file: str | Path | None = None,
+    on_stop: Callable[[Standings], object] | None = None,
 ) -> Standings:
     """Play every pair as `hearts_agents.evaluate` would with these options, and rate the bots.
 
@@ -86,20 +97,22 @@ def play(
     """
     match = Match.checked(deals, games, rules, seed, deal_file=deal_file)
     sources = _checked_field(bots, match)
+    check_record(record, sources, rules, deal_file)
+    with entered(sources, names) as entrants:
+        standings = functools.partial(_standings, match, entrants)
+        return play_all_pairs(match, entrants, jobs, record, progress, standings, on_stop)
 
+
+def _standings(match: Match, entrants: Sequence[Entrant], ledger: Ledger, interrupted: bool) -> Standings:
     # With every pair played, the least-squares rating is a bot's summed margins over the size of the field.
-    # Summing each round's pulls too keeps in the interval what the shared deals have in common.
-    means, pulls, results = np.zeros(len(sources)), np.zeros((len(sources), match.rounds)), []
-    with (
-        entered(sources, names) as entrants,
-        contextlib.closing(play_all_pairs(match, entrants, jobs, record, progress)) as played,
-    ):
-        for (a, b), outcomes, tally in played:
-            results.append(match.result([entrants[a], entrants[b]], outcomes, tally))
-            margin = outcomes.margin()
-            for index, weight in ((a, 1 / len(entrants)), (b, -1 / len(entrants))):
-                means[index] += weight * margin.mean
-                pulls[index] += weight * margin.pulls
+    # Summing each deal's pulls too keeps in the interval what the shared deals have in common.
+    means, pulls, results = np.zeros(len(entrants)), np.zeros((len(entrants), ledger.deals)), []
+    for (a, b), outcomes, tally in ledger.counted():
+        results.append(match.result([entrants[a], entrants[b]], outcomes, tally, interrupted))
+        margin = Estimate.of(*outcomes.leads(match.deals_of(0, ledger.rounds)))
+        for index, weight in ((a, 1 / len(entrants)), (b, -1 / len(entrants))):
+            means[index] += weight * margin.mean
+            pulls[index] += weight * margin.pulls
     ratings = [
         Rating(entrant.name, mean, Estimate(mean, own_pulls).ci95)
         for entrant, mean, own_pulls in zip(entrants, means.tolist(), pulls, strict=True)
@@ -118,6 +131,8 @@ def _checked_field(bots: Iterable[BotLike], match: Match) -> list[BotLike]:
         raise HeartsError(f"a tournament takes from 2 to {MAX_BOTS} bots, not {len(sources)}")
     if len(sources) * match.rounds > 2 * MAX_DEALS:
         raise HeartsError(f"bots times deals may be at most {2 * MAX_DEALS:,}")
+    if math.comb(len(sources), 2) * match.rounds > MAX_ROUNDS:
+        raise HeartsError(f"pairs of bots times deals may be at most {MAX_ROUNDS:,}")
     return sources
 
 

@@ -9,7 +9,7 @@ import typer
 from hearts_cli.commands.options import BOT_HELP, MatchRulesOption
 from hearts_cli.console import say
 from hearts_cli.matches import options
-from hearts_cli.matches.running import one_thread_a_job, progress_bar
+from hearts_cli.matches.running import one_thread_a_job, playing
 
 
 def evaluate(
@@ -39,8 +39,11 @@ def evaluate(
     import hearts_agents
     from hearts_cli.matches.report import match_text
 
-    record = options.record_path(record, deal_file)
-    with progress_bar() as progress:
+    def show(result: hearts_agents.Result) -> None:
+        say(json.dumps(result.to_dict()) if as_json else match_text(result))
+
+    record = options.output_path("--record", record, ".jsonl")  # `evaluate` checks it against the inputs
+    with playing(show) as (progress, on_stop):
         result = hearts_agents.evaluate(
             a,
             b,
@@ -55,7 +58,8 @@ def evaluate(
             names=names or None,
             deal_file=deal_file,
             precision=precision,
+            on_stop=on_stop,
         )
-    say(json.dumps(result.to_dict()) if as_json else match_text(result))
+    show(result)
     if precision is not None and result.ci95 > precision:
         print(f"Play reached its limit before the interval narrowed to ±{precision:g}.", file=sys.stderr)

@@ -1,15 +1,19 @@
 """`hearts tournament`."""
 
 import json
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from hearts_cli.commands.options import BOT_HELP, MatchRulesOption
-from hearts_cli.console import say
+from hearts_cli.console import printable, say
 from hearts_cli.matches import options
-from hearts_cli.matches.running import one_thread_a_job, progress_bar, unwinding_on_signals
+from hearts_cli.matches.running import one_thread_a_job, playing
+
+if TYPE_CHECKING:
+    from hearts_agents.tournament import Standings
 
 
 def tournament(
@@ -30,14 +34,24 @@ def tournament(
 ) -> None:
     """Play every pair of bots on the same deals, and rate them."""
     one_thread_a_job()
+    from hearts_agents.arena.inputs import input_files
+    from hearts_agents.arena.ledger import partial_path
     from hearts_agents.tournament import play
-    from hearts_cli.matches.report import standings_csv, standings_text
-    from hearts_env.files import write_atomically
+    from hearts_cli.matches.report import standings_text
 
-    csv = options.output_path("--csv", csv, ".csv")
-    plot = options.output_path("--plot", plot, ".png", ".svg", ".pdf")
-    record = options.record_path(record, deal_file)
-    with progress_bar() as progress:
+    inputs = input_files(bots, rules, deal_file)
+    csv = options.output_path("--csv", csv, ".csv", inputs=inputs)
+    plot = options.output_path("--plot", plot, ".png", ".svg", ".pdf", inputs=inputs)
+    record = options.output_path("--record", record, ".jsonl", inputs=inputs)
+
+    def show(standings: "Standings") -> None:
+        paths = [partial_path(path) if path and standings.interrupted else path for path in (csv, plot)]
+        try:
+            say(json.dumps(standings.to_dict()) if as_json else standings_text(standings))
+        finally:  # a closed pipe must not cost the files
+            _save(standings, *paths)
+
+    with playing(show) as (progress, on_stop):
         standings = play(
             bots,
             deals=deals,
@@ -49,14 +63,21 @@ def tournament(
             progress=progress,
             names=names or None,
             deal_file=deal_file,
+            on_stop=on_stop,
         )
-    try:
-        say(json.dumps(standings.to_dict()) if as_json else standings_text(standings))
-    finally:  # a closed pipe must not cost the files
-        with unwinding_on_signals():
-            if csv:
-                write_atomically(csv, standings_csv(standings))
-            if plot:
-                from hearts_cli.matches.plot import save_plot
+    show(standings)
 
-                save_plot(standings, plot)
+
+def _save(standings: "Standings", csv: Path | None, plot: Path | None) -> None:
+    from hearts_cli.matches.report import standings_csv
+    from hearts_env.files import write_atomically
+
+    if csv:
+        write_atomically(csv, standings_csv(standings))
+    if plot:
+        from hearts_cli.matches.plot import save_plot
+
+        save_plot(standings, plot)
+    for path in (csv, plot):
+        if path and standings.interrupted:
+            print(printable(f"The results so far are in {path}."), file=sys.stderr)

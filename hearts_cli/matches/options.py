@@ -1,6 +1,6 @@
 """The options of both commands, and the checks on their output files."""
 
-import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -30,31 +30,15 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.
 RecordOption = Annotated[Path | None, typer.Option(metavar="FILE.jsonl", help="Write every hand to a file.")]
 
 
-def output_path(option: str, path: Path | None, *suffixes: str) -> Path | None:
-    """Make sure before a long run that its output can be written, without touching the file."""
+def output_path(option: str, path: Path | None, *suffixes: str, inputs: Iterable[Path] = ()) -> Path | None:
+    """Make sure before a long run that its output can be written and is no input, without touching it."""
     from hearts_env import FileError
-    from hearts_env.files import user_path
+    from hearts_env.files import check_output, user_path
 
     if path is None:
         return None
     path = user_path(path)
     if path.suffix.lower() not in suffixes:  # with the name left out, the option would take a bot's file
         raise FileError(f"{option} takes a file name that ends in {' or '.join(suffixes)}, not {path}")
-    try:
-        if path.exists() and not path.is_file():
-            raise FileError(f"cannot write {path}: it is not a file")
-        folder = next(folder for folder in path.absolute().parents if folder.exists())
-        tempfile.NamedTemporaryFile(dir=folder, prefix=f".{path.name}.", suffix=".part").close()
-    except OSError as error:
-        raise FileError(f"cannot write {path}: {error.strerror}") from None
+    check_output(path, inputs)
     return path
-
-
-def record_path(record: Path | None, deal_file: Path | None) -> Path | None:
-    from hearts_env import FileError
-    from hearts_env.files import user_path
-
-    record = output_path("--record", record, ".jsonl")
-    if record and deal_file and record.resolve() == user_path(deal_file).resolve():
-        raise FileError(f"--record would replace the deal file, {record}")
-    return record

@@ -14,8 +14,9 @@ from hearts_env.options import MAX_GAME_HANDS
 _CSV_COLUMNS = (
     *("bot", "rating", "rating_ci95", "opponent", "margin", "ci95", "deals", "hands", "points_per_hand"),
     *("moons_shot", "moons_conceded", "games", "win_share", "win_share_ci95", "mean_place"),
-    *("rules", "seed", "games_cut", "queen_rate", "moon_rate", "moon_conceded_rate"),
+    *("rules", "seed", "games_cut", "queen_rate", "moon_rate", "moon_conceded_rate", "interrupted"),
 )
+_INTERRUPTED = "Play was stopped early. This is the partial result so far.\n\n"
 
 
 def label(name: str) -> str:
@@ -25,6 +26,8 @@ def label(name: str) -> str:
 
 def setting(result: Result, after_length: str) -> str:
     length = f"{result.deals:,} deals" if result.games is None else f"{result.games:,} games"
+    if result.interrupted:
+        length = f"interrupted after {length}"
     return f"{length}{after_length}; rules: {result.rules}; seed {result.seed}"
 
 
@@ -47,7 +50,7 @@ def match_text(result: Result) -> str:
         verdict = f"{a if result.margin > 0 else b} is better."
     headline = f"Margin of {a} over {b}: {_margin(result)} points a hand (95% interval)."
     footer = setting(result, f" ({result.hands:,} hands)") + cut_note([result])
-    return f"{headline}\n{verdict}\n\n{columns(rows)}\n\n{footer}"
+    return f"{_INTERRUPTED if result.interrupted else ''}{headline}\n{verdict}\n\n{columns(rows)}\n\n{footer}"
 
 
 def cut_note(results: Sequence[Result]) -> str:
@@ -85,7 +88,7 @@ def standings_text(standings: Standings) -> str:
         shares = _cross_table(standings, lambda result: _share(result.win_share or 0.0, result))
         parts.append(f"Share of wins of the row against the column\n{shares}")
     parts.append(setting(standings.matches[0], " a pair") + cut_note(standings.matches))
-    return "\n\n".join(parts)
+    return (_INTERRUPTED if standings.interrupted else "") + "\n\n".join(parts)
 
 
 def standings_csv(standings: Standings) -> str:

@@ -5,18 +5,14 @@ import contextlib
 import os
 import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 import typer
 
-from hearts_cli.console import make_console
+from hearts_cli.console import make_console, printable
 
-_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-
-
-class _Signalled(KeyboardInterrupt):
-    """Like Ctrl-C, it passes the handlers of bots' errors. Its argument is the signal."""
+Report = TypeVar("Report")
 
 
 def one_thread_a_job() -> None:
@@ -25,8 +21,13 @@ def one_thread_a_job() -> None:
 
 
 @contextlib.contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """Show a bar on stderr if that is a terminal. What bots print goes there too, clear of the results."""
+def playing(
+    show: Callable[[Report], None],
+) -> Iterator[tuple[Callable[[int, int], None], Callable[[Report], None]]]:
+    """Yield a match's `progress` and `on_stop`. After Ctrl-C, `show` the result so far, and exit.
+
+    A bar shows on stderr if that is a terminal. What bots print goes there too, clear of the results.
+    """
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn, TimeRemainingColumn
 
     console = make_console(stderr=True)
@@ -39,31 +40,27 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
         speed_estimate_period=600,
     )
     task = bar.add_task("", total=None)
+    so_far: list[Report] = []
     try:
-        with (
-            unwinding_on_signals(),
-            bar if console.is_interactive else contextlib.nullcontext(),
-            stdout_to_stderr(),
-        ):
-            yield lambda done, total: bar.update(task, completed=done, total=total)
+        with bar if console.is_interactive else contextlib.nullcontext(), stdout_to_stderr():
+            yield lambda done, total: bar.update(task, completed=done, total=total), so_far.append
     except KeyboardInterrupt as stop:
-        print("Stopped. Nothing was written.", file=sys.stderr)
-        raise typer.Exit(128 + (stop.args[0] if isinstance(stop, _Signalled) else signal.SIGINT)) from None
+        kept = getattr(stop, "__notes__", [] if so_far else ["Nothing was written."])
+        print("Stopped.", *map(printable, kept), file=sys.stderr)
+        raise typer.Exit(128 + signal.SIGINT) from None
+    finally:
+        for report in so_far:
+            show(report)
 
 
 @contextlib.contextmanager
-def unwinding_on_signals() -> Iterator[None]:
-    """Let SIGTERM and SIGHUP stop a block as Ctrl-C does, so that it removes its drafts and processes."""
-
-    def stop(number: int, _: object) -> None:
-        if not isinstance(sys.exception(), KeyboardInterrupt):  # `timeout` signals twice
-            raise _Signalled(number)
-
-    with contextlib.ExitStack() as stack:
-        for number in _STOP_SIGNALS if threading.current_thread() is threading.main_thread() else ():
-            if signal.getsignal(number) == signal.SIG_DFL:  # `nohup` ignores one, and must go on doing so
-                stack.callback(signal.signal, number, signal.signal(number, stop))
-        yield
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """Do as `playing` does, for work that has no result so far."""
+    with playing(lambda report: None) as (progress, _):
+        try:
+            yield progress
+        except KeyboardInterrupt:
+            raise KeyboardInterrupt from None  # without its note on whichever match was under way
 
 
 @contextlib.contextmanager

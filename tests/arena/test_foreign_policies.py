@@ -84,9 +84,10 @@ def test_a_bad_temperature_is_refused(save, temperature):
         load(save(linear()), temperature=temperature)
 
 
-def test_it_enters_a_match_under_its_path_and_outlives_its_file(save, views):
+def test_it_enters_a_match_under_its_path_and_outlives_its_file(save, views, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     path = save(linear(), "run:3 Best.ONNX")
-    assert evaluate(path, str(path), deals=4).bots == (str(path), str(path))
+    assert evaluate(path, str(path), deals=4).bots == (path.name, path.name)
     bot = load(path)
     path.unlink()
     assert pickle.loads(pickle.dumps(bot)).act_batch(views).tolist() == bot.act_batch(views).tolist()

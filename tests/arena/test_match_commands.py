@@ -1,5 +1,8 @@
 import csv
 import json
+import re
+import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,9 +10,10 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from hearts_agents import evaluate, tournament
+from hearts_agents import evaluate, registry, tournament
 from hearts_agents.arena import match
-from hearts_env import records
+from hearts_agents.public_names import public_name
+from hearts_env import Table, records
 
 
 def row(text, start):
@@ -105,9 +109,9 @@ def test_a_bots_name_stays_text(hearts):
     [
         ("--record", "policy.onnx", "ends in .jsonl"),
         ("--plot", "plot.gif", "ends in .png or .svg or .pdf"),
-        ("--csv", "folder.csv", "it is not a file"),
+        ("--csv", "folder.csv", "it is a folder"),
         ("--csv", "policy.onnx/deep/out.csv", "Not a directory"),
-        ("--plot", "x" * 245 + ".png", "too long"),
+        ("--plot", "x" * 255 + ".png", "too long"),
     ],
 )
 def test_output_paths_are_checked_before_play(hearts, option, path, message):
@@ -117,6 +121,76 @@ def test_output_paths_are_checked_before_play(hearts, option, path, message):
     assert status == 1
     assert message in errors
     assert Path("policy.onnx").read_text() == "precious"
+
+
+@pytest.mark.parametrize(
+    ("source", "arguments"),
+    [
+        ("deals.jsonl", ["low", "--deal-file", "deals.jsonl"]),
+        ("house.toml", ["low", "--rules", "house.toml"]),
+        ("mine.py", ["mine.py:Bot"]),
+        ("net.onnx", ["expert@net.onnx"]),
+        ("run/latest.onnx", ["run"]),
+        ("book.csv", ["exec:bot --book=book.csv"]),
+    ],
+)
+@pytest.mark.parametrize(
+    "output", ["eval --record out.jsonl", "tournament --csv out.csv", "tournament --plot out.png"]
+)
+def test_no_output_replaces_an_input(hearts, source, arguments, output):
+    command, option, path = output.split()
+    text = "".join(
+        f'{{"version": 1, "hands": {list(map(list, Table(seed=seed).deal))}}}\n' for seed in (0, 1)
+    )
+    Path("run").mkdir()
+    Path(source).write_text(text := 'preset = "small"' if source == "house.toml" else text)
+    Path(path).symlink_to(source)
+    status, _, errors = hearts(command, "low", *arguments, option, path)
+    assert (status, Path(source).read_text()) == (1, text)
+    assert f"would replace the input {source}" in errors
+
+
+def test_what_is_shared_holds_no_secret_and_no_absolute_path(hearts, tmp_path, monkeypatch):
+    for folder in ("a", "b", "work/runs"):
+        (tmp_path / folder).mkdir(parents=True)
+        shutil.copy(registry.weights_path("easy-v1"), tmp_path / folder / "net.onnx")
+    monkeypatch.chdir(tmp_path / "work")
+    script = Path(__file__).parents[1] / "arena_program.py"
+    programs = [
+        "exec:" + shlex.join([sys.executable, str(script), "", key]) for key in ("s3cret", "-k=s3cret2")
+    ]
+    bots = [*programs, *(tmp_path / folder / "net.onnx" for folder in ("a", "b", "work/runs"))]
+    bots.append(f"{script.with_name('arena_bots.py')}:Lowest")
+    outputs = "--json", "--record", "t.jsonl", "--csv", "t.csv", "--plot", "t.svg"
+    out = hearts("tournament", *bots, "--deals", 2, "--rules", "small", "--jobs", 1, *outputs)[1]
+    for text in (out, *(path.read_text() for path in Path().glob("t.*"))):
+        for private in ("s3cret", str(tmp_path), str(script.parent), str(Path(sys.executable).parent)):
+            assert private not in text
+    names = sorted(rating["bot"] for rating in json.loads(out)["ratings"])
+    assert [re.sub(r"\[\w{6}\]$", "[]", name) for name in names] == [
+        "arena_bots.py:Lowest []",
+        *[f"exec:{Path(sys.executable).name} arena_program.py []"] * 2,
+        *["net.onnx []"] * 2,
+        "runs/net.onnx",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("bot", "shown"),
+    [
+        ("exec:node bot.js", "exec:node bot.js"),
+        ("exec:env KEY=s3cret node bot.js", "exec:env bot.js []"),
+        ("exec:sh -c 'KEY=s3cret node bot.js'", "exec:sh []"),
+        ("exec:client https://me:s3cret@host/bot.js", "exec:client []"),
+        ("expert-v2@/home/me/net.onnx", "expert-v2@net.onnx []"),
+        ("~/net.onnx", "~/net.onnx"),
+        ("{here}/hard", "./hard"),
+    ],
+)
+def test_a_public_name_keeps_what_is_harmless(tmp_path, monkeypatch, bot, shown):
+    monkeypatch.chdir(tmp_path)
+    Path("bot.js").touch()
+    assert re.sub(r"\[\w{6}\]$", "[]", public_name(bot.format(here=tmp_path))) == shown
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the bot calls the C library")

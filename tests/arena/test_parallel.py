@@ -130,7 +130,8 @@ def test_workers_end_with_the_command_even_in_the_middle_of_a_task(folder, sent)
     assert "Traceback" not in errors
     assert not (folder / "hands.jsonl").exists()
     if sent != "SIGKILL":
-        assert (command.returncode, out) == ({"SIGINT": 130, "SIGTERM": 143}[sent], "")
+        assert command.returncode == {"SIGINT": 130, "SIGTERM": 143}[sent]
+        assert "interrupted after" in out
         assert {int(path.stem) for path in folder.glob("*.closed")} == {command.pid, *workers_seen(folder)}
-        assert errors.endswith("Stopped. Nothing was written.\n")
+        assert errors.endswith(f"Stopped. The hands so far are in {folder / 'hands.partial.jsonl'}.\n")
         assert not list(folder.glob(".*.part"))

@@ -19,6 +19,7 @@ from arena_bots import wait_until
 from hearts_agents import BotError, evaluate, load
 from hearts_agents.bots import process, program
 from hearts_agents.bots.users_code import names_code, names_policy_file
+from hearts_agents.public_names import public_name
 from hearts_env import Table, View, records
 from hearts_game.storage.bot_names import canonical_name
 
@@ -62,7 +63,7 @@ def test_a_program_plays_as_its_python_twin_does_in_one_process(habit, length):
 def test_the_javascript_example_plays_as_its_python_twin_does(hearts):
     command = "exec:" + shlex.join(["node", str(ROOT / "examples/ducker.js")])
     report = json.loads(hearts("eval", command, "random", "--deals", 24, "--jobs", 1, "--json")[1])
-    assert report["bots"] == [command, "random"]
+    assert report["bots"] == [public_name(command), "random"]
     assert report["margin"] == evaluate(arena_bots.Ducker, "random", deals=24).margin > 3
 
 
@@ -154,7 +155,7 @@ def test_loading_starts_nothing_and_a_forgotten_bot_ends_with_its_last_reference
     bot, view = load(PROGRAM, seed=1), Table(seed=1).view()
     assert not started()
     assert bot.act(view) in view.legal
-    assert evaluate(bot, "low", deals=2).bots[0] == PROGRAM
+    assert evaluate(bot, "low", deals=2).bots[0] == public_name(PROGRAM)
     assert not all_have_ended()
     del bot
     gc.collect()

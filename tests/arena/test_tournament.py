@@ -57,6 +57,7 @@ def test_the_record_holds_every_pair_on_the_same_deals(tmp_path):
         (["low"] * 33, 2, "not 33"),
         ("low", 2, "a list of bots"),
         (BOTS, 10_000_000, "bots times deals"),
+        (["low"] * 32, 200_000, "pairs of bots times deals"),
         (["low", "random", "hurd"], 1_000_000, "did you mean 'hard'"),
     ],
 )

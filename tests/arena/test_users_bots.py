@@ -61,7 +61,7 @@ def folder(tmp_path, monkeypatch):
 def test_a_factory_can_be_named_by_file_or_module(folder, spec):
     spec, view = spec.format(folder=folder), Table(seed=1).view()
     assert load(spec).act(view) == view.legal[-1]
-    assert Entrant(spec).name == spec.strip()
+    assert Entrant(spec).name == spec.strip().removeprefix(f"{folder}/")
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from hearts_agents.bots.program import ProgramBot
 from hearts_agents.bots.protocol import Bot, BotError, BuiltInBot, acts_on_batches
 from hearts_agents.bots.users_code import PROGRAM_PREFIX, names_code
 from hearts_agents.loading import load
+from hearts_agents.public_names import public_name
 from hearts_env import HeartsError
 from hearts_env.checks import short_repr, whole_number
 
@@ -31,7 +32,7 @@ class Entrant:
     def __init__(self, source: BotLike, name: str | None = None) -> None:
         self.source = source
         self.prototype = self._make()
-        self.name: str = name or self._own_name()
+        self.name: str = name or public_name(self._own_name())
         self.unnumbered_name = self.name
         self.acts_on_batches = acts_on_batches(self.prototype)
         self._instances = {0: self.prototype}

@@ -1,10 +1,12 @@
 """Measures one bot against another. docs/evaluation.md explains the method."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from hearts_agents.arena.entrant import BotLike, entered
+from hearts_agents.arena.inputs import check_record
+from hearts_agents.arena.ledger import Ledger
 from hearts_agents.arena.match import DEFAULT_DEALS, MAX_DEALS, Match
 from hearts_agents.arena.precision import StoppingRule
 from hearts_agents.arena.results import Result
@@ -27,6 +29,7 @@ def evaluate(
     names: Sequence[str] | None = None,
     precision: float | None = None,
     deal_file: str | Path | None = None,
+    on_stop: Callable[[Result], object] | None = None,
 ) -> Result:
     """Measure A against B: two seats against two or, with `solo`, one against three.
 
@@ -36,6 +39,8 @@ def evaluate(
     With `precision`, play stops once `ci95` is that small, and `deals` or `games` is only a limit. The rules
     are the standard ones, or those of the `deal_file`, unless given.
 
+    On Ctrl-C, `on_stop` is called with the result so far, if there is one, before the interrupt goes on.
+
     >>> evaluate("heuristic", "random", deals=200).margin > 5
     True
     """
@@ -43,7 +48,12 @@ def evaluate(
     match = Match.checked(
         deals, games, rules, seed, solo, deal_file, MAX_DEALS if stopping else DEFAULT_DEALS
     )
+    check_record(record, [a, b], rules, deal_file)
+
+    def result(ledger: Ledger, interrupted: bool) -> Result:
+        [(_, outcomes, tally)] = ledger.counted()
+        bots = entrants[0].unnumbered_name, entrants[1].unnumbered_name  # their order tells the sides apart
+        return dataclasses.replace(match.result(entrants, outcomes, tally, interrupted), bots=bots)
+
     with entered([a, b], names) as entrants:
-        [(_, outcomes, tally)] = play_all_pairs(match, entrants, jobs, record, progress, stopping)
-    bots = entrants[0].unnumbered_name, entrants[1].unnumbered_name  # a result tells its sides by their order
-    return dataclasses.replace(match.result(entrants, outcomes, tally), bots=bots)
+        return play_all_pairs(match, entrants, jobs, record, progress, result, on_stop, stopping)

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from hearts_env.engine import batch, blank_rows, from_row, spread_seed
 from hearts_env.engine import layout as at
 from hearts_env.options import MAX_GAME_HANDS
 from hearts_env.records import HandRecord
+from hearts_env.records.jsonl import to_line
 from hearts_env.rules import RulesLike
 
 MAX_DEALS, MAX_GAMES = 10_000_000, 1_000_000
@@ -32,9 +33,20 @@ _ONE_AGAINST_THREE = 1 - np.eye(4, dtype=np.int64)[None]
 _EVERY_CYCLE = 12
 
 
+class Played(NamedTuple):
+    """Some rounds of one pair."""
+
+    outcomes: Outcomes
+    tally: Tally
+    lines: list[bytes]  # each round's hands, if they are recorded
+
+
 @dataclasses.dataclass(frozen=True)
 class Match:
-    """A round is one deal, or one game's deals, played once in each seating."""
+    """A round is one deal, or one game's deals, played once in each seating.
+
+    A deal file may have several positions of a deal. They are rounds in a row, which make one sample.
+    """
 
     rounds: int
     rules: Rules
@@ -42,6 +54,7 @@ class Match:
     whole_games: bool = False
     solo: bool = False
     positions: at.Rows | None = None  # where each round starts, if not at the seed's deals
+    deal_numbers: at.Ints | None = None  # of those positions
 
     @staticmethod
     def checked(
@@ -65,8 +78,24 @@ class Match:
             return Match(rounds, rules, seed, games is not None, solo)
         if games is not None:
             raise HeartsError("a deal file holds single hands, so it does not go with a number of games")
-        rules, positions = read_deal_file(deal_file, rules, None if deals is None else rounds)
-        return Match(len(positions), rules, seed, False, solo, positions)
+        rules, positions, numbers = read_deal_file(deal_file, rules, None if deals is None else rounds)
+        return Match(len(positions), rules, seed, False, solo, positions, numbers)
+
+    def deals_of(self, first: int, stop: int) -> at.Ints | None:
+        """Return the number of each of these rounds' deals, or None if every round has its own."""
+        return None if self.deal_numbers is None else self.deal_numbers[first:stop]
+
+    def deals_within(self, rounds: int) -> int:
+        """Count the deals that are complete after so many rounds."""
+        if self.deal_numbers is None:
+            return rounds
+        return int(self.deal_numbers[rounds] if rounds < self.rounds else self.deal_numbers[-1] + 1)
+
+    def rounds_in(self, deals: int) -> int:
+        """Count the rounds of the first so many deals, as far as the match goes."""
+        if self.deal_numbers is None:
+            return min(deals, self.rounds)
+        return int(self.deal_numbers.searchsorted(deals))
 
     def chunk_size(self, entrants: Sequence[Entrant]) -> int:
         """Return how many rounds to play at once. It never depends on the jobs, so results do not either."""
@@ -75,18 +104,18 @@ class Match:
             return 1
         return max(tables // (4 if self.solo else 2), 1)
 
-    def play(
-        self, entrants: Sequence[Entrant], chunk: range, records: list[HandRecord] | None = None
-    ) -> tuple[Outcomes, Tally]:
-        """Play some rounds, whatever was played before, and add their hands to `records`."""
+    def play(self, entrants: Sequence[Entrant], chunk: range, recording: bool) -> Played:
+        """Play some rounds, whatever was played before."""
         numbers = np.array(chunk)
         patterns = _ONE_AGAINST_THREE if self.solo else _TWO_AGAINST_TWO
-        seatings = patterns[numbers // (1 if self.whole_games else _EVERY_CYCLE) % len(patterns)]
+        deals = numbers if self.deal_numbers is None else self.deal_numbers[numbers]
+        seatings = patterns[deals // (1 if self.whole_games else _EVERY_CYCLE) % len(patterns)]
         plays, seeds = seatings.shape[1], spread_seed(self.seed, len(chunk), chunk.start)
         rows = self._starts(numbers, seeds).repeat(plays, axis=0)
         totals_before = rows[:, at.TOTAL : at.TOTAL + 4].copy()
 
         lineup, tally = Lineup(entrants, seatings.reshape(-1, 4)), Tally.blank(len(rows))
+        records: list[list[HandRecord]] = [[] for _ in rows] if recording else []
         try:
             with lineup.seeded_globals(int(seeds[0])):
                 lineup.reseed(int(seeds[0]))
@@ -94,22 +123,29 @@ class Match:
         except BotError as error:
             a, b = (short_repr(entrant.name) for entrant in entrants)
             raise BotError(f"{error}\nMatch: {a} against {b}, seed {self.seed}") from error.__cause__
+        by_table = [b"".join(map(to_line, hands)) for hands in records]
+        lines = [b"".join(by_table[first : first + plays]) for first in range(0, len(by_table), plays)]
+        counts = np.int32 if self.whole_games else np.int16  # a tournament keeps millions
 
         def by_round(array: Any, dtype: type) -> Any:
             return array.astype(dtype).reshape(len(chunk), plays, *array.shape[1:])
 
         outcomes = Outcomes(
             is_a=seatings == 0,
-            totals=by_round(rows[:, at.TOTAL : at.TOTAL + 4] - totals_before, np.int32),
-            hands=by_round(tally.hands.sum(axis=1), np.int32),
+            totals=by_round(rows[:, at.TOTAL : at.TOTAL + 4] - totals_before, counts),
+            hands=by_round(tally.hands.sum(axis=1), counts),
             moons=by_round(moons, np.int16),
             winners=by_round(rows[:, [at.WINNERS]] >> np.arange(4) & 1, np.bool_),
         )
-        return outcomes, tally.by_round(plays)
+        return Played(outcomes, tally.by_round(plays, counts), lines)
 
-    def result(self, entrants: Sequence[Entrant], outcomes: Outcomes, tally: Tally) -> Result:
+    def result(
+        self, entrants: Sequence[Entrant], outcomes: Outcomes, tally: Tally, interrupted: bool
+    ) -> Result:
         names = entrants[0].name, entrants[1].name
-        return tally.profiled(summarise(outcomes, names, self.rules, self.seed, self.whole_games))
+        deals = self.deals_of(0, len(outcomes.hands))
+        result = summarise(outcomes, names, self.rules, self.seed, self.whole_games, deals)
+        return dataclasses.replace(tally.profiled(result, deals), interrupted=interrupted)
 
     def _starts(self, numbers: at.Ints, seeds: at.Ints) -> at.Rows:
         if self.positions is not None:
@@ -121,25 +157,23 @@ class Match:
         return rows
 
     def _play_out(
-        self, lineup: Lineup, rows: at.Rows, tally: Tally, records: list[HandRecord] | None
+        self, lineup: Lineup, rows: at.Rows, tally: Tally, records: list[list[HandRecord]]
     ) -> at.Ints:
-        """Finish every table's episode, and add its hands to `tally`. Return each seat's moons."""
+        """Finish every table's episode, filling `tally` and any `records`. Return each seat's moons."""
         live, moons = np.arange(len(rows)), np.zeros((len(rows), 4), np.int64)
-        by_table: dict[int, list[HandRecord]] = {}
         lineup.begin(rows, live)
         while len(live):
-            starts = rows if records is None else rows.copy()
+            starts = rows.copy() if records else rows
             actions = _play_hand(lineup, rows, live)
-            for index in () if records is None else live.tolist():
-                earlier = () if self.positions is None else from_row(Table, starts[index]).actions
-                by_table.setdefault(index, []).append(_record(lineup, rows, index, earlier, actions[index]))
+            if records:
+                for index in live.tolist():
+                    earlier = () if self.positions is None else from_row(Table, starts[index]).actions
+                    records[index].append(_record(lineup, rows, index, earlier, actions[index]))
             tally.add(rows, live, lineup.seating[live] == 0)
             moons[live] += rows[live, at.SHOOTER, None] == np.arange(4)
             may_go_on = tally.hands[live].sum(axis=1) < (MAX_GAME_HANDS if self.whole_games else 1)
             live = live[may_go_on & (rows[live, at.PHASE] == at.HAND_OVER)]
             batch.next_hands(rows, live)
-        if records is not None:
-            records.extend(record for episode in by_table.values() for record in episode)
         return moons
 
 

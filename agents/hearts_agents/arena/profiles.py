@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hearts_agents.arena.results import Counts, Estimate, Result
+from hearts_agents.arena.results import Counts, Estimate, Result, mean_by_deal
 from hearts_env.engine import layout as at
 
 _PASS_OFFSETS = {"left": 1, "right": 3, "across": 2, "none": 0}
@@ -27,6 +27,9 @@ class Tally(NamedTuple):
     def join(parts: Sequence["Tally"]) -> "Tally":
         return Tally(*map(np.concatenate, zip(*parts, strict=True)))
 
+    def part(self, rounds: slice) -> "Tally":
+        return Tally._make(counts[rounds] for counts in self)
+
     def add(self, rows: at.Rows, chosen: at.Ints, is_a: at.Flags) -> None:
         """Count the hands that have just ended at the chosen tables."""
         cells, seats_a = (chosen, rows[chosen, at.PASS_OFFSET]), is_a.sum(axis=1, keepdims=True)
@@ -35,13 +38,13 @@ class Tally(NamedTuple):
         self.leads[cells] += (points * np.where(is_a, seats_a - 4, seats_a)).sum(axis=1)
         self.queens[cells] += (taken >> at.QUEEN & is_a).sum(axis=1)
 
-    def by_round(self, plays: int) -> "Tally":
-        return Tally(*(counts.reshape(-1, plays, 4).sum(axis=1, dtype=np.int32) for counts in self))
+    def by_round(self, plays: int, dtype: type) -> "Tally":
+        return Tally(*(counts.reshape(-1, plays, 4).sum(axis=1, dtype=dtype) for counts in self))
 
-    def profiled(self, result: Result) -> Result:
+    def profiled(self, result: Result, deals: at.Ints | None) -> Result:
         """Return the result with its profile filled in."""
         margins = {
-            way: self._margin(offset, result.seats)
+            way: self._margin(offset, result.seats, deals)
             for way, offset in _PASS_OFFSETS.items()
             if self.hands[:, offset].any()
         }
@@ -56,7 +59,8 @@ class Tally(NamedTuple):
             ci95_by_pass={way: each.ci95 if len(each.pulls) > 1 else None for way, each in margins.items()},
         )
 
-    def _margin(self, offset: int, seats: tuple[int, int]) -> Estimate:
+    def _margin(self, offset: int, seats: tuple[int, int], deals: at.Ints | None) -> Estimate:
         met = self.hands[:, offset] > 0
-        leads, hands = self.leads[met, offset], self.hands[met, offset]
-        return Estimate.of(leads / (seats[0] * seats[1]), hands.astype(np.float64))
+        leads, hands = self.leads[met, offset] / (seats[0] * seats[1]), self.hands[met, offset].astype(float)
+        deals = None if deals is None else deals[met]
+        return Estimate.of(mean_by_deal(leads, deals), mean_by_deal(hands, deals))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hearts_env import Rules
-from hearts_env.engine.layout import Flags
+from hearts_env.engine.layout import Flags, Ints
 
 Counts: TypeAlias = NDArray[np.signedinteger[Any]]
 Reals: TypeAlias = NDArray[np.float64]
@@ -41,6 +41,14 @@ class Estimate(NamedTuple):
         return float(stdtrit(rounds - 1, 0.975) * self.pulls.std(ddof=1) / np.sqrt(rounds))
 
 
+def mean_by_deal(values: Reals, deals: Ints | None) -> Reals:
+    """Make one sample of the rounds from each deal, which share its luck. With None, no two share a deal."""
+    if deals is None:
+        return values
+    places = np.unique(deals, return_inverse=True)[1]
+    return np.bincount(places, values) / np.bincount(places)
+
+
 class Outcomes(NamedTuple):
     """What happened, by round, play and seat."""
 
@@ -54,18 +62,18 @@ class Outcomes(NamedTuple):
     def join(parts: Sequence["Outcomes"]) -> "Outcomes":
         return Outcomes(*map(np.concatenate, zip(*parts, strict=True)))
 
+    def part(self, rounds: slice) -> "Outcomes":
+        return Outcomes._make(values[rounds] for values in self)
+
     def side_means(self, values: NDArray[Any]) -> tuple[Reals, Reals]:
         """Return, for each round, the mean of `values` over A's seats and over B's."""
         a, b = (values.mean(axis=(1, 2), where=seats) for seats in (self.is_a, ~self.is_a))
         return a, b
 
-    def leads(self) -> tuple[Reals, Reals]:
-        """Return, for each round, B's points a seat minus A's, and the hands over which they were scored."""
+    def leads(self, deals: Ints | None = None) -> tuple[Reals, Reals]:
+        """Return, for each deal, B's points a seat minus A's, and the hands over which they were scored."""
         points_a, points_b = self.side_means(self.totals)
-        return points_b - points_a, self.hands.mean(axis=1)
-
-    def margin(self) -> "Estimate":
-        return Estimate.of(*self.leads())
+        return mean_by_deal(points_b - points_a, deals), mean_by_deal(self.hands.mean(axis=1), deals)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -95,6 +103,7 @@ class Result:
     margin_by_pass: dict[str, float] = dataclasses.field(default_factory=dict, hash=False)
     ci95_by_pass: dict[str, float | None] = dataclasses.field(default_factory=dict, hash=False)
     per_deal: Reals = dataclasses.field(default_factory=lambda: np.empty(0), repr=False, compare=False)
+    interrupted: bool = False  # so that it covers only the deals that were finished
 
     def to_dict(self) -> dict[str, Any]:
         """Return the JSON object, which leaves out `per_deal`."""
@@ -122,25 +131,30 @@ class Result:
 
 
 def summarise(
-    outcomes: Outcomes, bots: tuple[str, str], rules: Rules, seed: int, whole_games: bool
+    outcomes: Outcomes,
+    bots: tuple[str, str],
+    rules: Rules,
+    seed: int,
+    whole_games: bool,
+    deals: Ints | None = None,
 ) -> Result:
-    hands = outcomes.hands.mean(axis=1)
-    points_a, points_b = outcomes.side_means(outcomes.totals)
-    margin = outcomes.margin()
+    leads, hands = outcomes.leads(deals)
+    points_a, points_b = (mean_by_deal(points, deals) for points in outcomes.side_means(outcomes.totals))
+    margin = Estimate.of(leads, hands)
     seats_a = int(outcomes.is_a[0, 0].sum())
     result = Result(
         bots=bots,
         rules=rules,
         seed=seed,
         seats=(seats_a, 4 - seats_a),
-        deals=int(outcomes.hands.max(axis=1).sum()),
+        deals=int(outcomes.hands.max(axis=1).sum()) if whole_games else len(leads),
         hands=int(outcomes.hands.sum()),
         margin=margin.mean,
         ci95=margin.ci95,
         points_per_hand=(float(points_a.sum() / hands.sum()), float(points_b.sum() / hands.sum())),
         moons_shot=int(outcomes.moons[outcomes.is_a].sum()),
         moons_conceded=int(outcomes.moons[~outcomes.is_a].sum()),
-        per_deal=(points_b - points_a) / hands,
+        per_deal=leads / hands,
     )
     if not whole_games:
         return result

@@ -1,0 +1,32 @@
+"""The files that a match reads, which none of its outputs may replace."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from hearts_agents.bots.process import split_command
+from hearts_agents.bots.users_code import PROGRAM_PREFIX, names_program
+from hearts_agents.loading import EXPERT_BELIEFS, EXPERT_POLICY, LATEST_POLICY
+from hearts_agents.registry import split_search
+from hearts_env.files import check_output, user_path
+
+
+def input_files(bots: Iterable[object], *paths: object) -> list[Path]:
+    """Return the files that exist among those which the bots' names, and further paths, may stand for."""
+    names = [str(path).strip() for path in paths if isinstance(path, str | Path)]
+    names += [name for bot in bots if isinstance(bot, str | Path) for name in _named_in(str(bot).strip())]
+    return [path for path in map(user_path, names) if os.path.isfile(path)]  # noqa: PTH113
+
+
+def check_record(record: str | Path | None, bots: Iterable[object], *paths: object) -> None:
+    if record is not None:
+        check_output(user_path(record), input_files(bots, *paths))
+
+
+def _named_in(spec: str) -> list[str]:
+    if names_program(spec):
+        words = split_command(spec[len(PROGRAM_PREFIX) :])
+        return [name.strip('"') for word in words for name in (word, word.partition("=")[2])]
+    source = split_search(spec)[1] or spec
+    in_folder = (f"{source}/{name}" for name in (LATEST_POLICY, EXPERT_POLICY, EXPERT_BELIEFS))
+    return [source, source.rpartition(":")[0], *in_folder]
