@@ -21,16 +21,18 @@ from hearts_env import Rules, Table, View
 from hearts_env.cards import card_names
 from hearts_game.coach.advice import Verdict
 from hearts_game.coach.progress import background
-from hearts_game.coach.search import Coach, decisions
+from hearts_game.coach.search import Coach
 from hearts_game.faces.tui import warm_up
 from hearts_game.faces.tui.app import HeartsApp
-from hearts_game.positions.hands import before_step
+from hearts_game.positions.hands import decisions, view_at
 from hearts_game.storage.saves import Save
 from hearts_game.storage.statistics import Result, Statistics
 from hearts_game.storage.store import GAMES, STATISTICS, Store
+from hearts_game.table.game import Game
 from hearts_game.table.launch_options import LaunchOptions
 from hearts_game.table.lobby import Lobby
-from hearts_game.table.session import Game
+from hearts_game.text import advice
+from hearts_game.text.words import Names
 
 FULL = {"normal": 100, "hard": 100, "others": 30, "hints": 100, "games": 10_000}
 SHORT = {"normal": 4, "others": 2, "hints": 8, "games": 1_000}
@@ -55,7 +57,7 @@ def measure_hints(views: list[View]) -> None:
     for view in views:
         started = time.process_time()
         hint = coach.hint(view)
-        hint.why()
+        advice.why(hint, Names())
         seconds["pass" if view.passing else "card"].append(time.process_time() - started)
         beaten += any(option.loss < 0 for option in hint.advice.options)
         other = second.hint(view).best
@@ -72,12 +74,12 @@ def measure_hints(views: list[View]) -> None:
 
 
 def describe(verdict: Verdict) -> str:
-    view = verdict.view
+    view, note = verdict.view, verdict.note()
     played = " / ".join(card_names(card for _, card in trick.plays) for trick in view.tricks)
     return (
         f"\nTotals {view.scores}, points {view.points}, pass offset {view.pass_offset}. Played: {played}\n"
         f"Holding {card_names(view.hand)}, after {card_names(card for _, card in view.trick) or 'no card'}\n"
-        f"{verdict.note().deed} {verdict.explanation()} [{verdict.cause}]"
+        f"{advice.choice_made(note)} {advice.explanation(note, Names())} [{note.cause}]"
     )
 
 
@@ -90,11 +92,11 @@ def measure_levels(counts: dict[str, int], seed: int, shown: int) -> None:
     for level, count in counts.items():
         losses, own = [], []
         for hand in itertools.islice(hands_of(level, seed), count):
-            verdicts = list(coach.judge(hand))
-            losses.append(sum(verdict.loss for verdict in verdicts))
+            verdicts = list(coach.judge(hand, 0))
+            losses.append(sum(max(verdict.yours.loss, 0.0) for verdict in verdicts))
             own.append(sum(verdict.yours.points - verdict.pick.points for verdict in verdicts))
             if level == "normal":
-                causes.update(verdict.cause or "none" for verdict in verdicts if verdict.is_mistake)
+                causes.update(verdict.note().cause or "none" for verdict in verdicts if verdict.is_mistake)
                 examples += [describe(verdict) for verdict in verdicts if verdict.is_mistake]
         for part in {min(len(losses), FULL["others"]): None, len(losses): None}:
             rows.append((f"`{level}`", str(part), interval(losses[:part]), interval(own[:part])))
@@ -109,7 +111,7 @@ def fill_home(folder: Path, games: int) -> None:
     """Store one whole game under many names."""
     game, bot = Game(Save.new(Rules(), ("normal",) * 3, 0)), hearts_agents.load("normal", 0)
     while not game.over:
-        game.next_hand() if game.table.hand_over else game.advance(bot.act(game.table.view()))
+        game.deal() if game.table.hand_over else game.advance(bot.act(game.table.view()))
     game.to_save().write(folder / "model")
     text, result = (folder / "model").read_text(), Result.of(game.to_save(), game.finished_hands)
     ids = [f"2026-01-01-120000-{number:05}" for number in range(games)]
@@ -150,7 +152,7 @@ def main() -> None:
     print(machine("onnxruntime"))
     if "hints" in asked:
         hands = itertools.islice(hands_of("normal", options.seed), sizes["hints"])
-        views = [before_step(hand, step).view(0) for hand in hands for step in decisions(hand)]
+        views = [view_at(hand, 0, step) for hand in hands for step in decisions(hand, 0)]
         measure_hints(random.Random(0).sample(views, sizes["hints"]))
     if "levels" in asked:
         counts = {level: sizes.get(level, sizes["others"]) for level in options.levels}

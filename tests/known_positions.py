@@ -3,7 +3,7 @@
 from hearts_env import Rules, Table
 from hearts_env.cards import HEARTS, QUEEN
 from hearts_env.set_up import card_list
-from hearts_game.coach.reasons.lines import Contrast, Line
+from hearts_game.coach.reasons.paired import Line, PairedLines
 
 
 def simple_card(table):
@@ -36,6 +36,7 @@ def position(deal, plays, *, passing=False, scores=None, **rules):
     return table
 
 
-def contrast_of(table, worse, better):
-    view, choices = table.view(0), (card_list("a choice", cards) for cards in (worse, better))
-    return Contrast(view, *(Line(view, cards, [played_out(table, cards)]) for cards in choices))
+def paired_lines(table, worse, better):
+    """For the seat to act."""
+    view, choices = table.view(), (card_list("a choice", cards) for cards in (worse, better))
+    return PairedLines(view, *(Line(view, cards, [played_out(table, cards)]) for cards in choices))

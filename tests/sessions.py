@@ -7,13 +7,14 @@ from pathlib import Path
 
 from hearts_env import Rules
 from hearts_game.faces.tui.app import HeartsApp
+from hearts_game.storage.bot_names import PERSON
 from hearts_game.storage.game_files import by_last_change, game_paths
 from hearts_game.storage.saves import Save
 from hearts_game.storage.store import Store, home_folder
-from hearts_game.table.bots import Opponents
+from hearts_game.table.bots import SeatedBots
+from hearts_game.table.game import Game
 from hearts_game.table.launch_options import LaunchOptions
 from hearts_game.table.lobby import Lobby
-from hearts_game.table.session import Game
 
 SAMPLES = Path(__file__).parent / "samples"
 SHORT = {"preset": "small", "target": 15}
@@ -24,19 +25,23 @@ def new_game(rules=SHORT, bot="heuristic", seed=1):
     return Game(Save.new(Rules.of(rules), (bot, bot, bot), seed))
 
 
-def play_on(session, until=lambda session: session.table.game_over, opponents=None):
+def against(bot):
+    return (PERSON, bot, bot, bot)
+
+
+def play_on(session, until=lambda session: session.table.game_over, bots=None):
     """Pass low cards and play high ones, which loses quickly."""
-    opponents = opponents or Opponents(session.opponents)
+    bots = bots or SeatedBots(session)
     while not until(session):
         if session.table.hand_over:
-            session.next_hand()
-        elif session.choosing_pass:
-            session.choose(session.table.legal[:3])
-            session.pass_chosen()
-        elif session.your_turn:
-            session.play(session.table.legal[-1])
+            session.deal()
+        elif session.state(0).choosing_pass:
+            session.choose(0, session.table.legal[:3])
+            session.pass_chosen(0)
+        elif session.state(0).your_turn:
+            session.play(0, session.table.legal[-1])
         else:
-            session.advance(opponents.choose(session.table))
+            bots.next_move().make()
     return session
 
 
@@ -48,7 +53,7 @@ def mid_trick(session):
     """The player must follow to a later trick, and has a choice and a card that is not allowed."""
     table = session.table
     has_choice = 1 < len(table.legal) < len(table.hands[0])
-    return session.your_turn and has_choice and len(table.trick) > 1 and len(table.plays) > 4
+    return session.state(0).your_turn and has_choice and len(table.trick) > 1 and len(table.plays) > 4
 
 
 def window(options=None, **store_options):

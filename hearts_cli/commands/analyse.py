@@ -55,20 +55,22 @@ def analyse(
 
 def _as_dict(hint: "Hint") -> dict[str, Any]:
     from hearts_env import card_name
-    from hearts_game.coach.advice import is_clear
     from hearts_game.faces.plain.lines import as_typed
+    from hearts_game.text import advice
+    from hearts_game.text.words import Names
 
     options = []
     for option in hint.advice.options:
         figures = {
             field.name: getattr(option, field.name) for field in dataclasses.fields(option) if field.repr
         }
-        reason = hint.reason(option) if is_clear(option) else None
+        compared = hint.compare(option)
+        said = advice.why(hint, Names()) if option is hint.pick else advice.remark(compared, Names())
         words = {
             "cards": [card_name(card, symbols=False) for card in option.cards],
-            "level": not is_clear(option),
-            "cause": reason.cause or None if reason else None,
-            "reason": as_typed(hint.why() if option is hint.pick else hint.remark(option)),
+            "level": not compared.is_mistake,
+            "cause": compared.reason.cause or None if compared.reason else None,
+            "reason": as_typed(said),
         }
         options.append(figures | words)
-    return {"decision": hint.verb, "samples": hint.advice.samples, "options": options}
+    return {"decision": advice.verb(hint.view.passing), "samples": hint.advice.samples, "options": options}

@@ -19,7 +19,7 @@ _RULES_HELP = f"The rules of trajectories or deals that name none. {RULES_HELP}"
 def review(
     file: Annotated[str | None, typer.Argument(metavar="[FILE_OR_CODE]", help=_FILE_HELP)] = None,
     hand: Annotated[int | None, typer.Option(help="The hand to open, counted from 1.")] = None,
-    seat: Annotated[int, typer.Option(min=0, max=3, help="The seat to judge in a record file.")] = 0,
+    seat: Annotated[int | None, typer.Option(min=0, max=3, help="The seat to judge in a file.")] = None,
     rules: Annotated[str | None, typer.Option(metavar="PRESET_OR_TOML", help=_RULES_HELP)] = None,
     replay: Annotated[bool, typer.Option("--replay", help="Play the hand again, with undo.")] = False,
     plain: PlainOption = False,
@@ -40,4 +40,4 @@ def review(
         history = latest_history(home_folder()) if file is None else History.shared(file)
     if hand is not None:
         history = dataclasses.replace(history, start=whole_number("--hand", hand, 1, len(history.hands)) - 1)
-    show_hands(history, replay=replay or not history.tables[history.start].hand_over, plain=plain)
+    show_hands(history.turned(), replay=replay or not history.tables[history.start].hand_over, plain=plain)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 
-from hearts_env.checks import short_repr
+from hearts_env.checks import short_repr, whole_number
 from hearts_env.errors import FileError, HeartsError
 from hearts_env.files import read_text
 from hearts_env.records.entries import Entry, PassedOver
@@ -13,9 +13,9 @@ from hearts_env.records.hands import HandRecord
 from hearts_env.set_up import card_list, stored_rules
 from hearts_env.table import Table, play_actions
 
-VERSIONS = (1, 2)
+VERSIONS = (1, 2, 3)
 MAX_BYTES = 32 * 1024 * 1024
-PERSON = "you"  # in seat 0
+PERSON = "you"  # whose save it is
 
 
 def opens(json_text: str) -> bool:
@@ -43,6 +43,8 @@ def _hands(save: dict[str, object]) -> Iterator[HandRecord | None]:
     if missing := [key for key in ("seed", "rules", "opponents", "hands") if save.get(key) is None]:
         raise HeartsError(f"it lacks {', '.join(missing)}")
     players = [PERSON, *(_player(bot.strip()) for bot in _texts(save, "opponents"))]
+    seat = whole_number("seat", save.get("seat", 0), 0, 3)
+    players = players[-seat:] + players[:-seat]
     table = Table.from_dict({"rules": stored_rules(save["rules"]), "seed": save["seed"]})
     for number, cards in enumerate(_texts(save, "hands"), 1):
         try:

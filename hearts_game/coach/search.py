@@ -1,4 +1,4 @@
-"""Hints and judgements from Expert's search, which is given nothing but the player's views."""
+"""Hints and judgements from Expert's search, which is given nothing but one seat's views."""
 
 import functools
 from collections.abc import Iterator, Sequence
@@ -9,18 +9,12 @@ from hearts_agents.search.searcher import Searcher
 from hearts_env import Table, View
 from hearts_env.cards import Card
 from hearts_game.coach.advice import Hint, Verdict
-from hearts_game.positions.hands import YOU, before_step, moves
-from hearts_game.positions.knowledge import is_decided
+from hearts_game.positions.hands import decisions, view_at
 
-SAMPLES = 896  # the most deals that one option meets; fewer than Expert's, to leave time for the reason
+# The most deals that one option meets: fewer than Expert's, to leave time for the reason. The search counts
+# its budget in cards played, so a slower machine takes longer and advises as well.
+SAMPLES = 896
 _ENOUGH = 1 / 8  # of them, for the figures of a mistake to be worth quoting
-
-
-def decisions(hand: Table) -> list[int]:
-    """Return the steps at which the player had a choice that could matter."""
-    yours = [before for before, _ in moves(hand) if before.turn == YOU and not before.passing]
-    real = [before for before in yours if len(before.legal) > 1 and not is_decided(before.view())]
-    return [0] * bool(hand.pass_offset) + [len(before.plays) + 1 for before in real]
 
 
 class Coach:
@@ -54,10 +48,10 @@ class Coach:
         rough = verdict.is_mistake and len(verdict.yours.rollouts) < _ENOUGH * SAMPLES
         return judged(cards) if rough else verdict
 
-    def verdict_at(self, hand: Table, step: int) -> Verdict:
-        cards = [hand.plays[step - 1].card] if step else hand.passes[YOU]
-        return self.verdict(before_step(hand, step).view(YOU), cards)
+    def verdict_at(self, hand: Table, seat: int, step: int) -> Verdict:
+        cards = [hand.plays[step - 1].card] if step else hand.passes[seat]
+        return self.verdict(view_at(hand, seat, step), cards)
 
-    def judge(self, hand: Table) -> Iterator[Verdict]:
-        """Judge the player's decisions in a finished hand, in order. Forced and idle cards are skipped."""
-        return (self.verdict_at(hand, step) for step in decisions(hand))
+    def judge(self, hand: Table, seat: int) -> Iterator[Verdict]:
+        """Judge a seat's decisions in a finished hand, in order. Forced and idle cards are skipped."""
+        return (self.verdict_at(hand, seat, step) for step in decisions(hand, seat))

@@ -1,136 +1,92 @@
-"""The turn loop behind both faces. It keeps the table, and hands out only what the player may see."""
+"""One person at a terminal. Both faces show them at the bottom of the table, as seat 0."""
 
 from collections.abc import Iterator, Sequence
 
-from hearts_env import Table
+from hearts_env import HeartsError
 from hearts_env.cards import Card
-from hearts_game.positions.hands import YOU
-from hearts_game.table.bots import Opponents
-from hearts_game.table.events import (
-    BotTurn,
-    CardPassed,
-    CardPlayed,
-    Event,
-    HandOver,
-    PassReceived,
-    PlayerState,
-    YourTurn,
-)
-from hearts_game.table.history import History, PastHand
-from hearts_game.table.session import Game, Replay, Session
+from hearts_game.table.bots import BotMove, SeatedBots
+from hearts_game.table.events import Event, SeatState
+from hearts_game.table.game import Replay
+from hearts_game.table.history import History
+from hearts_game.table.lobby import Lobby
+from hearts_game.table.session import Session
+
+YOU = 0
 
 
-class _BotMove:
-    """Worked out on a copy of the table, so that a face may abandon it at any time."""
+class YourTurn:
+    """It comes again until the player has moved."""
 
-    def __init__(self, opponents: Opponents, table: Table) -> None:
-        self._opponents, self._table = opponents, table.copy()
-        self._card: Card | None = None
 
-    def prepare(self) -> None:
-        self.card()  # not returned, since a bot's pass is secret
-
-    def card(self) -> Card:
-        if self._card is None:
-            self._card = self._opponents.choose(self._table)
-        return self._card
+def check_alone(session: Session) -> None:
+    if session.people != (YOU,):
+        raise HeartsError("that game has other people in it, and cannot go on at a terminal")
 
 
 class TurnLoop:
     """A face shows `events()` and `state`, and makes the player's moves through the other methods.
 
-    Building one loads the bots, which is slow, and `close` lets them go.
-    A refused move raises `IllegalMoveError`.
+    Building one loads the bots, which is slow, and `close` lets them go. A game needs a lobby to save it.
     """
 
-    def __init__(self, session: Session) -> None:
-        self._session, self._bots = session, Opponents(session.opponents)
-        self.opponents, self.is_replay = session.opponents, isinstance(session, Replay)
-        self._pending: list[Event] = []  # from the latest move
+    def __init__(self, session: Session, lobby: Lobby | None = None) -> None:
+        check_alone(session)
+        self._session, self._bots = session, lobby.open(session) if lobby else SeatedBots(session)
+        self._pending: list[Event] = []  # of the latest move; a move of the player's cuts them short
+        self.players = session.players
+        self.is_replay = isinstance(session, Replay)
+        self.original = session.original if isinstance(session, Replay) else None
 
     @property
-    def state(self) -> PlayerState:
-        session, table = self._session, self._session.table
-        return PlayerState(
-            view=table.view(YOU),
-            hand_size=len(table.deal[YOU]),
-            card_counts=tuple(
-                len(held) + len(passed) * table.passing
-                for held, passed in zip(table.hands, table.passes, strict=True)
-            ),
-            chosen=session.chosen,
-            your_turn=session.your_turn,
-            choosing_pass=session.choosing_pass,
-            can_finish=session.can_finish,
-            counts=isinstance(session, Game) and session.counts,
-        )
+    def state(self) -> SeatState:
+        return self._session.state(YOU)
+
+    @property
+    def counts(self) -> bool:
+        return self._session.counts
 
     @property
     def undo_forfeits(self) -> bool:
         """Whether an undo now would take the game out of the statistics, so that a face should ask first."""
-        return self.state.counts and not self._session.chosen and self._session.can_undo
+        return self.counts and self._session.can_undo(YOU)
 
     def close(self) -> None:
         self._bots.close()
 
-    def events(self) -> Iterator[Event]:
-        """Play the hand to its end. A move is made and saved before its event is yielded.
+    def events(self) -> Iterator[Event | BotMove | YourTurn]:
+        """Play the hand to its end. A bot's move is made when the next item is asked for.
 
-        Nothing happens between events, so a face may pause, or drop the iterator and ask for another.
-        A bot that fails raises `BotError`, and leaves the game as it was.
+        Nothing happens in between, so a face may pause, or drop the iterator and ask for another.
         """
-        session = self._session
-        while self._pending or not session.table.hand_over:
+        while True:
+            self._pending = self._session.take_events(YOU) or self._pending
             if self._pending:
                 yield self._pending.pop(0)
-            elif session.your_turn:
-                yield YourTurn()
+            elif self._session.table.hand_over:
+                return
+            elif move := self._bots.next_move():
+                yield move
+                move.make()
             else:
-                move = _BotMove(self._bots, session.table)
-                yield BotTurn(session.table.turn, session.table.passing, move.prepare)
-                self._move_bot(move.card())
-        original = session.original if isinstance(session, Replay) else None
-        yield HandOver(session.table.copy(), self.history(), original)
+                yield YourTurn()
 
     def history(self) -> History:
-        """Return the hands that are finished."""
-        session = self._session
-        if isinstance(session, Game):
-            return History.of(session, trusted=True)
-        hands = [PastHand(session.table.copy(), ("", *self.opponents))] if session.table.hand_over else []
-        return History(hands, 0, over=False, trusted=True)
+        return History.of(self._session, YOU, trusted=True)
 
     def choose(self, cards: Sequence[Card]) -> None:
-        self._session.choose(cards)
+        self._session.choose(YOU, cards)
 
     def pass_chosen(self) -> None:
-        self._session.pass_chosen()
+        self._session.pass_chosen(YOU)
 
     def play(self, card: Card) -> None:
-        self._session.play(card)
-        self._pending = [CardPlayed(YOU, card, self._session.table.view(YOU))]
+        self._session.play(YOU, card)
 
     def finish_hand(self) -> None:
-        self._session.finish_hand()
-        self._pending = []
+        self._session.finish_hand(YOU)
 
     def undo(self) -> None:
-        self._session.undo()
-        self._pending = []
+        self._session.undo(YOU)
 
     def deal(self) -> None:
-        """Go on from a finished hand: to the next in a game, and to the same again in a replay."""
-        if isinstance(self._session, Game):
-            self._session.next_hand()
-        elif isinstance(self._session, Replay):
-            self._session.restart()
-        self._pending = []
-
-    def _move_bot(self, card: Card) -> None:
-        table = self._session.table
-        seat, passing = table.turn, table.passing
-        self._session.advance(card)
-        view = table.view(YOU)
-        self._pending = [CardPassed(seat) if passing else CardPlayed(seat, card, view)]
-        if passing and not view.passing:
-            self._pending.append(PassReceived(view))
+        self._session.deal()

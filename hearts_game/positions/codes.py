@@ -71,7 +71,7 @@ def code_of(hand: Table) -> str:
     out.count(hand.hand_number)
     out.pick(hand.dealer, range(4))
     for total in start.scores:
-        out.count(2 * abs(total) - (total < 0))
+        out.count(2 * total if total >= 0 else -2 * total - 1)
     dealt: list[list[Card]] = [[], [], [], []]
     for card in deck(rules):
         seat = next(seat for seat, cards in enumerate(start.hands) if card in cards)
@@ -111,7 +111,7 @@ def _read_hand(source: _Reader) -> Table:
         options[name] = CHOICES[name][source.pick(range(_MOST_CHOICES))]
     rules = Rules(**options, target=source.pick(range(MAX_TARGET + 1)))
     hand_number, dealer = source.count(), source.pick(range(4))
-    scores = [-(-folded // 2) * (-1) ** (folded % 2) for folded in (source.count() for _ in range(4))]
+    scores = [-(n + 1) // 2 if n % 2 else n // 2 for n in (source.count() for _ in range(4))]
     dealt: list[list[Card]] = [[], [], [], []]
     for card in deck(rules):
         dealt[source.pick(_with_room(dealt, rules))].append(card)

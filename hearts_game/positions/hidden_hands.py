@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from hearts_env import HeartsError
 from hearts_env.cards import Card, card_name
-from hearts_game.text.words import SEATS
+from hearts_game.positions.hands import SEATS
 
 RIVALS = (1, 2, 3)
 _GROUPS = [set(group) for size in (1, 2, 3) for group in itertools.combinations(RIVALS, size)]

@@ -4,11 +4,19 @@ import functools
 
 from hearts_env import Rules, View
 from hearts_env.cards import Card
-from hearts_env.position import Play
+from hearts_env.position import Play, Position
 
 
 def deck(rules: Rules) -> list[Card]:
     return [card for card in range(52) if rules.deck != "small" or card % 13 >= 6]
+
+
+def cards_held(position: Position) -> list[int]:
+    """Return how many cards each seat has. Those chosen for a pass count until they change hands."""
+    return [
+        len(deck(position.rules)) // 4 - sum(play.seat == seat for play in position.plays)
+        for seat in range(4)
+    ]
 
 
 def unseen(view: View) -> set[Card]:
@@ -40,7 +48,7 @@ def possible_cards(view: View) -> list[set[Card]]:
         for seat in range(4)
     ]
     possible[view.seat] = set(view.hand)
-    counts = [len(deck(view.rules)) // 4 - sum(play.seat == seat for play in view.plays) for seat in range(4)]
+    counts = cards_held(view)
     for seat in [*range(4)] * 3:  # each deduction may allow another
         others = [cards for other, cards in enumerate(possible) if other != seat]
         certain = possible[seat].difference(*others)

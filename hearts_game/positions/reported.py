@@ -10,12 +10,12 @@ from hearts_env.checks import one_of, short_repr
 from hearts_env.legality import why_illegal
 from hearts_env.options import PASS_CYCLES
 from hearts_env.position import Play
-from hearts_game.positions.hands import PASS_SIZE, YOU
+from hearts_game.positions.hands import PASS_SIZE, SEATS
 from hearts_game.positions.hidden_hands import HiddenHands
 from hearts_game.positions.knowledge import deck, winning_play
 from hearts_game.positions.notation import typed_cards
-from hearts_game.text.words import SEATS
 
+YOU = 0
 _HAND_NUMBERS = {"left": 0, "right": 1, "across": 2, "none": 3, "hold": 3}  # the first with each pass
 _OFFSETS = (1, 3, 2, 0)  # by hand number
 _SEAT_WORDS = ("you", "left", "across", "right", "south", "west", "north", "east", "me")

@@ -1,14 +1,15 @@
-"""The names of opponents."""
+"""The names of opponents, as they are stored."""
 
 import hashlib
 import re
-from collections.abc import Sequence
 from pathlib import PurePath
 
 from hearts_agents.bots.users_code import names_code, names_policy_file, names_program
 from hearts_agents.loading import names_folder
-from hearts_agents.registry import LEVELS, split_search
+from hearts_agents.registry import split_search
 from hearts_env.files import user_path
+
+PERSON = "person"  # in place of a bot's name
 
 
 def canonical_name(bot: str) -> str:
@@ -33,22 +34,3 @@ def stored_name(bot: str) -> str:
     program = next((word for word in bot.partition(":")[2].split() if "=" not in word), "")
     name = PurePath(program.strip("'\"")).name[:40]
     return f"exec:{name} #{hashlib.sha256(ascii(bot).encode()).hexdigest()[:8]}"
-
-
-def bot_title(bot: str) -> str:
-    if names_program(bot):
-        return " ".join(PurePath(word.strip("'\"")).name for word in bot.partition(":")[2].split())
-    search, policy = split_search(bot)
-    if policy is not None:
-        return f"{search.capitalize()}@{bot_title(policy)}"
-    is_path = names_policy_file(bot) or names_code(bot) or PurePath(bot).is_absolute()
-    return PurePath(bot).name if is_path else bot.capitalize()
-
-
-def level_title(opponents: Sequence[str]) -> str:
-    """Name a table's level: "Hard", or "Easy/Hard" where the seats differ."""
-    return "/".join(dict.fromkeys(map(bot_title, sorted(opponents, key=level_order))))
-
-
-def level_order(bot: str) -> tuple[int, str]:
-    return (list(LEVELS).index(bot) if bot in LEVELS else len(LEVELS)), bot

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
@@ -37,7 +38,7 @@ def _bot_name(value: object) -> str:
     """Check a name by hand, since pydantic refuses the text of a file name that is not UTF-8."""
     if not isinstance(value, str) or not 0 < len(value.strip()) <= MAX_BOT_NAME or "\0" in value:
         raise ValueError(f"a bot's name must be text of 1 to {MAX_BOT_NAME:,} characters")
-    return value.strip()
+    return re.sub(r"^expert-v1\s*(?=@|$)", "expert", value.strip(), flags=re.IGNORECASE)  # which is retired
 
 
 StoredRules = Annotated[Rules, PlainValidator(_rules), PlainSerializer(Rules.to_dict)]

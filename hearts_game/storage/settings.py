@@ -9,8 +9,9 @@ from hearts_agents.bots.users_code import names_code
 from hearts_env import PRESETS, HeartsError, Rules
 from hearts_env.cards import Card
 from hearts_env.checks import one_of, short_repr
+from hearts_game.positions.hands import SEATS
+from hearts_game.storage.bot_names import PERSON
 from hearts_game.storage.documents import BotName, Document, StoredRules
-from hearts_game.text.words import SEATS
 
 CUSTOM = "custom"
 MAX_NAME = 10
@@ -20,6 +21,8 @@ _SUIT_PLACES = {"standard": (0, 1, 2, 3), "alternating": (0, 1, 3, 2)}
 def _harmless(bot: str) -> str:
     if names_code(bot):
         raise ValueError("a bot that runs code can be named only with --level")
+    if bot == PERSON:
+        raise ValueError("an opponent must be a bot")
     return bot
 
 

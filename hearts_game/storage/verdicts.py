@@ -1,11 +1,10 @@
-"""Verdicts in the form in which they are kept."""
+"""The coach's findings as data, which is also the form in which they are kept."""
 
 from collections.abc import Iterable
 from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from hearts_env.cards import card_names
 from hearts_game.storage.documents import Document, Model
 
 MOST_MARKED = 3
@@ -18,25 +17,45 @@ _Points = Annotated[float, Field(ge=-10_000, le=10_000)]
 Cost = tuple[_Card, _Points, bool]  # a card, its loss, and whether that is clear of the noise
 
 
-class Note(Model):
-    """What the coach made of one decision."""
+class Reason(Model):
+    """Why a choice is worse than the pick. Each cause fills in the facts that its sentence needs."""
 
-    step: Annotated[int, Field(ge=0, le=52)]
+    cause: str  # empty where there are only figures
+    case: str = ""  # where a cause has several
+    passing: bool = False
+    cards: tuple[_Card, ...] = ()  # that it is about
+    others: tuple[_Card, ...] = ()  # that they bear on
+    place: Annotated[int, Field(ge=0, le=3)] | None = None  # a seat, counted clockwise from the one judged
+    suit: Annotated[int, Field(ge=0, le=3)] = 0
+    count: int = 0  # of guards, or of cards still out
+    queen: bool = False  # whether the penalty is Q♠, and not hearts
+    chance: float = 0.0  # that the penalty comes in the way named
+    figures: tuple[float, float] = (0.0, 0.0)  # one for each of the two choices, the larger first
+
+
+class Comparison(Model):
+    """One choice against the pick. In a pair of figures, the pick's comes second."""
+
     cards: _Cards
     best: _Cards
     loss: _Points
-    is_mistake: bool
+    loss_error: _Points = 0.0
+    is_mistake: bool  # whether the loss is clear of the noise
+    points: tuple[_Points, _Points] = (0.0, 0.0)
+    win_chances: tuple[float, float] | None = None  # only where the game turns on the choice
+    reason: Reason | None = None
+
+
+class Note(Comparison):
+    """What the coach made of one decision."""
+
+    step: Annotated[int, Field(ge=0, le=52)]
     kind: Kind
     cause: str
-    explanation: str
     costs: tuple[Cost, ...]
     tries: Annotated[int, Field(ge=0)] = 0  # in practice
     solved: bool = False
-
-    @property
-    def deed(self) -> str:
-        names = card_names(self.cards)
-        return f"Trick {(self.step + 3) // 4}, you played {names}." if self.step else f"You passed {names}."
+    explanation: str = ""  # version 1 kept a sentence in place of the figures and the reason
 
 
 class JudgedHand(Model):
@@ -57,7 +76,7 @@ class JudgedHand(Model):
 
 
 class JudgedGame(Document):
-    VERSION = 1
+    VERSION = 2
 
     deck: Literal["classic", "small"] = "classic"
     counts: bool = True

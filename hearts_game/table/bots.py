@@ -1,19 +1,15 @@
-"""The three bots at the table."""
+"""The bots at a table, and their moves."""
 
 import hashlib
 import threading
-from collections.abc import Sequence
 
 from hearts_agents import Bot, BotError, load
-from hearts_agents.bots.calls import ask, close
+from hearts_agents.bots.calls import ask, close, reset
 from hearts_agents.bots.protocol import BuiltInBot
-from hearts_agents.registry import NAMES
 from hearts_env import HeartsError, Table
 from hearts_env.cards import Card
-from hearts_env.checks import short_repr
 from hearts_game.positions.hands import moves
-
-STAND_IN = "hard"
+from hearts_game.table.session import Session
 
 
 class MissingOpponentError(BotError):
@@ -24,16 +20,31 @@ class MissingOpponentError(BotError):
         self.name = name
 
 
-def built_in_only(names: Sequence[str]) -> list[str]:
-    """Replace each bot that is not ours, for names that come from somebody's file."""
-    return [name if name in NAMES else STAND_IN for name in names]
+class BotMove:
+    """`think` is slow, changes nothing, and may run on any thread or be abandoned. `make` plays the card."""
+
+    def __init__(self, bots: "SeatedBots", session: Session) -> None:
+        self._bots, self._session, self._table = bots, session, session.table.copy()
+        self._card: Card | None = None
+
+    def think(self) -> None:
+        """A bot that fails raises `BotError`, whose message shows cards and so is for the host alone."""
+        if self._card is None:
+            self._card = self._bots.choose(self._table)
+
+    def make(self) -> None:
+        """Nothing happens if the table has moved on meanwhile."""
+        self.think()
+        if self._card is not None and self._session.table.to_dict() == self._table.to_dict():
+            self._session.advance(self._card)
 
 
-class Opponents:
+class SeatedBots:
     """Their play follows from the seed and the position, so it is the same after a resume or an undo."""
 
-    def __init__(self, names: Sequence[str]) -> None:
-        self._names = dict(enumerate(names, 1))
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._names = {seat: name for seat, name in enumerate(session.players) if seat not in session.people}
         self._bots: dict[int, Bot] = {}
         for seat, name in self._names.items():
             try:
@@ -49,8 +60,12 @@ class Opponents:
         for seat, bot in bots.items():
             close(bot, self._names[seat])
 
+    def next_move(self) -> BotMove | None:
+        """Return the move that is due, unless the table waits for a person."""
+        table = self._session.table
+        return BotMove(self, self._session) if table.turn in self._names and not table.hand_over else None
+
     def choose(self, table: Table) -> Card:
-        """Return the card of the bot whose turn it is. This may be slow, and any thread may call it."""
         with self._lock:
             bot = self._bots[table.turn]
             if isinstance(bot, BuiltInBot):
@@ -64,13 +79,7 @@ class Opponents:
         seat = table.turn
         earlier = [before for before, _ in moves(table) if before.turn == seat]
         if self._expected.get(seat) != (table.hand_number, len(earlier)):
-            try:
-                if reset := getattr(self._bots[seat], "reset", None):
-                    reset(_bot_seed(table, 0))
-            except (Exception, SystemExit) as error:  # the user's code may raise anything
-                raise BotError(
-                    f"the bot {short_repr(self._names[seat])} raised {error!r} in reset()"
-                ) from error
+            reset(self._bots[seat], self._names[seat], _bot_seed(table, 0))
             for before in earlier:
                 self._ask(before)
         self._expected[seat] = (table.hand_number, len(earlier) + 1)

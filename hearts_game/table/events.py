@@ -1,73 +1,78 @@
-"""All that a face learns of a hand. Only `HandOver` shows a card that the player has not seen."""
+"""All that a person learns at a table. It is plain data, with no hidden card and no seed."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+import dataclasses
+from dataclasses import dataclass
+from typing import Any
 
-from hearts_env import Table, View
+from hearts_env import View
 from hearts_env.cards import Card
-from hearts_env.legality import why_illegal
-from hearts_game.table.history import History
+from hearts_env.position import Play
 
 
 @dataclass(frozen=True)
-class PlayerState:
-    """The table as the player sees it at one moment."""
+class SeatState:
+    """The table as one person sees it now. Until the passes change hands, `view` is the hand as dealt."""
 
     view: View
-    hand_size: int  # as dealt
-    card_counts: tuple[int, ...]  # by seat; cards put down for a pass count until they change hands
-    chosen: tuple[Card, ...]  # picked for the pass, but not yet passed
-    your_turn: bool
-    choosing_pass: bool
+    chosen: tuple[Card, ...]  # for the pass
+    waiting_for: tuple[int, ...]  # the seats that have to act; several, during the pass
     can_finish: bool
-    counts: bool  # in the statistics
 
-    def refusal(self, card: Card) -> str | None:
-        """Say why the player may not pass or play a card now."""
-        return why_illegal(self.view, card)
+    @property
+    def your_turn(self) -> bool:
+        return self.view.seat in self.waiting_for
 
+    @property
+    def choosing_pass(self) -> bool:
+        return self.your_turn and self.view.passing
 
-@dataclass(frozen=True)
-class YourTurn:
-    """It comes again until the player has moved."""
-
-
-@dataclass(frozen=True)
-class BotTurn:
-    """The bot moves when the next event is asked for.
-
-    That is slow, unless `prepare` has been called first. Any thread may call it, and it changes nothing.
-    """
-
-    seat: int
-    passing: bool
-    prepare: Callable[[], None] = field(compare=False, repr=False)
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"view": self.view.to_dict()}
 
 
 @dataclass(frozen=True)
-class CardPassed:
-    """A bot has put down one card of its pass."""
+class Event:
+    def to_dict(self) -> dict[str, Any]:
+        return {"type": type(self).__name__} | dataclasses.asdict(self)
 
+
+@dataclass(frozen=True)
+class Dealt(Event):
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class Passed(Event):
     seat: int
 
 
 @dataclass(frozen=True)
-class PassReceived:
-    view: View
+class PassReceived(Event):
+    giver: int
+    cards: tuple[Card, ...]
 
 
 @dataclass(frozen=True)
-class CardPlayed:
+class CardPlayed(Event):
     seat: int
     card: Card
-    view: View  # just after it
+    led: bool
 
 
 @dataclass(frozen=True)
-class HandOver:
-    hand: Table
-    history: History  # ends with this hand
-    original: Table | None  # in a replay, the hand as it was first played
+class TrickTaken(Event):
+    plays: tuple[Play, ...]
+    winner: int
 
 
-Event = YourTurn | BotTurn | CardPassed | PassReceived | CardPlayed | HandOver
+@dataclass(frozen=True)
+class TakenBack(Event):
+    """An undo. The seat's state says where it has led."""
+
+
+@dataclass(frozen=True)
+class HandOver(Event):
+    points: tuple[int, ...]
+    scores: tuple[int, ...]
+    shooter: int | None
+    ends_game: bool

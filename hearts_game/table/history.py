@@ -1,37 +1,47 @@
 """Finished hands to review, from a game, a file or a code."""
 
 import contextlib
-import functools
+import dataclasses
 import itertools
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from hearts_agents.bots.users_code import names_code
+from hearts_agents.registry import NAMES, split_search
 from hearts_env import FileError, HeartsError, Rules, Table
 from hearts_env.records import HandRecord, reading
 from hearts_game.positions.codes import hand_of
-from hearts_game.positions.hands import YOU, seen_from
+from hearts_game.positions.hands import clockwise, seen_from
+from hearts_game.storage.bot_names import PERSON
 from hearts_game.storage.game_files import LOOSE_SAVE, by_last_change, game_paths
 from hearts_game.storage.store import GAMES
-from hearts_game.table.bots import STAND_IN, built_in_only
+from hearts_game.table.game import Game, Replay, read_saved_game
 from hearts_game.table.on_demand import OnDemand
-from hearts_game.table.session import Game, Replay, read_saved_game
+from hearts_game.table.session import Session
+
+STAND_IN = "hard"
+_UNKNOWN = (PERSON,) * 4
 
 
 class PastHand(NamedTuple):
     table: Table
-    players: tuple[str, ...]  # by seat; empty for a person
+    players: tuple[str, ...]  # by seat
 
 
 @dataclass(frozen=True)
 class History:
+    """It is for the host, and no person's events: its tables have the seed, which gives the deals to come."""
+
     hands: Sequence[PastHand]
-    start: int  # the index of the hand to show first
-    over: bool  # until a game is, its seed would give away the deals to come
+    seat: int  # whose decisions are reviewed
+    start: int = 0  # the index of the hand to show first
+    over: bool = False
     trusted: bool = False  # whether the players were named by the user, and not by a file
     game_id: str = ""  # of a saved game, which also has the next two
-    opponents: tuple[str, ...] = ()
+    opponents: tuple[str, ...] = ()  # clockwise from the seat
     counts: bool = False
 
     @property
@@ -39,19 +49,40 @@ class History:
         return OnDemand(len(self.hands), lambda index: self.hands[index].table)
 
     @staticmethod
-    def of(game: Game, *, trusted: bool = False) -> "History":
-        hands = [PastHand(table, ("", *game.opponents)) for table in game.finished_hands]
-        return History(hands, len(hands) - 1, game.over, trusted, game.id, game.opponents, game.counts)
+    def of(session: Session, seat: int, *, trusted: bool = False) -> "History":
+        if not isinstance(session, Game):
+            played = [PastHand(session.table.copy(), session.players)] if session.table.hand_over else []
+            return History(played, seat, trusted=trusted)
+        hands = [PastHand(table, session.players) for table in session.finished_hands]
+        game_id = session.id if seat == session.first_save.seat else ""  # only the owner's verdicts are kept
+        opponents = clockwise(session.players, seat)[1:]
+        return History(hands, seat, len(hands) - 1, session.over, trusted, game_id, opponents, session.counts)
 
     @staticmethod
     def shared(code: str, opponents: Sequence[str] = (STAND_IN,) * 3) -> "History":
-        """Return the hand in a code, which does not say who played it."""
-        return History([PastHand(hand_of(code), ("",) * 4)], 0, False, True, opponents=tuple(opponents))
+        """Return the hand in a code, which does not say who played it. Its first seat is the sender's."""
+        return History([PastHand(hand_of(code), _UNKNOWN)], 0, trusted=True, opponents=tuple(opponents))
+
+    def turned(self) -> "History":
+        """Return the same hands with the seats numbered from the one that is reviewed."""
+
+        def hand(index: int) -> PastHand:
+            table, players = self.hands[index]
+            return PastHand(seen_from(table, self.seat), clockwise(players, self.seat))
+
+        return dataclasses.replace(self, hands=OnDemand(len(self.hands), hand), seat=0) if self.seat else self
 
     def replay(self, index: int, step: int = 0) -> Replay:
         table, players = self.hands[index]
-        opponents = self.opponents or players[1:]
-        return Replay(table, opponents if self.trusted else built_in_only(opponents), step)
+        others = self.opponents or clockwise(players, self.seat)[1:]
+        bots = [bot if bot != PERSON and (self.trusted or _is_at_hand(bot)) else STAND_IN for bot in others]
+        return Replay(table, clockwise((PERSON, *bots), -self.seat), step)
+
+
+def _is_at_hand(bot: str) -> bool:
+    """Say whether a name from a file is a built-in bot or a policy on this machine. It may not run code."""
+    policy = split_search(bot)[1] or bot
+    return policy in NAMES or (not names_code(bot) and Path(policy).is_absolute() and os.path.lexists(policy))
 
 
 def past_games(folder: Path) -> Iterator[History]:
@@ -76,28 +107,26 @@ def latest_history(folder: Path) -> History:
     raise HeartsError("there is no finished hand to review yet; play one with `hearts play`")
 
 
-def read_history(path: Path, seat: int = YOU, rules: Rules | None = None) -> History:
-    """Read a saved game, or the hands and deals of any other file from the place of `seat`."""
+def read_history(path: Path, seat: int | None = None, rules: Rules | None = None) -> History:
+    """Read any file of hands or deals. By default the seat is a saved game's owner's, or else the first."""
     if reading.format_of(path) != "save":
         count = sum(1 for _ in reading.entries(path))
-        hands = OnDemand(count, functools.lru_cache(functools.partial(_hand_in, path, seat, rules)))
-        return History(hands, 0, over=False)
-    history = read_game(path)
-    if seat != YOU:
-        raise HeartsError("--seat is for record files; in a saved game you are seat 0")
+        return History(OnDemand(count, lambda index: _hand_in(path, rules, index)), seat or 0)
+    history = read_game(path, seat)
     if not history.hands:
         raise FileError(f"the game in {path} has no finished hand yet")
     return history
 
 
-def read_game(path: Path) -> History:
-    return History.of(read_saved_game(path))
+def read_game(path: Path, seat: int | None = None) -> History:
+    game = read_saved_game(path)
+    return History.of(game, game.first_save.seat if seat is None else seat)
 
 
-def _hand_in(path: Path, seat: int, rules: Rules | None, index: int) -> PastHand:
+def _hand_in(path: Path, rules: Rules | None, index: int) -> PastHand:
     """Replay only the hand that is asked for, so that a file of any size opens quickly."""
     if (entry := next(itertools.islice(reading.entries(path), index, None), None)) is None:
         raise FileError(f"{path} no longer has a hand {index + 1:,}")
     if isinstance(hand := reading.parsed(path, entry, rules), HandRecord):
-        return PastHand(seen_from(hand.replay(), seat), hand.players[seat:] + hand.players[:seat])
-    return PastHand(seen_from(hand, seat), ("",) * 4)
+        return PastHand(hand.replay(), hand.players)
+    return PastHand(hand, _UNKNOWN)

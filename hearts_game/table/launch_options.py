@@ -8,7 +8,7 @@ from hearts_agents.bots.users_code import names_code, names_program
 from hearts_agents.registry import LEVELS
 from hearts_env import HeartsError, Rules
 from hearts_env.checks import MAX_SEED, whole_number
-from hearts_game.storage.bot_names import bot_title, canonical_name, stored_name
+from hearts_game.storage.bot_names import canonical_name, stored_name
 from hearts_game.storage.documents import MAX_BOT_NAME
 from hearts_game.storage.saves import Save
 from hearts_game.storage.settings import Settings
@@ -48,19 +48,19 @@ class LaunchOptions:
         return level_fits and self.rules in (None, save.rules) and self.seed in (None, save.seed)
 
     def resume(self, save: Save) -> tuple[str, ...]:
-        """Return the opponents to go on against. Code runs only as the player has just named it."""
+        """Return the players to go on with, by seat. Code runs only as the player has just named it."""
         for bot in save.opponents:
             if names_code(bot) and not self._names(bot):
                 start = f"`hearts play --level {shell_quote(bot)}`"
                 if names_program(bot):
-                    start = f"the --level that ran {bot_title(stored_name(bot))}"
+                    start = f"the --level of {stored_name(bot)}"
                 raise HeartsError(
                     "the saved game is against a bot whose code runs only when you name it. "
                     f"Start with {start} to continue it, or with another --level for a new game"
                 )
         if self.seed == save.seed:
             self.seed = None
-        return tuple(self.level if self.level and self._names(bot) else bot for bot in save.opponents)
+        return tuple(self.level if self.level and self._names(bot) else bot for bot in save.players)
 
     def _names(self, bot: str) -> bool:
         return self.level is not None and stored_name(self.level) == stored_name(bot)

@@ -7,15 +7,16 @@ from typing import Self
 from hearts_game.storage.game_files import GameFile, GameInUseError, unfinished_games
 from hearts_game.storage.statistics import Result
 from hearts_game.storage.store import Store
+from hearts_game.table.bots import SeatedBots
+from hearts_game.table.game import Game, read_saved_game
 from hearts_game.table.launch_options import LaunchOptions
-from hearts_game.table.session import Game, Session, read_saved_game
+from hearts_game.table.session import Session
 
 
 class Lobby:
     """It holds one game at a time. Any number of lobbies may share a store, or a folder.
 
-    A face gets a game from `new_game` or `saved_game`, seats the bots, and then calls `begin`.
-    Nothing is written before that, since a bot may fail to load.
+    A face gets a game from `new_game` or `saved_game`, and gives it to `open`.
     """
 
     def __init__(self, store: Store, options: LaunchOptions) -> None:
@@ -37,10 +38,10 @@ class Lobby:
         return self._file is None or self._file.unsaved
 
     def offer(self) -> GameFile | None:
-        """Return the game that Continue opens: the latest played, preferring those that were asked for."""
+        """Return what Continue opens: the latest game against bots, or the latest of those asked for."""
         if self.game and not self.game.over:
             return self._file
-        files = list(unfinished_games(self.store))
+        files = [file for file in unfinished_games(self.store) if file.save.is_solo]
         return next((file for file in files if self.options.fit(file.save)), files[0] if files else None)
 
     def new_game(self, instead_of: GameFile | None = None) -> Game:
@@ -54,15 +55,26 @@ class Lobby:
             return self.game
         if game := self.store.load(path, read_saved_game, "save"):
             self._resumed = GameFile(self.store, game.first_save, path)
-            game.opponents = self.options.resume(game.first_save)
+            game.players = self.options.resume(game.first_save)
         return game
 
     def is_resumed(self, session: Session) -> bool:
         return self._file_read_for(session) is not None
 
     def replace_opponent(self, session: Session, old: str, new: str) -> None:
-        session.replace_opponent(old, new)
+        session.replace_bot(old, new)
         self.store.change_settings(lambda settings: settings.replacing(old, new))
+
+    def open(self, session: Session) -> SeatedBots:
+        """Load the bots, which is slow. A game begins only then, since one may fail to load."""
+        bots = SeatedBots(session)
+        try:
+            if isinstance(session, Game):
+                self.begin(session)
+        except GameInUseError:
+            bots.close()
+            raise
+        return bots
 
     def begin(self, game: Game) -> None:
         """Save the game, now and after each change."""
@@ -99,7 +111,7 @@ class Lobby:
             if self._file.unsaved:
                 self._save()
             self._file.release()
-            self.game.on_change = None
+            self.game.on_change = lambda: None
 
 
 def _write(game: Game, file: GameFile, *, closed: bool) -> None:

@@ -1,5 +1,6 @@
-"""A sequence whose items are made when they are asked for."""
+"""A sequence whose items are made when they are first asked for."""
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import TypeVar, overload
 
@@ -8,7 +9,7 @@ _Item = TypeVar("_Item")
 
 class OnDemand(Sequence[_Item]):
     def __init__(self, length: int, item_at: Callable[[int], _Item]) -> None:
-        self._indices, self._item_at = range(length), item_at
+        self._indices, self._item_at = range(length), functools.lru_cache(item_at)
 
     def __len__(self) -> int:
         return len(self._indices)

@@ -1,186 +1,164 @@
-"""A person at a table: a whole game that is saved, or one deal replayed."""
+"""Four seats, each a person or a bot, and the moves that the people make."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
-from hearts_env import FileError, HeartsError, IllegalMoveError, Table
-from hearts_env.cards import Card, card_name, card_names
+from hearts_env import IllegalMoveError, Table, View
+from hearts_env.cards import Card, card_name
 from hearts_env.legality import why_illegal
-from hearts_env.set_up import card_list
-from hearts_game.positions.hands import PASS_SIZE, YOU, before_step, game_ended, moves
+from hearts_game.positions.hands import PASS_SIZE, before_step, decisions, game_ended, view_to_pass
 from hearts_game.positions.knowledge import is_decided
-from hearts_game.storage.saves import Save
+from hearts_game.storage.bot_names import PERSON
+from hearts_game.table import events
 
 
 class Session:
-    """What a game and a replay share. A refused move raises `IllegalMoveError` and changes nothing."""
+    """What a game and a replay share. No call waits for anybody, so one thread can drive many tables.
 
-    def __init__(self, table: Table, opponents: Sequence[str]) -> None:
-        self.table, self.opponents = table, tuple(opponents)
-        self.chosen: tuple[Card, ...] = ()  # for the pass, which is not made until `pass_chosen`
+    `table` is for the host alone. A person is given `state(seat)` and `take_events(seat)`.
+    A refused move raises `IllegalMoveError` and changes nothing.
+    """
 
-    @property
-    def your_turn(self) -> bool:
-        return self.table.turn == YOU and not self.table.hand_over
+    def __init__(self, table: Table, players: Sequence[str]) -> None:
+        self.table, self.players = table, tuple(players)
+        self.people = tuple(seat for seat, player in enumerate(players) if player == PERSON)
+        self.counts = False  # in the statistics
+        self.on_change: Callable[[], None] = lambda: None  # called before the change's events can be taken
+        # People pass at once, but the engine takes the seats in turn, so a pass may have to wait here.
+        self.chosen: list[tuple[Card, ...]] = [()] * 4
+        self.ready: set[int] = set()
+        self._events: dict[int, list[events.Event]] = {seat: [] for seat in self.people}
 
-    @property
-    def choosing_pass(self) -> bool:
-        return self.your_turn and self.table.passing
+    def state(self, seat: int) -> events.SeatState:
+        table, view = self.table, self._view(seat)
+        if table.passing:
+            waiting = tuple(other for other in range(table.turn, 4) if other not in self.ready)
+            return events.SeatState(view, self.chosen[seat] or table.passes[seat], waiting, False)
+        waiting = () if table.hand_over else (table.turn,)
+        return events.SeatState(view, (), waiting, not table.hand_over and is_decided(view))
 
-    @property
-    def can_finish(self) -> bool:
-        return not self.table.hand_over and is_decided(self.table.view(YOU))
+    def take_events(self, seat: int) -> list[events.Event]:
+        """Return what has happened since the last call."""
+        taken, self._events[seat] = self._events[seat], []
+        return taken
 
-    def choose(self, cards: Sequence[Card]) -> None:
-        """Set which cards are picked for the pass."""
-        if not self.choosing_pass:
+    def choose(self, seat: int, cards: Sequence[Card]) -> None:
+        """Set which cards are picked for the pass, which is not made until `pass_chosen`."""
+        if not self._persons_state(seat).choosing_pass:
             raise IllegalMoveError("there is no pass to choose now")
         for card in cards:
-            self._check(card)
+            self._check(seat, card)
             if cards.count(card) > 1:
                 raise IllegalMoveError(f"{card_name(card)} is already chosen")
         if len(cards) > PASS_SIZE:
             raise IllegalMoveError("you pass only three cards")
-        self.chosen = tuple(cards)
-        self._changed()
+        self.chosen[seat] = tuple(cards)
+        self.on_change()
 
-    def pass_chosen(self) -> None:
-        if len(self.chosen) != PASS_SIZE:
+    def pass_chosen(self, seat: int) -> None:
+        if not self._persons_state(seat).choosing_pass:
+            raise IllegalMoveError("there is no pass to make now")
+        if len(self.chosen[seat]) != PASS_SIZE:
             raise IllegalMoveError("choose three cards first")
-        for card in self.chosen:
-            self.table.play(card)
-        self.chosen = ()
-        self._changed()
+        self.ready.add(seat)
+        self._tell(events.Passed(seat))
+        self._make_waiting_passes()
+        self.on_change()
 
-    def play(self, card: Card) -> None:
-        """Play the player's card to the trick."""
-        if self.choosing_pass:
-            raise IllegalMoveError("pass three cards first")
-        self._check(card)
+    def play(self, seat: int, card: Card) -> None:
+        state = self._persons_state(seat)
+        if state.view.passing:
+            raise IllegalMoveError("pass three cards first" if state.your_turn else "the others are passing")
+        self._check(seat, card)
         self.advance(card)
 
     def advance(self, card: Card) -> None:
-        """Make the move of the seat whose turn it is."""
-        self.table.play(card)
-        self._changed()
+        """Make the move of the seat whose turn it is. A bot passes this way too, a card at a time."""
+        self._move(card)
+        self._make_waiting_passes()
+        self.on_change()
 
-    def replace_opponent(self, old: str, new: str) -> None:
-        self.opponents = tuple(new if name == old else name for name in self.opponents)
-
-    def finish_hand(self) -> None:
-        if not self.can_finish:
+    def finish_hand(self, seat: int) -> None:
+        if not self._persons_state(seat).can_finish:
             raise IllegalMoveError("the cards left can still change the score")
         while not self.table.hand_over:
             self.table.play(self.table.legal[0])
-        self._changed()
+        self._tell_of_hand_over()
+        self.on_change()
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._choices())
+    def can_undo(self, seat: int) -> bool:
+        """Other people would have shown their cards for nothing, so only a person who is alone may."""
+        return self.people == (seat,) and bool(decisions(self.table, seat))
 
-    def undo(self) -> None:
-        """Go back to the player's last real choice. An undone pass comes back with its cards still picked."""
-        if self.chosen:
-            self.chosen = ()
-        elif choices := self._choices():
-            self._undoing()
-            if choices[-1].passing:
-                self.table, self.chosen = choices[0], self.table.passes[YOU]
-            else:
-                self.table = choices[-1]
-        else:
+    def undo(self, seat: int) -> None:
+        """Go back to the seat's last real choice. An undone pass comes back with its cards still picked."""
+        if self.chosen[seat] and seat not in self.ready:
+            return self.choose(seat, ())
+        if not self.can_undo(seat):
             raise IllegalMoveError("there is nothing to undo")
-        self._changed()
+        step = decisions(self.table, seat)[-1]
+        self.chosen[seat] = () if step else self.table.passes[seat]
+        self.table = before_step(self.table, step)  # bots that passed first will pass the same again
+        self.counts = False
+        self._tell(events.TakenBack())
+        return self.on_change()
 
-    def _choices(self) -> list[Table]:
-        yours = [before for before, _ in moves(self.table) if before.turn == YOU]
-        return [before for before in yours if len(before.legal) > 1 and not is_decided(before.view())]
+    def deal(self) -> None:
+        """Go on from a finished hand: to the next in a game, and to the same again in a replay."""
+        self.table = self._next_table()
+        self.chosen, self.ready = [()] * 4, set()
+        for seat in self.people:
+            self._events[seat].append(events.Dealt(self.table.hands[seat]))
+        self.on_change()
 
-    def _undoing(self) -> None:
-        """Called before a move is taken back."""
+    def replace_bot(self, old: str, new: str) -> None:
+        """A game that was under way then has no one level, and does not count."""
+        self.players = tuple(new if player == old else player for player in self.players)
+        if self.table.hand_number or self.table.actions:
+            self.counts = False
 
-    def _check(self, card: Card) -> None:
-        if reason := why_illegal(self.table.view(YOU), card):
+    def _next_table(self) -> Table:
+        raise NotImplementedError
+
+    def _view(self, seat: int) -> View:
+        return view_to_pass(self.table, seat) if self.table.passing else self.table.view(seat)
+
+    def _persons_state(self, seat: int) -> events.SeatState:
+        if seat not in self.people:
+            raise IllegalMoveError("no person sits in that seat")
+        return self.state(seat)
+
+    def _check(self, seat: int, card: Card) -> None:
+        if reason := why_illegal(self._view(seat), card):
             raise IllegalMoveError(reason)
 
-    def _changed(self) -> None:
-        """Called after every move."""
+    def _make_waiting_passes(self) -> None:
+        while self.table.passing and (seat := self.table.turn) in self.ready:
+            for card in self.chosen[seat]:
+                self._move(card)
+            self.chosen[seat] = ()
+            self.ready.remove(seat)
 
+    def _move(self, card: Card) -> None:
+        table = self.table
+        seat, passing, leading = table.turn, table.passing, not table.trick
+        table.play(card)
+        if passing:
+            if seat not in self.people and len(table.passes[seat]) == PASS_SIZE:
+                self._tell(events.Passed(seat))
+            for person in () if table.passing else self.people:
+                giver = (person - table.pass_offset) % 4
+                self._events[person].append(events.PassReceived(giver, table.passes[giver]))
+            return
+        self._tell(events.CardPlayed(seat, card, leading))
+        if not table.trick:
+            self._tell(events.TrickTaken(*table.tricks[-1]))
+        if table.hand_over:
+            self._tell_of_hand_over()
 
-class Game(Session):
-    """Rebuilt from a save, whose every move is checked. It calls `on_change` after each change."""
+    def _tell_of_hand_over(self) -> None:
+        table = self.table
+        self._tell(events.HandOver(table.points, table.scores, table.shooter, game_ended(table)))
 
-    def __init__(self, save: Save) -> None:
-        super().__init__(Table(save.rules, save.seed), save.opponents)
-        self.id, self.counts = save.id, save.counts
-        self.on_change: Callable[[], None] | None = None
-        self.first_save = save
-        self._earlier: list[Table] = []
-        self._earlier_moves: list[str] = []
-        for number, cards in enumerate(save.hands):
-            try:
-                if number:
-                    self.next_hand()
-                for card in card_list("a hand", cards):
-                    self.table.play(card)
-            except HeartsError as error:
-                raise HeartsError(f"hand {number + 1} cannot be replayed: {error}") from None
-        if self.table.passing and 0 < len(self.table.passes[YOU]) < PASS_SIZE:
-            raise HeartsError("the player's pass is incomplete")
-        if save.chosen:
-            self.choose(card_list("chosen", save.chosen))
-
-    @property
-    def over(self) -> bool:
-        return game_ended(self.table)
-
-    @property
-    def finished_hands(self) -> list[Table]:
-        return [*self._earlier, self.table.copy()] if self.table.hand_over else list(self._earlier)
-
-    def next_hand(self) -> None:
-        finished = self.table.copy()
-        self.table.next_hand()
-        self._earlier.append(finished)
-        self._earlier_moves.append(card_names(finished.actions, symbols=False))
-        self._changed()
-
-    def to_save(self) -> Save:
-        hands = (*self._earlier_moves, card_names(self.table.actions, symbols=False))
-        chosen = card_names(self.chosen, symbols=False)
-        now = {"hands": hands, "chosen": chosen, "opponents": self.opponents, "counts": self.counts}
-        return self.first_save.model_copy(update=now)
-
-    def replace_opponent(self, old: str, new: str) -> None:
-        """Seat another bot. A game that was under way then has no one level, and does not count."""
-        super().replace_opponent(old, new)
-        self.counts &= not (self._earlier or self.table.actions)
-
-    def _choices(self) -> list[Table]:
-        return [] if self.table.hand_over else super()._choices()  # its cards have been shown
-
-    def _undoing(self) -> None:
-        self.counts = False
-
-    def _changed(self) -> None:
-        if self.on_change:
-            self.on_change()
-
-
-def read_saved_game(path: Path) -> Game:
-    save = Save.read(path)
-    try:
-        return Game(save)
-    except HeartsError as error:
-        raise FileError(f"{path} is damaged: {error}") from None
-
-
-class Replay(Session):
-    """A hand dealt again, from its start or from one step of it. It is never saved or counted."""
-
-    def __init__(self, original: Table, opponents: Sequence[str], step: int = 0) -> None:
-        super().__init__(before_step(original, step), opponents)
-        self.original, self._step = original, step
-
-    def restart(self) -> None:
-        self.table, self.chosen = before_step(self.original, self._step), ()
+    def _tell(self, event: events.Event) -> None:
+        for waiting in self._events.values():
+            waiting.append(event)

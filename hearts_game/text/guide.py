@@ -136,7 +136,7 @@ QUESTIONS: Paragraphs = [
     ),
     (
         "What if I quit in mid-game?",
-        "The game is saved after every card. Continue puts you back where you were.",
+        "The game is saved after every card. Go on with it from Continue, or from History.",
     ),
     (
         "Why have my new rules not started?",

@@ -13,12 +13,12 @@ from hearts_env.rules import CHOICES
 from hearts_game.faces.tui.app import ReviewApp
 from hearts_game.faces.tui.drawing.look import BACKS
 from hearts_game.positions.codes import code_of
-from hearts_game.storage.bot_names import bot_title, canonical_name
+from hearts_game.storage.bot_names import canonical_name
 from hearts_game.storage.saves import Save
 from hearts_game.storage.settings import Settings
 from hearts_game.table.history import History
 from hearts_game.table.launch_options import LaunchOptions
-from hearts_game.text import words
+from hearts_game.text.titles import bot_title, house_rules
 from sessions import (
     Player,
     continuing,
@@ -67,8 +67,8 @@ async def test_undo_the_score_sheet_and_the_house_rules_on_the_full_screen():
 
 def test_every_house_rule_has_its_words():
     variants = [Rules(**{name: value}) for name, values in CHOICES.items() for value in values[1:]]
-    assert len({rule for rules in variants for rule in words.house_rules(rules)}) == len(variants)
-    assert not words.house_rules(Rules())
+    assert len({rule for rules in variants for rule in house_rules(rules)}) == len(variants)
+    assert not house_rules(Rules())
     assert len(set(BACKS.values())) == 18
 
 
@@ -109,7 +109,7 @@ def orphan(tmp_path):
 
 
 def test_the_plain_game_offers_a_way_on_when_a_policy_is_gone(hearts, hearts_home, orphan):
-    Settings(opponents=orphan.opponents).write(hearts_home / "settings.json")
+    Settings(opponents=orphan.players[1:]).write(hearts_home / "settings.json")
     assert "Type another opponent" in hearts("play", typed=["what"])
     assert last_save() == orphan.to_save()
     assert "Play one of" in hearts("play", typed=["Easy"])
@@ -129,7 +129,7 @@ async def test_the_full_screen_offers_another_opponent(orphan):
         await player.click("Other opponent")
         await player.click("Easy")
         await player.reaches("TableScreen")
-        assert (player.app.lobby.game.opponents, player.app.lobby.game.id) == (("easy",) * 3, orphan.id)
+        assert (player.app.lobby.game.players[1:], player.app.lobby.game.id) == (("easy",) * 3, orphan.id)
 
 
 async def test_a_users_bot_is_closed_by_both_faces(hearts, tmp_path):

@@ -8,7 +8,9 @@ from hearts_env import Table, parse_card
 from hearts_game.coach.advice import Verdict
 from hearts_game.coach.example import typical_example
 from hearts_game.coach.search import Coach
-from hearts_game.storage.verdicts import costliest
+from hearts_game.storage.verdicts import Note, costliest
+from hearts_game.text import advice
+from hearts_game.text.words import Names
 from known_positions import played_out, position
 from sessions import hand_over, new_game, play_on
 
@@ -27,11 +29,15 @@ def verdict(step=21, scores=None, caught=True, **yours):
     return Verdict(table.view(0), Advice(NINE, {}, 100, (better, played)), step=step, cards=(KING,))
 
 
+def said(verdict):
+    return advice.explanation(verdict.note(), Names())
+
+
 def test_a_mistake_gets_the_better_card_the_loss_and_a_reason():
     judged = verdict(loss=5.0)
     reason = "Q♠ falls on K♠: East, still to play, holds it."
-    assert judged.explanation() == f"9♥ was better by 5.0 points. {reason}"
-    assert (judged.why(), judged.kind) == (reason, "lead")
+    assert said(judged) == f"9♥ was better by 5.0 points. {reason}"
+    assert (advice.why(judged, Names()), judged.note().kind) == (reason, "lead")
 
 
 @pytest.mark.parametrize(
@@ -44,23 +50,23 @@ def test_a_mistake_gets_the_better_card_the_loss_and_a_reason():
     ],
 )
 def test_figures_without_a_cause_add_up_to_the_loss(figures, reason):
-    explanation = verdict(caught=False, **figures).explanation()
+    explanation = said(verdict(caught=False, **figures))
     assert explanation.startswith(f"9♥ was better by {figures['loss']:.1f} points")
     assert reason in explanation
 
 
 def test_near_the_end_the_coach_speaks_of_winning():
     judged = verdict(scores=[40, 30, 60, 95], caught=False, loss=9.0, points=3.0, win_chance=0.2)
-    assert judged.explanation() == "With 9♥ you win the game 60% of the time, against 20%."
-    assert judged.outlook() == "With the pick, you win the game 60% of the time."
-    assert "win the game" not in verdict(loss=9.0, win_chance=0.2).explanation()
+    assert said(judged) == "With 9♥ you win the game 60% of the time, against 20%."
+    assert advice.outlook(judged) == "With the pick, you win the game 60% of the time."
+    assert "win the game" not in said(verdict(loss=9.0, win_chance=0.2))
 
 
 def test_only_the_costliest_losses_beyond_the_noise_are_marked():
     noisy, slight = verdict(loss=9.0, loss_error=4.0), verdict(loss=0.2, loss_error=0.0)
     clear = [verdict(step=loss, loss=loss, loss_error=0.1) for loss in (2, 5, 1, 3)]
     assert [marked.step for marked in costliest(one.note() for one in (noisy, slight, *clear))] == [5, 3, 2]
-    assert "too close to call" in noisy.explanation()
+    assert "too close to call" in said(noisy)
 
 
 def test_show_me_plays_one_deal_with_each_card():
@@ -70,7 +76,7 @@ def test_show_me_plays_one_deal_with_each_card():
     assert (worse.plays[20].card, better.plays[20].card) == (KING, NINE)
     assert example.holdings == position(DEAL, PLAYS).hands
     assert worse.points[0] > better.points[0]
-    assert "9♥ does better in 100% of them" in example.summary
+    assert "9♥ does better in 100% of them" in advice.example_summary(example)
 
 
 def test_no_pass_beats_the_pick_by_the_hints_own_figures(hearts, tmp_path):
@@ -97,26 +103,39 @@ def test_a_hint_does_not_depend_on_the_hidden_cards(hand_number):
 
 def test_following_the_hints_is_never_a_mistake():
     coach, game = Coach(), new_game()
-    while not play_on(game, lambda game: game.your_turn or hand_over(game)).table.hand_over:
+    while not play_on(game, lambda game: game.state(0).your_turn or hand_over(game)).table.hand_over:
         best = coach.hint(game.table.view(0)).best
-        if game.choosing_pass:
-            game.choose(best[::-1])
-            game.pass_chosen()
+        if game.state(0).choosing_pass:
+            game.choose(0, best[::-1])
+            game.pass_chosen(0)
         else:
-            game.play(*best)
-    verdicts = list(coach.judge(game.table))
+            game.play(0, *best)
+    verdicts = list(coach.judge(game.table, 0))
     assert len(verdicts) > 1
-    assert {verdict.explanation() for verdict in verdicts} == {"Expert would do the same."}
+    assert {said(verdict) for verdict in verdicts} == {"Expert would do the same."}
 
 
-def test_a_decision_is_judged_on_what_the_player_knew_then():
+@pytest.mark.parametrize("seat", range(4))
+def test_a_decision_is_judged_on_what_the_seat_knew_then(seat):
     hand = play_on(new_game(), hand_over).table
-    the_pass, *plays = Coach().judge(hand)
-    assert set(the_pass.cards) <= set(hand.deal[0])
+    the_pass, *plays = Coach().judge(hand, seat)
+    assert set(the_pass.cards) <= set(hand.deal[seat])
     assert not the_pass.view.received
     assert plays
     for judged in plays:
-        assert hand.plays[judged.step - 1] == (0, *judged.cards)
+        assert hand.plays[judged.step - 1] == (seat, *judged.cards)
         assert judged.view.plays == hand.plays[: judged.step - 1]
-        assert judged.view.seat == 0
+        assert judged.view.seat == seat
         assert len(judged.advice.cards) > 1
+    for judged in (the_pass, plays[0]):
+        example = typical_example(judged, judged.runner_up)
+        assert example.holdings[seat] == judged.view.hand
+        assert f"You score {example.endings[0].points[seat]} " in advice.example_result(
+            example, 0, Names(you=seat)
+        )
+
+
+def test_a_kept_verdict_takes_the_names_that_it_is_given():
+    note = Note.model_validate_json(verdict(loss=5.0).note().model_dump_json())
+    assert "East" not in note.model_dump_json()
+    assert "K♠: West {0}, still to play" in advice.explanation(note, Names(("Me", "East", "Bo", "West {0}")))

@@ -10,14 +10,17 @@ import pytest
 from hearts_agents.loading import policy_path
 from hearts_env import FileError
 from hearts_env.options import MAX_GAME_HANDS
+from hearts_game.positions.hands import SEATS
 from hearts_game.storage.saves import Save
 from hearts_game.storage.settings import Settings
 from hearts_game.storage.statistics import Result, Statistics
 from hearts_game.storage.verdicts import KINDS, JudgedGame, JudgedHand, Note
-from hearts_game.table.session import Game
-from hearts_game.text import words
+from hearts_game.table.game import Game
+from hearts_game.text import advice
+from hearts_game.text.statistics import by_level
+from hearts_game.text.words import Names
 from rigging import random_rules
-from sessions import SAMPLES, hand_over, new_game, play_on, window
+from sessions import SAMPLES, hand_over, last_save, new_game, play_on, window
 
 LETTERS = 'aZ 猫é🂡"\\\n\x1b[%\u2028\udc80\udcff'
 
@@ -63,10 +66,10 @@ def test_a_file_too_large_to_read_is_not_written(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("kind", "name", "versions"),
     [
-        (Save, "save", 2),
+        (Save, "save", 3),
         (Settings, "settings", 2),
         (Statistics, "statistics", 2),
-        (JudgedGame, "verdicts", 1),
+        (JudgedGame, "verdicts", 2),
     ],
 )
 def test_every_versions_sample_keeps_all_that_it_holds(kind, name, versions, tmp_path):
@@ -90,7 +93,7 @@ def test_unlike_rules_are_kept_apart_and_old_results_stay(hearts_home):
     with window() as lobby:
         for rules in ({"target": 1}, {"preset": "omnibus", "target": 1}, {"target": 1}):
             lobby.begin(play_on(new_game(rules, "low")))
-        groups = [(summary.heading, len(summary.results)) for summary in lobby.store.statistics().by_level()]
+        groups = [(summary.heading, len(summary.results)) for summary in by_level(lobby.store.statistics())]
     assert groups == [
         ("Custom rules: game to 1", 2),
         ("Custom rules: J♦ is -10, game to 1", 1),
@@ -116,7 +119,7 @@ def test_a_game_ends_at_the_limit_and_a_longer_released_save_opens(hearts, heart
     assert Game(game.to_save().model_copy(update={"hands": game.to_save().hands[:2]})).over
     game.to_save().write(hearts_home / "save.json")
     text = hearts("play", plays=True)
-    winner = words.SEATS[play_on(game, hand_over).table.scores.index(min(game.table.scores))]
+    winner = SEATS[play_on(game, hand_over).table.scores.index(min(game.table.scores))]
     assert "Hand 3 is over" in text
     assert f"Game over. A game stops at 2,000 hands. {winner} win" in text
     assert [result.hands for result in Statistics.read(hearts_home / "statistics.json").results] == [3]
@@ -126,3 +129,22 @@ def test_a_game_ends_at_the_limit_and_a_longer_released_save_opens(hearts, heart
     }
     (hearts_home / "long.json").write_text(json.dumps(released))
     assert len(Save.read(hearts_home / "long.json").hands) == 2001
+
+
+def test_a_folder_that_names_the_retired_expert_opens_whole_and_goes_on_against_expert(hearts, hearts_home):
+    shutil.copytree(SAMPLES / "game-expert-v1", hearts_home)
+    bots, before = ("expert", "expert@hard", "easy"), json.loads((hearts_home / "save.json").read_text())
+    assert "Expert, small deck\n  Games            1" in hearts("stats")
+    text = hearts("play", typed=["history", "game 2", "replay"])
+    assert all(phrase in text for phrase in ("Continuing", "against Expert:", "This is a replay"))
+    assert (last_save().opponents, last_save().counts, list(last_save().hands)) == (
+        bots,
+        True,
+        before["hands"],
+    )
+    assert window().store.settings.opponents == bots
+
+
+def test_a_verdict_of_version_1_keeps_its_sentence():
+    [hand] = JudgedGame.read(SAMPLES / "game-verdicts-v1.json").hands.values()
+    assert advice.explanation(hand.notes[1], Names()).startswith("8♥ was better by 1.2 points. You win this")

@@ -61,7 +61,7 @@ def test_every_game_of_many_in_one_process_is_saved_and_counted_once(hearts_home
 
 
 def test_a_game_in_another_process_is_left_to_it_until_it_is_killed(hearts, hearts_home):
-    theirs = put_in_save(play_on(new_game(ONE_HAND, "low"), lambda game: game.your_turn))
+    theirs = put_in_save(play_on(new_game(ONE_HAND, "low"), lambda game: game.state(0).your_turn))
     command = [sys.executable, "-m", "hearts_cli", "play"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as other:
         assert "Continuing" in other.stdout.readline()
@@ -102,7 +102,7 @@ def test_every_unfinished_game_can_be_continued(hearts, hearts_home):
 
 def test_a_released_folder_opens_whole(hearts, hearts_home):
     """It has one save, and a game that was put aside."""
-    aside = play_on(new_game(ONE_HAND, "low"), lambda game: game.your_turn).to_save()
+    aside = play_on(new_game(ONE_HAND, "low"), lambda game: game.state(0).your_turn).to_save()
     aside.write(hearts_home / "games" / f"{aside.id}.json")
     (hearts_home / "lock").touch()
     for name in ("save", "settings", "statistics"):
@@ -127,7 +127,7 @@ def test_settings_from_two_windows_are_both_kept(hearts_home, monkeypatch):
 
 
 def test_verdicts_from_two_windows_are_both_kept(hearts_home):
-    game = History.of(play_on(new_game(), lambda game: len(game.finished_hands) == 2))
+    game = History.of(play_on(new_game(), lambda game: len(game.finished_hands) == 2), 0)
     first, second = Journal(Store(hearts_home)), Journal(Store(hearts_home))
     note = next(first.judge(game, 0, Coach()))
     assert second.hand(game, 0).notes == (note,)

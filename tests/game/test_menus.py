@@ -49,7 +49,7 @@ async def test_settings_are_remembered_and_rules_wait_for_the_next_game():
         await player.press("n", "enter")
         await player.reaches("TableScreen")
         assert player.app.lobby.game.table.rules == Rules(deck="small", target=42)
-        assert player.app.lobby.game.opponents == ("easy", "hard", "hard")
+        assert player.app.lobby.game.players[1:] == ("easy", "hard", "hard")
 
 
 async def test_an_exported_file_is_checked_and_seated(tmp_path):
@@ -65,7 +65,7 @@ async def test_an_exported_file_is_checked_and_seated(tmp_path):
         await player.reaches("SettingsScreen")
         await player.press("escape", "n")
         await player.reaches("TableScreen")
-        assert player.app.lobby.game.opponents == (str(path),) * 3
+        assert player.app.lobby.game.players[1:] == (str(path),) * 3
         assert "[red]猫" in player.text
         assert {strip.cell_length for strip in player.strips} == {80}
         path.unlink()

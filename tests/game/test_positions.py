@@ -12,10 +12,10 @@ from hearts_game.positions.codes import code_of, hand_of
 from hearts_game.positions.knowledge import is_decided, possible_cards, sure_taker
 from hearts_game.positions.notation import typed_cards
 from hearts_game.positions.reported import Report, reported_view
-from hearts_game.table.session import Replay
+from hearts_game.table.game import Replay
 from known_positions import position
 from rigging import random_table
-from sessions import SAMPLES, hand_over, new_game, play_on
+from sessions import SAMPLES, against, hand_over, new_game, play_on
 
 HAND = "3C 5C 7C 10C 8D KD 2H 9H JH KH 4S QS AS"
 
@@ -133,7 +133,7 @@ def test_a_released_code_keeps_its_meaning():
 
 def test_a_shared_hand_is_played_and_reviewed_under_its_own_rules(hearts, hearts_home):
     game = play_on(new_game({"preset": "small", "jack_of_diamonds": True}, seed=987654), hand_over)
-    game.next_hand()
+    game.deal()
     hand = play_on(game, hand_over).table
     code = code_of(hand)
     assert hand_of(code).seed != 987654
@@ -150,8 +150,8 @@ def test_finish_works_when_every_trick_left_is_yours():
     before = position(deal, "8C JC 8S")
     assert sure_taker(before.view(0)) == 0
     assert not before.settled
-    session = Replay(before, ["low"] * 3, step=4)
-    session.finish_hand()
+    session = Replay(before, against("low"), step=4)
+    session.finish_hand(0)
     assert session.table.shooter == 0
     assert not is_decided(
         position(deal.replace("JH", "x").replace("10H", "JH").replace("x", "10H"), "8C JC 8S").view(0)

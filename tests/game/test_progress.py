@@ -9,13 +9,15 @@ from hearts_env.cards import card_name, card_names
 from hearts_game.coach.progress import background
 from hearts_game.coach.progress.drill import Drill
 from hearts_game.coach.progress.journal import Journal
-from hearts_game.coach.progress.rating import Progress, progress_of
-from hearts_game.coach.search import Coach, decisions
+from hearts_game.coach.progress.rating import Rating, ratings
+from hearts_game.coach.search import Coach
+from hearts_game.positions.hands import decisions
 from hearts_game.storage.store import Store, home_folder
 from hearts_game.storage.verdicts import JudgedGame, JudgedHand, Note
 from hearts_game.table import history
 from hearts_game.table.history import latest_history
-from hearts_game.text import story
+from hearts_game.text import advice, progress
+from hearts_game.text.words import Names
 from sessions import PATIENCE, new_game, play_on, playing, window
 
 
@@ -41,11 +43,11 @@ def mistakes(past):
 def test_a_kill_during_judging_loses_nothing(past, monkeypatch):
     first = list(itertools.islice(journal().judge(past, 0, Coach()), 2))
     asked, verdict_at = [], Coach.verdict_at
-    monkeypatch.setattr(Coach, "verdict_at", lambda *call: asked.append(call[2]) or verdict_at(*call))
-    assert not progress_of(journal())
+    monkeypatch.setattr(Coach, "verdict_at", lambda *call: asked.append(call[3]) or verdict_at(*call))
+    assert not ratings(journal())
     notes = list(journal().judge(past, 0, Coach()))
-    assert (notes[:2], asked) == (first, decisions(past.tables[0])[2:])
-    assert progress_of(journal())[0].loss == pytest.approx(sum(note.loss for note in notes))
+    assert (notes[:2], asked) == (first, decisions(past.tables[0], 0)[2:])
+    assert ratings(journal())[0].loss == pytest.approx(sum(note.loss for note in notes))
 
 
 def test_damaged_verdicts_are_judged_again_and_newer_ones_left_alone(past, hearts_home):
@@ -81,7 +83,6 @@ def judged(loss, kind="lead"):
         is_mistake=True,
         kind=kind,
         cause="void",
-        explanation="",
         costs=[],
     )
     return JudgedHand(number=0, notes=[note], complete=True)
@@ -90,14 +91,16 @@ def judged(loss, kind="lead"):
 def test_progress_has_a_trend_a_split_and_a_level(monkeypatch):
     hard = 2.0
     monkeypatch.setattr("hearts_game.coach.progress.rating.LEVEL_LOSSES", {"normal": 5.0, "hard": 1.5})
-    progress = Progress(
+    rating = Rating(
         "classic", [judged(20 + n % 2) for n in range(50)] + [judged(hard, "pass"), judged(hard)] * 25
     )
-    assert (progress.loss, progress.level) == (pytest.approx(hard), "hard")
-    assert progress.trend().startswith("improving: 20.5, then")
-    assert progress.by_kind()["pass"] == pytest.approx(hard / 2)
-    assert progress.blocks()[0] == ("1-10", 20.5)
-    assert Progress("classic", [judged(1), judged(9)] * 10).trend().startswith("no clear change")
+    assert (rating.loss, rating.level) == (pytest.approx(hard), "hard")
+    assert progress.facts(rating)["Trend"].startswith("improving: 20.5, then")
+    assert rating.by_kind()["pass"] == pytest.approx(hard / 2)
+    assert rating.blocks()[0] == ("1-10", 20.5)
+    assert progress.facts(Rating("classic", [judged(1), judged(9)] * 10))["Trend"].startswith(
+        "no clear change"
+    )
 
 
 def test_a_game_with_an_undo_stays_out_of_the_progress(hearts_home):
@@ -105,12 +108,12 @@ def test_a_game_with_an_undo_stays_out_of_the_progress(hearts_home):
         JudgedGame(counts=counts, hands={"x": judged(3 + counts)}).write(
             hearts_home / "verdicts" / f"{name}.json"
         )
-    assert [progress.loss for progress in progress_of(journal())] == [4]
+    assert [rating.loss for rating in ratings(journal())] == [4]
 
 
 def test_turning_points_name_what_happened():
-    game = history.History.of(play_on(new_game("standard", seed=3)))
-    turns = story.turning_points(game)
+    game = history.History.of(play_on(new_game("standard", seed=3)), 0)
+    turns = progress.story(game, Names())
     assert len(turns) == 3
     for turn in turns:
         hand = game.tables[int(turn.split()[1].strip(":")) - 1]
@@ -146,10 +149,10 @@ def test_the_plain_game_has_history_retries_and_practice(hearts, past, mistakes)
     ]
     text = hearts("play", typed=[*typed, "practice", "2c 2c", card_names(worst.cards), "skip", "quit"])
     for phrase in (
-        f"against Heuristic: {story.label(past).result}",
+        f"against Heuristic: {progress.label(past)[2]}",
         "There is no game '9'",
         "Turning points:",
-        "1. " + worst.deed[:8],
+        "1. " + advice.choice_made(worst)[:8],
         "deals that fit what you knew",
         "hearts play --code",
         "Points lost per hand, small deck",
@@ -174,7 +177,7 @@ async def test_history_reads_only_the_games_in_sight_and_leads_to_a_retry(
     async with playing() as player:
         await player.click("History")
         await player.sees("Game 1 of 301")
-        assert story.turning_points(past)[0][:20] in player.text
+        assert progress.story(past, Names())[0][:20] in player.text
         assert len(read) < 24
         await player.press("end")
         await player.sees("damaged")

@@ -12,7 +12,7 @@ import pytest
 
 from hearts_env import card_name
 from hearts_game.storage.settings import Settings
-from hearts_game.table.session import Game
+from hearts_game.table.game import Game
 from sessions import PATIENCE, last_save, new_game, play_on
 
 termios = pytest.importorskip("termios")
@@ -63,9 +63,9 @@ def test_a_killed_game_resumes_in_mid_pass_and_in_mid_trick(hearts_home):
         terminal.type("", until="no saved game")
         terminal.type(ENTER, until="Choose 3 cards")
         terminal.type(f"{RIGHT} {RIGHT} ", until="Choose 1 more card")
-    assert Game(last_save()).chosen == expected.table.legal[:2]
+    assert Game(last_save()).state(0).chosen == expected.table.legal[:2]
 
-    play_on(expected, lambda game: game.your_turn and not game.table.passing)
+    play_on(expected, lambda game: game.state(0).your_turn and not game.table.passing)
     assert expected.table.trick
     with contextlib.closing(Terminal()) as terminal:
         terminal.type("", until="Hand 1")

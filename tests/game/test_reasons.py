@@ -7,7 +7,10 @@ import pytest
 from hearts_env.set_up import card_list
 from hearts_game.coach.reasons import shape
 from hearts_game.coach.reasons.explain import explain
-from known_positions import contrast_of, position
+from hearts_game.positions.hands import seen_from
+from hearts_game.text.reasons import reason_text
+from hearts_game.text.words import Names
+from known_positions import paired_lines, position
 
 # cause | deal | plays | the worse choice | the better one | what is said
 KNOWN = """
@@ -113,21 +116,30 @@ SETTINGS = {
 }
 
 
+def seated(table, seat):
+    """Return the position with seat 0's cards moved to `seat`, and that seat to act."""
+    table = seen_from(table, -seat % 4)
+    while table.turn != seat:
+        table.play(table.legal[0])
+    return table
+
+
+@pytest.mark.parametrize("seat", range(4))
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case[0])
-def test_the_cause_is_named_and_only_against_the_worse_choice(case):
+def test_the_cause_is_named_from_any_seat_and_only_against_the_worse_choice(case, seat):
     cause, deal, plays, worse, better, said = case
-    table = position(deal, plays, **SETTINGS.get(cause, {}))
-    contrast = contrast_of(table, worse, better)
-    loss = max(contrast.worse.hands[0].points[0] - contrast.better.hands[0].points[0], 1)
-    reason = explain(contrast, loss)
-    assert (reason.cause, reason.text[: len(said)]) == (cause, said)
-    backwards = explain(contrast_of(table, better, worse), loss)
+    table = seated(position(deal, plays, **SETTINGS.get(cause, {})), seat)
+    lines = paired_lines(table, worse, better)
+    loss = max(lines.worse.hands[0].points[seat] - lines.better.hands[0].points[seat], 1)
+    reason = explain(lines, loss)
+    assert (reason.cause, reason_text(reason, Names(you=seat))[: len(said)]) == (cause, said)
+    backwards = explain(paired_lines(table, better, worse), loss)
     assert backwards is None or backwards.cause != cause
 
 
 def known(cause, **settings):
     _, deal, plays, worse, better, _ = next(case for case in CASES if case[0] == cause)
-    return contrast_of(position(deal, plays, **SETTINGS.get(cause, settings)), worse, better)
+    return paired_lines(position(deal, plays, **SETTINGS.get(cause, settings)), worse, better)
 
 
 @pytest.mark.parametrize(
@@ -135,14 +147,14 @@ def known(cause, **settings):
     [("game won", "90% of deals, against 0%"), ("game lost", "80% of deals, against 0%")],
 )
 def test_a_reason_never_contradicts_the_chances_of_winning(cause, figures):
-    contrast = dataclasses.replace(known(cause), win_chances=(0.2, 0.9))
-    assert explain(contrast, 10).text.endswith(figures)
+    lines = dataclasses.replace(known(cause), win_chances=(0.2, 0.9))
+    assert reason_text(explain(lines, 10), Names()).endswith(f"{figures}.")
 
 
 def test_a_moon_that_wins_the_game_is_named_as_the_moon():
-    contrast = known("moon missed", scores=[80, 75, 85, 87])
-    assert contrast.game_ends(won=True) == (0, 1)
-    assert explain(contrast, 35).cause == "moon missed"
+    lines = known("moon missed", scores=[80, 75, 85, 87])
+    assert lines.game_ends(won=True) == (0, 1)
+    assert explain(lines, 35).cause == "moon missed"
 
 
 def test_an_exit_needs_higher_cards_out_and_few_lower():

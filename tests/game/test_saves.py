@@ -8,9 +8,10 @@ from hearts_env import HeartsError, Rules
 from hearts_game.storage.saves import Save
 from hearts_game.storage.statistics import Result, Statistics
 from hearts_game.storage.store import home_folder
+from hearts_game.table.game import Game
 from hearts_game.table.history import latest_history, read_history
 from hearts_game.table.launch_options import LaunchOptions
-from hearts_game.table.session import Game
+from hearts_game.text.statistics import by_level
 from sessions import (
     SAMPLES,
     contents,
@@ -47,8 +48,8 @@ def test_every_move_is_saved(hearts_home):
 
     with window() as lobby:
         lobby.begin(game := new_game())
-        game.choose(game.table.legal[2:0:-1])
-        assert Game(last_save()).chosen == game.chosen
+        game.choose(0, game.table.legal[2:0:-1])
+        assert Game(last_save()).state(0).chosen == game.state(0).chosen
         play_on(game, stop)
         assert [result.total for result in lobby.store.statistics().results] == [game.table.scores[0]]
     assert set(contents(hearts_home)) == {"statistics.json", f"{game.id}.json"}
@@ -61,10 +62,10 @@ def test_the_samples_of_version_1_load(hearts_home):
         shutil.copy(SAMPLES / f"game-{name}-v1.json", hearts_home / f"{name}.json")
     with window() as lobby:
         game = continued(lobby)
-        assert (game.table.hand_number, game.table.scores, len(game.chosen)) == (1, SAMPLE_SCORES, 2)
+        assert (game.table.hand_number, game.table.scores, len(game.state(0).chosen)) == (1, SAMPLE_SCORES, 2)
         assert lobby.store.settings.rules == Rules(jack_of_diamonds=True, target=50)
         assert lobby.store.settings.opponents == ("easy", "normal", "hard")
-        assert [summary.level for summary in lobby.store.statistics().by_level()] == [
+        assert [summary.level for summary in by_level(lobby.store.statistics())] == [
             "Easy",
             "Hard, small deck",
         ]
@@ -82,7 +83,7 @@ def edited(**fields):
         (lambda text: "", "damaged", "not valid JSON"),
         (lambda text: "[" * 100_000, "damaged", "not valid JSON"),
         (lambda text: "[]", "damaged", "no version"),
-        (edited(version=3), "newer", "newer release"),
+        (edited(version=4), "newer", "newer release"),
         (edited(seed=-1), "damaged", "seed"),
         (edited(id="../elsewhere"), "damaged", "'id'"),
         (edited(rules="rules.toml"), "damaged", "table of options"),
@@ -136,7 +137,7 @@ def test_a_full_disk_is_reported_once_and_the_game_is_saved_when_there_is_room(h
         assert "ENOSPC" in notice
         assert lobby.unsaved
         assert contents(hearts_home) == before
-        game.next_hand()
+        game.deal()
         assert not lobby.unsaved
     assert last_save() == game.to_save()
 
@@ -185,7 +186,7 @@ def test_no_file_makes_code_run(hearts_home, tmp_path):
     save = play_on(new_game(), hand_over).to_save().model_copy(update={"opponents": (bot, "easy", bot)})
     save.write(hearts_home / "save.json")
     (hearts_home / "settings.json").write_text(json.dumps({"version": 1, "opponents": [bot] * 3}))
-    assert latest_history(home_folder()).replay(0).opponents == ("hard", "easy", "hard")
+    assert latest_history(home_folder()).replay(0).players[1:] == ("hard", "easy", "hard")
     with pytest.raises(HeartsError, match="only when you name it"):
         LaunchOptions().resume(save)
     LaunchOptions(level=bot).resume(save)
@@ -201,7 +202,7 @@ def test_statistics_sum_up_by_level():
         Result(id=str(number), opponents=[level] * 3, place=place, total=total, **fixed)
         for number, (level, place, total) in enumerate(games)
     ]
-    easy, hard = Statistics(results=results).by_level()
+    easy, hard = by_level(Statistics(results=results))
     assert (easy.level, easy.places, hard.places) == ("Easy", [0, 0, 0, 1], [3, 1, 0, 0])
     assert hard.facts() == {
         "Games": "4",

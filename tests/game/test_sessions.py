@@ -4,10 +4,11 @@ from hearts_agents import BotError
 from hearts_env import IllegalMoveError, Rules, Table
 from hearts_env.rules import CHOICES
 from hearts_game.positions.hands import as_dealt, seen_from
-from hearts_game.table.bots import Opponents
-from hearts_game.table.session import Game, Replay
+from hearts_game.table.bots import SeatedBots
+from hearts_game.table.game import Game, Replay
 from hearts_game.text import guide, words
-from sessions import hand_over, mid_trick, new_game, play_on
+from hearts_game.text.words import Names
+from sessions import against, hand_over, mid_trick, new_game, play_on
 
 FORGETFUL = """
 import random
@@ -43,44 +44,45 @@ def test_a_resumed_game_goes_on_as_it_would_have(bot, stop, bot_file):
 
 
 def test_a_bot_that_fails_to_reset_is_named(bot_file):
-    with pytest.raises(BotError, match=r"raised KeyError\('no'\) in reset"):
+    with pytest.raises(BotError, match=r"raised KeyError\('no'\) .*in reset"):
         play_on(new_game(bot=f"{bot_file}:Touchy"))
 
 
 def test_a_refused_choice_changes_nothing():
     game = new_game()
     held, absent = game.table.hands[0], game.table.hands[1][0]
-    game.choose(held[:2])
+    game.choose(0, held[:2])
     for cards, reason in [(held[:4], "only three"), (held[:1] * 2, "already"), ([absent], "do not hold")]:
         with pytest.raises(IllegalMoveError, match=reason):
-            game.choose(cards)
-    for move in (game.pass_chosen, game.finish_hand, lambda: game.play(held[0])):
+            game.choose(0, cards)
+    for move in (game.pass_chosen, game.finish_hand, lambda seat: game.play(seat, held[0])):
         with pytest.raises(IllegalMoveError):
-            move()
-    assert (game.chosen, game.table.actions) == (held[:2], ())
+            move(0)
+    assert (game.state(0).chosen, game.table.actions) == (held[:2], ())
 
 
 def test_finishing_a_settled_hand_gives_the_score_of_playing_it_out():
-    game = play_on(new_game("standard"), lambda game: game.can_finish)
+    game = play_on(new_game("standard"), lambda game: game.state(0).can_finish)
     played_out = play_on(Game(game.to_save()), hand_over)
-    game.finish_hand()
+    game.finish_hand(0)
     assert game.table.hand_over
     assert game.table.scores == played_out.table.scores
 
 
 def test_a_replay_repeats_the_hand_and_undoes_back_to_the_deal():
     original = play_on(new_game(bot="random"), lambda game: len(game.finished_hands) == 2).table
-    opponents, replay = Opponents(["random"] * 3), Replay(original, ["random"] * 3)
+    replay = Replay(original, against("random"))
+    opponents = SeatedBots(replay)
     play_on(replay, hand_over, opponents)
     assert (replay.table.actions, replay.table.scores) == (original.actions, original.scores)
     while not replay.table.passing:
-        replay.undo()
-        assert replay.your_turn
+        replay.undo(0)
+        assert replay.state(0).your_turn
         assert len(replay.table.legal) > 1
-    assert replay.chosen == original.passes[0]
-    replay.undo()
+    assert replay.state(0).chosen == original.passes[0]
+    replay.undo(0)
     with pytest.raises(IllegalMoveError, match="nothing to undo"):
-        replay.undo()
+        replay.undo(0)
     assert play_on(replay, hand_over, opponents).table.actions == original.actions
 
 
@@ -93,12 +95,12 @@ def test_a_hand_can_be_seen_from_any_seat(seat):
 
 
 def test_the_outcome_names_winners_and_ties():
-    points = play_on(Replay(Table("small", 1), ["low"] * 3), hand_over).table.points
+    points = play_on(Replay(Table("small", 1), against("low")), hand_over).table.points
 
     def outcome(totals, ties):
         scores = [total - taken for total, taken in zip(totals, points, strict=True)]
         table = Table(Rules(deck="small", ties=ties), 1, scores=scores)
-        return words.outcome(play_on(Replay(table, ["low"] * 3), hand_over).table)
+        return words.outcome(play_on(Replay(table, against("low")), hand_over).table, Names())
 
     assert outcome([10, 20, 100, 30], "play_on") == "You win the game!"
     assert outcome([20, 10, 100, 10], "share") == "West and East share the win!"
@@ -118,4 +120,4 @@ def test_a_card_that_is_not_allowed_gets_its_rule():
     game = play_on(new_game("standard"), mid_trick)
     card = next(card for card in game.table.hands[0] if card not in game.table.legal)
     with pytest.raises(IllegalMoveError, match="you must follow"):
-        game.play(card)
+        game.play(0, card)

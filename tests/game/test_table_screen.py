@@ -10,7 +10,7 @@ from hearts_env import card_name
 from hearts_game.faces.tui.app import ReviewApp
 from hearts_game.faces.tui.drawing.layout import arrange
 from hearts_game.faces.tui.drawing.look import BLUE, PAPER
-from hearts_game.table.bots import Opponents
+from hearts_game.table.bots import SeatedBots
 from hearts_game.table.history import History
 from hearts_game.text import words
 from sessions import (
@@ -42,7 +42,7 @@ async def test_the_pass_can_be_changed_and_the_cards_received_are_framed_in_blue
             await player.click(card_name(card))
         assert len(last_save().chosen.split()) == 3
         await player.press("P")
-        await player.until(lambda: game.your_turn and not game.table.passing)
+        await player.until(lambda: game.state(0).your_turn and not game.table.passing)
         await player.press("down")
         assert game.table.passes[0] == (held[1], held[2], held[5])
         places = arrange(80, 24, 13).hand_places(13)
@@ -75,7 +75,7 @@ async def test_keys_typed_in_a_burst_act_in_order():
         for key in (keys[0], "space", keys[1], "space", absent):
             player.app.post_message(events.Key(key, None))
         await player.sees(f"You hold no {absent.upper()}")
-        assert player.app.lobby.game.chosen == tuple(by_rank[key] for key in keys)
+        assert player.app.lobby.game.state(0).chosen == tuple(by_rank[key] for key in keys)
         assert player.app.screen.cursor is None
 
 
@@ -135,15 +135,15 @@ async def test_the_last_trick_and_a_hint_are_shown():
 
 
 async def test_the_screen_answers_while_a_bot_thinks(monkeypatch):
-    thinking, release, choose = threading.Event(), threading.Event(), Opponents.choose
+    thinking, release, choose = threading.Event(), threading.Event(), SeatedBots.choose
 
     def slow(self, table):
         thinking.set()
         release.wait(60)
         return choose(self, table)
 
-    game = play_on(new_game(), lambda game: game.table.plays and not game.your_turn)
-    monkeypatch.setattr(Opponents, "choose", slow)
+    game = play_on(new_game(), lambda game: game.table.plays and not game.state(0).your_turn)
+    monkeypatch.setattr(SeatedBots, "choose", slow)
     async with continuing(game, speed="fast") as player:
         await player.until(thinking.is_set)
         await player.press("s")
@@ -153,15 +153,15 @@ async def test_the_screen_answers_while_a_bot_thinks(monkeypatch):
         assert player.app.lobby.game.table.actions == game.table.actions  # the bots wait for the player
         await player.press("escape")
         await player.sees("Your")
-        assert player.app.lobby.game.your_turn
+        assert player.app.lobby.game.state(0).your_turn
 
 
 async def test_a_failing_bot_stops_the_game_and_keeps_the_save(monkeypatch, hearts_home):
     def fail(self, table):
         raise BotError("the bot '[bold]\x1b[2J' broke")
 
-    game = play_on(new_game(), lambda game: not game.your_turn)
-    monkeypatch.setattr(Opponents, "choose", fail)
+    game = play_on(new_game(), lambda game: not game.state(0).your_turn)
+    monkeypatch.setattr(SeatedBots, "choose", fail)
     put_in_save(game)
     async with playing() as player:
         await player.press("enter")
@@ -202,13 +202,13 @@ async def test_a_hand_is_reviewed_and_replayed_without_touching_the_game(hearts_
         await player.sees("Replay of hand 1")
         replay = player.app.screen.loop._session
         await player.press(*["right", "space"] * 3, "enter")
-        await player.until(lambda: replay.your_turn and not replay.table.passing)
+        await player.until(lambda: replay.state(0).your_turn and not replay.table.passing)
         await player.press("u")
-        assert replay.choosing_pass
+        assert replay.state(0).choosing_pass
         await player.press("enter")
         while not replay.table.hand_over:
             await player.press("enter")
-        await player.sees(words.replay_outcome(replay.table, game.table))
+        await player.sees(words.replay_outcome(replay.table, game.table, 0))
         await player.press("escape")
         await player.reaches("ReviewScreen")
         assert not player.app.store.statistics().results
@@ -216,7 +216,7 @@ async def test_a_hand_is_reviewed_and_replayed_without_touching_the_game(hearts_
 
 
 async def test_the_review_command_moves_between_hands_and_writes_nothing(hearts_home):
-    history = History.of(play_on(new_game()))
+    history = History.of(play_on(new_game()), 0)
     with window(read_only=True) as lobby:
         async with ReviewApp(lobby.store, history).run_test() as pilot:
             player = Player(pilot)

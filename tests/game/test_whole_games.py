@@ -5,6 +5,7 @@ import pytest
 from hearts_env import Rules, card_name
 from hearts_game.table.launch_options import LaunchOptions
 from hearts_game.text import words
+from hearts_game.text.words import Names
 from sessions import playing
 
 CUSTOM = Rules(
@@ -79,17 +80,17 @@ async def test_a_whole_game(device, rules, size, one_click):
                 assert "987654" not in player.text
                 await hands.go_on("Next hand")
                 await player.reaches("TableScreen")
-            elif game.choosing_pass:
+            elif game.state(0).choosing_pass:
                 await hands.pass_cards(cards := game.table.legal[:3])
                 assert game.table.passes[0] == cards
-            elif game.can_finish:
+            elif game.state(0).can_finish:
                 await hands.finish()
             else:
                 await hands.play(card := game.table.legal[-1])
                 assert (0, card) in game.table.plays
-            await player.until(lambda: game.your_turn or game.table.hand_over)
+            await player.until(lambda: game.state(0).your_turn or game.table.hand_over)
         await player.reaches("SheetScreen")
-        assert words.outcome(game.table) in player.text
+        assert words.outcome(game.table, Names()) in player.text
         assert "987654" in player.text
         assert player.text.split("Total")[1].split()[:4] == list(map(str, game.table.scores))
         assert [result.total for result in player.app.store.statistics().results] == [game.table.scores[0]]

@@ -14,7 +14,8 @@ from hearts_agents.bots.users_code import names_code
 from hearts_agents.search.searcher import Expert
 from hearts_cli.main import app
 from hearts_env import OBSERVATION_SIZE, FileError, Table
-from hearts_game.storage.bot_names import bot_title, canonical_name
+from hearts_game.storage.bot_names import canonical_name
+from hearts_game.text.titles import bot_title
 
 ROOT = Path(__file__).parents[2]
 

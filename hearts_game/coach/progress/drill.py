@@ -6,18 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from hearts_env import View
-from hearts_env.cards import Card, card_names
+from hearts_env.cards import Card
 from hearts_game.coach.advice import Verdict
 from hearts_game.coach.progress.journal import Journal, digest
 from hearts_game.coach.search import Coach
-from hearts_game.positions.hands import YOU, before_step
+from hearts_game.positions.hands import view_at
 from hearts_game.storage.verdicts import Note
 from hearts_game.table.history import History, game_by_id
 
-NO_PUZZLES = (
-    "There is no mistake to practise. Play some hands, and those that the coach finds will come here."
-)
-ALL_SOLVED = "You have put them all right."
 _BATCH = 20
 
 
@@ -26,14 +22,11 @@ class Puzzle:
     game: History
     index: int
     step: int
+    cards: tuple[Card, ...]  # that were chosen then
 
     @property
     def view(self) -> View:
-        return before_step(self.game.hands[self.index].table, self.step).view(YOU)
-
-    @property
-    def question(self) -> str:
-        return f"You went wrong here. Find a better {'card' if self.step else 'pass'}."
+        return view_at(self.game.tables[self.index], self.game.seat, self.step)
 
 
 class Drill:
@@ -43,10 +36,6 @@ class Drill:
         self._journal, self._coach = journal, Coach()
         self.puzzles = deque(itertools.islice(self._unsolved(), _BATCH))
         self.solved = 0
-
-    @property
-    def standing(self) -> str:
-        return f"{self.solved} right, {len(self.puzzles)} to go"
 
     def skip(self) -> None:
         self.puzzles.rotate(-1)
@@ -60,15 +49,9 @@ class Drill:
         self.puzzles.popleft()
         if verdict.is_mistake:
             self.puzzles.append(puzzle)
-        self.solved += not verdict.is_mistake
+        else:
+            self.solved += 1
         return verdict
-
-    def feedback(self, puzzle: Puzzle, verdict: Verdict) -> str:
-        if verdict.is_mistake:
-            return f"Not yet. {verdict.explanation()}"
-        then = verdict.rated(cards := self._note(puzzle).cards)
-        reason = verdict.because(then) if then and verdict.reason(then) else ""
-        return f"Right. You {verdict.verb}ed {card_names(cards)} then. {reason or verdict.explanation()}"
 
     def _note(self, puzzle: Puzzle) -> Note:
         notes = self._journal.hand(puzzle.game, puzzle.index).notes
@@ -84,7 +67,7 @@ class Drill:
                 if note.is_mistake and not note.solved
             ]
             if notes and (game := game_by_id(self._journal.store.folder, game_id)):
-                places = {digest(table): index for index, table in enumerate(game.tables)}
+                places = {digest(table, game.seat): index for index, table in enumerate(game.tables)}
                 for key, note in sorted(notes, key=lambda pair: (pair[1].tries, -pair[1].loss)):
                     if key in places and note.step <= len(game.hands[places[key]].table.plays):
-                        yield Puzzle(game, places[key], note.step)
+                        yield Puzzle(game.turned(), places[key], note.step, note.cards)

@@ -7,15 +7,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hearts_env import FileError, Table
-from hearts_game.coach.search import Coach, decisions
+from hearts_game.coach.search import Coach
+from hearts_game.positions.hands import clockwise, decisions
 from hearts_game.storage.documents import NewerFileError
 from hearts_game.storage.store import VERDICTS, Store
 from hearts_game.storage.verdicts import JudgedGame, JudgedHand, Note
 from hearts_game.table.history import History
 
 
-def digest(hand: Table) -> str:
-    facts = (hand.hand_number, hand.scores, hand.deal, hand.actions)
+def digest(hand: Table, seat: int) -> str:
+    """Name a hand as one seat played it, however the seats are numbered."""
+    passes = (card for cards in clockwise(hand.passes, seat) for card in cards)
+    actions = (*passes, *(card for _, card in hand.plays))
+    facts = (hand.hand_number, clockwise(hand.scores, seat), clockwise(hand.deal, seat), actions)
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
 
 
@@ -49,16 +53,16 @@ class Journal:
 
     def hand(self, history: History, index: int) -> JudgedHand:
         table = history.hands[index].table
-        return self.game(history.game_id).hands.get(digest(table)) or JudgedHand(number=index)
+        return self.game(history.game_id).hands.get(digest(table, history.seat)) or JudgedHand(number=index)
 
     def judge(self, history: History, index: int, coach: Coach) -> Iterator[Note]:
         """Yield a hand's notes in order, judging those that are not yet kept."""
         table = history.hands[index].table
-        for step in decisions(table):
-            with self._judging.setdefault(digest(table), threading.Lock()):
+        for step in decisions(table, history.seat):
+            with self._judging.setdefault(digest(table, history.seat), threading.Lock()):
                 note = next((note for note in self.hand(history, index).notes if note.step == step), None)
                 if note is None:
-                    self.keep(history, index, note := coach.verdict_at(table, step).note())
+                    self.keep(history, index, note := coach.verdict_at(table, history.seat, step).note())
             yield note
         if not self.hand(history, index).complete:
             self.keep(history, index, None)
@@ -67,7 +71,9 @@ class Journal:
         """Add or replace a note. None marks the hand as judged to its end."""
         table, game_id = history.hands[index].table, history.game_id
         hand = JudgedHand(number=index, notes=(note,) if note else (), complete=note is None)
-        game = JudgedGame(deck=table.rules.deck, counts=history.counts, hands={digest(table): hand})
+        game = JudgedGame(
+            deck=table.rules.deck, counts=history.counts, hands={digest(table, history.seat): hand}
+        )
         self._learn(game_id, game)
         if game_id:
             self.store.attempt(self._path(game_id), lambda: self._write(game_id))

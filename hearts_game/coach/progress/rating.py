@@ -5,25 +5,27 @@ import math
 import statistics
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from hearts_game.coach.progress.journal import Journal
 from hearts_game.storage.verdicts import KINDS, JudgedHand, Kind
-from hearts_game.text import words
 
-NO_PROGRESS = "No hand has been judged yet. The coach judges each one in the background while you play."
 LEVEL_LOSSES = {"easy": 7.6, "normal": 3.9, "hard": 2.9, "expert": 1.3}  # from benchmarks/coach.py
 WINDOW = 50  # hands, over which the figure for today is taken
 _MOST_HANDS, _MOST_BLOCKS, _LEAST_BLOCK, _LEAST_HANDS = 1000, 10, 5, 5
 
 
+class Trend(NamedTuple):
+    before: float
+    now: float
+    hands: int  # in each of the two
+    clear: bool  # of the noise
+
+
 @dataclass(frozen=True)
-class Progress:
+class Rating:
     deck: str
     hands: list[JudgedHand]  # oldest first
-
-    @property
-    def heading(self) -> str:
-        return "Points lost per hand" + ", small deck" * (self.deck == "small")
 
     @property
     def recent(self) -> list[JudgedHand]:
@@ -32,6 +34,10 @@ class Progress:
     @property
     def loss(self) -> float:
         return _mean(self.recent)
+
+    @property
+    def error(self) -> float | None:
+        return _error(self.recent) if len(self.recent) >= _LEAST_HANDS else None
 
     @property
     def level(self) -> str | None:
@@ -51,30 +57,20 @@ class Progress:
         edges = itertools.pairwise(count * part // parts for part in range(parts + 1))
         return [(f"{start + 1}-{end}", _mean(self.hands[start:end])) for start, end in edges]
 
-    def trend(self) -> str:
+    @property
+    def trend(self) -> Trend | None:
         size = min(len(self.hands) // 2, WINDOW)
         if size < _LEAST_HANDS:
-            return "too few hands to tell"
+            return None
         before, now = self.hands[-2 * size : -size], self.hands[-size:]
-        change = _mean(now) - _mean(before)
-        clear = abs(change) > 2 * math.hypot(_error(before), _error(now))
-        word = "no clear change" if not clear else "improving" if change < 0 else "slipping"
-        return f"{word}: {_mean(before):.1f}, then {_mean(now):.1f} in the last {size} hands"
+        clear = abs(_mean(now) - _mean(before)) > 2 * math.hypot(_error(before), _error(now))
+        return Trend(_mean(before), _mean(now), size, clear)
 
-    def facts(self) -> dict[str, str]:
-        recent, level = self.recent, self.level
-        spread = f" ± {2 * _error(recent):.1f}" if len(recent) >= _LEAST_HANDS else ""
-        causes = Counter(note.cause for hand in recent for note in hand.notes if note.cause)
-        facts = {
-            "Now": f"{self.loss:.1f}{spread} over your last {words.counted(len(recent), 'hand')}",
-            "Nearest level": f"{level.capitalize()}, which loses {LEVEL_LOSSES[level]:.1f}" if level else "",
-            "Trend": self.trend(),
-            "Usual mistakes": ", ".join(f"{cause} ({count})" for cause, count in causes.most_common(3)),
-        }
-        return {name: value for name, value in facts.items() if value}
+    def usual_causes(self) -> list[tuple[str, int]]:
+        return Counter(note.cause for hand in self.recent for note in hand.notes if note.cause).most_common(3)
 
 
-def progress_of(journal: Journal) -> list[Progress]:
+def ratings(journal: Journal) -> list[Rating]:
     """Sum up the latest judged hands of the games that count. The decks' points are on different scales."""
     games = (game for game in map(journal.game, journal.game_ids()) if game.counts)
     newest_first = (
@@ -85,7 +81,7 @@ def progress_of(journal: Journal) -> list[Progress]:
     )
     hands = list(itertools.islice(newest_first, _MOST_HANDS))[::-1]
     decks = sorted({deck for deck, _ in hands})
-    return [Progress(deck, [hand for its_deck, hand in hands if its_deck == deck]) for deck in decks]
+    return [Rating(deck, [hand for its_deck, hand in hands if its_deck == deck]) for deck in decks]
 
 
 def _mean(hands: list[JudgedHand]) -> float:

@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 
 from hearts_env.cards import QUEEN, SPADES, Card
 
+ENOUGH_GUARDS = 3
+
 
 def in_suit(cards: Collection[Card], suit: int) -> list[Card]:
     return sorted(card for card in cards if card // 13 == suit)

@@ -6,24 +6,23 @@ from collections.abc import Callable
 from hearts_env import HeartsError, IllegalMoveError, InvalidCardError, View
 from hearts_env.cards import Card, card_names
 from hearts_env.legality import why_illegal
+from hearts_env.position import Trick
 from hearts_game.coach.example import typical_example
 from hearts_game.coach.search import Coach
-from hearts_game.faces.loop import TurnLoop
+from hearts_game.faces.loop import YOU, TurnLoop, YourTurn
 from hearts_game.faces.plain import coaching, reports
-from hearts_game.faces.plain.lines import Quit, holding, parse_cards, read_line, tell
+from hearts_game.faces.plain.lines import Quit, holding, names, parse_cards, read_line, tell
 from hearts_game.positions.hands import PASS_SIZE
-from hearts_game.positions.knowledge import sure_taker
-from hearts_game.table.events import BotTurn, CardPlayed, HandOver, PassReceived, YourTurn
+from hearts_game.table.events import CardPlayed, PassReceived, TrickTaken
+from hearts_game.table.game import Replay
 from hearts_game.table.history import History
-from hearts_game.table.session import Replay
-from hearts_game.text import guide, words
-from hearts_game.text.words import SEATS
+from hearts_game.text import advice, guide, words
 
 Commands = dict[str, tuple[Callable[[str], None], str]]  # a word, what it does with the rest, and its help
 _SHORT_FORMS = {"?": "help", "h": "hint", "q": "quit", "exit": "quit", "practise": "practice"}
 
 
-def obey(commands: Commands, line: str) -> bool:
+def run_command(commands: Commands, line: str) -> bool:
     """Run the command that a line begins with, and say whether there was one."""
     word, _, rest = " ".join(line.split()).partition(" ")
     word = word.lower() if rest else _SHORT_FORMS.get(word.lower(), word.lower())  # "Q S" is a card
@@ -58,21 +57,19 @@ class Dialogue:
         view = self.loop.state.view
         heading = f"Hand {view.hand_number + 1}. {words.PASSES[view.pass_offset]}."
         tell("", f"{heading} Totals: {reports.by_seat(view.scores)}.")
-        if house := words.house_rules(view.rules):
-            tell(f"House rules: {', '.join(house)}.")
+        reports.tell_house_rules(view.rules)
         for event in self.loop.events():
+            self.tell_notices()
             match event:
                 case YourTurn():
-                    self.tell_notices()
                     self._answer(read_line(self._question()))
-                case BotTurn():
-                    self.tell_notices()
                 case PassReceived():
-                    tell(words.received(event.view), "")
-                case CardPlayed():
-                    reports.tell_card(event)
-                case HandOver():
-                    reports.tell_hand_end(event.hand)
+                    tell(words.received(self.loop.state.view, names()), "")
+                case CardPlayed(seat, card, led):
+                    tell(words.card_played(seat, card, names(), led=led))
+                case TrickTaken(plays, winner):
+                    tell(words.trick_taken(Trick(plays, winner), view.rules, names()), "")
+        reports.tell_hand_end(self.loop.state.view)
 
     def tell_notices(self) -> None:
         """Called before every move."""
@@ -83,16 +80,15 @@ class Dialogue:
         held = f"Your cards: {holding(card for card in view.hand if card not in chosen)}"
         if view.passing:
             more = words.counted(PASS_SIZE - len(chosen), "more card" if chosen else "card")
-            asked = f"Pass {more} to {SEATS[view.pass_offset]}:"
+            asked = f"Pass {more} to {names()[view.pass_offset]}:"
             if len(chosen) == PASS_SIZE:  # picked in the full-screen game, or back from an undo
                 asked = "Type pass to pass them, or undo to choose again:"
-            return "\n".join([held, *[f"Chosen: {card_names(chosen)}"] * bool(chosen), asked])
-        trick = f"On the table: {words.plays(view.trick)}" if view.trick else "You lead"
-        lines = [f"Trick {len(view.plays) // 4 + 1}. {words.hearts_state(view)}. {trick}."]
+            return f"{held}\nChosen: {card_names(chosen)}\n{asked}" if chosen else f"{held}\n{asked}"
+        lines = [reports.trick_so_far(view)]
         if self._hand_scores and any(view.points):
             lines.append(f"Points this hand: {reports.by_seat(view.points)}.")
         if state.can_finish:
-            lines.append(f"{words.finish_offer(sure_taker(view))}; finish ends the hand.")
+            lines.append(f"{words.finish_offer(view, names())}; finish ends the hand.")
         return "\n".join([*lines, held, f"Play one of {holding(view.legal)}:"])
 
     def _answer(self, line: str) -> None:
@@ -103,7 +99,7 @@ class Dialogue:
         try:
             if line.lower() == "pass" and self.loop.state.choosing_pass:
                 self.loop.pass_chosen()
-            elif line and not obey(self.commands, line):
+            elif line and not run_command(self.commands, line):
                 self._take_cards(parse_cards(line))
         except InvalidCardError as error:
             tell(f"{error}. Type help for the commands.")
@@ -129,7 +125,7 @@ class Dialogue:
     def _why(self, typed: str) -> None:
         view = self.loop.state.view
         verdict = self.coach.verdict(view, checked_choice(view, typed))
-        tell(verdict.remark(verdict.yours))
+        tell(advice.remark(verdict.compare(verdict.yours), names()))
         if verdict.yours is not verdict.pick:
             coaching.tell_example(typical_example(verdict, verdict.yours))
 
@@ -137,8 +133,7 @@ class Dialogue:
         view = self.loop.state.view
         if not view.tricks:
             raise IllegalMoveError("no trick has been taken yet")
-        last = view.tricks[-1]
-        tell(f"Last trick: {words.plays(last.plays)}. {words.trick_taken(last, view.rules)}")
+        reports.tell_trick("Last trick", view.tricks[-1], view.rules)
 
     def _finish(self, _: str) -> None:
         self.loop.finish_hand()
@@ -172,5 +167,5 @@ def replay(session: Replay) -> History | None:
     except Quit:
         tell("The replay is over.")
         return None
-    tell(words.replay_outcome(loop.history().tables[-1], session.original))
+    tell(words.replay_outcome(loop.history().tables[-1], session.original, YOU))
     return loop.history()

@@ -7,20 +7,20 @@ from hearts_env import FileError, IllegalMoveError
 from hearts_env.checks import one_of
 from hearts_game.coach.progress.background import BackgroundJudge
 from hearts_game.coach.progress.journal import Journal
-from hearts_game.faces.loop import TurnLoop
+from hearts_game.faces.loop import YOU, TurnLoop, check_alone
 from hearts_game.faces.plain import reports
-from hearts_game.faces.plain.dialogue import Dialogue, obey
-from hearts_game.faces.plain.lines import Quit, read_line, styled_by, tell
+from hearts_game.faces.plain.dialogue import Dialogue, run_command
+from hearts_game.faces.plain.lines import Quit, names, read_line, styled_by, tell
 from hearts_game.faces.plain.study import StudyInGame
-from hearts_game.positions.hands import game_ended
-from hearts_game.storage.bot_names import bot_title, level_title
+from hearts_game.positions.hands import SEATS, game_ended
 from hearts_game.storage.game_files import GameInUseError
 from hearts_game.storage.settings import Settings
 from hearts_game.table.bots import MissingOpponentError
+from hearts_game.table.game import Game
 from hearts_game.table.lobby import Lobby
-from hearts_game.table.session import Game
 from hearts_game.terminal import say
 from hearts_game.text import words
+from hearts_game.text.titles import bot_title, level_title, rules_title
 
 
 class _OtherGame(Exception):
@@ -54,12 +54,15 @@ class _GameDialogue(Dialogue):
                 loop.deal()
             self.play_hand()
             hand = loop.history().tables[-1]
-            if not game_ended(hand) and (tie := words.outcome(hand)):
+            if not game_ended(hand) and (tie := words.outcome(hand, names())):
                 tell(tie)
         tell("")
         self._score("")
         last = loop.history().tables[-1]
-        tell(f"Game over. {words.outcome(last)} {words.final_place(last)}", words.fair_deals(last))
+        tell(
+            f"Game over. {words.outcome(last, names())} {words.final_place(last, YOU)}",
+            words.fair_deals(last),
+        )
         self.tell_notices()
 
     def tell_notices(self) -> None:
@@ -71,9 +74,9 @@ class _GameDialogue(Dialogue):
 
     def _name(self, typed: str) -> None:
         seat, _, name = typed.partition(" ")
-        if seat.capitalize() not in words.SEATS:
+        if seat.capitalize() not in SEATS:
             raise IllegalMoveError("type name, then you, west, north or east, and then the name")
-        self._store.change_settings(lambda old: old.naming(words.SEATS.index(seat.capitalize()), name))
+        self._store.change_settings(lambda old: old.naming(SEATS.index(seat.capitalize()), name))
 
     def _suits(self, typed: str) -> None:
         order = one_of("the suit order", typed, Settings.choices("suit_order"))
@@ -86,6 +89,7 @@ class _GameDialogue(Dialogue):
         if game := self._lobby.saved_game(self._study.game_path(typed)):
             if game.over:
                 raise IllegalMoveError("that game is over")
+            check_alone(game)
             raise _OtherGame(game)
 
 
@@ -97,10 +101,9 @@ def play(lobby: Lobby) -> None:
         while True:
             try:
                 with contextlib.closing(_seat_bots(game, lobby)) as loop:
-                    lobby.begin(game)
                     if lobby.is_resumed(game):
                         tell("Continuing your saved game. Type new to start another.")
-                    level, rules = level_title(game.opponents), words.rules_title(game.first_save.rules)
+                    level, rules = level_title(game.players[1:]), rules_title(game.first_save.rules)
                     say(f"Hearts against {level}. {rules} rules. Type help for the commands.")
                     _GameDialogue(loop, lobby, journal, judge).play_game()
             except _OtherGame as other:
@@ -128,7 +131,7 @@ def _first_game(lobby: Lobby) -> Game:
 def _seat_bots(game: Game, lobby: Lobby) -> TurnLoop:
     while True:
         try:
-            return TurnLoop(game)
+            return TurnLoop(game, lobby)
         except MissingOpponentError as error:
             say(f"{bot_title(error.name)} cannot play. {words.sentence(error)}")
             lobby.replace_opponent(game, error.name, _ask_for_level(lobby, resuming=lobby.is_resumed(game)))
@@ -137,9 +140,10 @@ def _seat_bots(game: Game, lobby: Lobby) -> TurnLoop:
 def _ask_for_level(lobby: Lobby, *, resuming: bool) -> str:
     if resuming:
         tell(words.OTHER_OPPONENT)
-    question = f"Type another opponent ({', '.join(LEVELS)}){', new for a new game' * resuming}, or quit:"
+    ways_out = "new for a new game, or quit" if resuming else "or quit"
+    question = f"Type another opponent ({', '.join(LEVELS)}), {ways_out}:"
     while (word := read_line(question).lower()) not in LEVELS:
         if word == "new" and resuming:
             raise _OtherGame(lobby.new_game(lobby.offer()))
-        obey({}, word)
+        run_command({}, word)
     return word

@@ -11,7 +11,7 @@ from hearts_env.checks import short_repr
 from hearts_game.storage.settings import Settings, in_suit_order
 from hearts_game.storage.store import Store
 from hearts_game.terminal import printable
-from hearts_game.text.words import with_names
+from hearts_game.text.words import Names
 
 MAX_LINE = 200
 _AS_TYPED = str.maketrans(dict(zip(SUIT_SYMBOLS, SUIT_LETTERS, strict=True)) | {"±": "+/-"})
@@ -36,6 +36,10 @@ def style() -> Settings:
     return store.settings if (store := _STORE.get()) else Settings()
 
 
+def names() -> Names:
+    return Names(style().names)
+
+
 def holding(cards: Iterable[Card]) -> str:
     return card_names(in_suit_order(cards, style().suit_order))
 
@@ -46,7 +50,7 @@ def as_typed(text: str) -> str:
 
 
 def tell(*lines: str, end: str = "\n") -> None:
-    print(printable(with_names(as_typed("\n".join(lines)), style().names)), end=end, flush=True)
+    print(printable(as_typed("\n".join(lines))), end=end, flush=True)
 
 
 def read_line(prompt: str) -> str:

@@ -2,32 +2,38 @@
 
 from collections.abc import Sequence
 
-from hearts_env import Table
-from hearts_env.cards import card_name, card_names
-from hearts_game.faces.plain.lines import style, tell
+from hearts_env import Rules, Table, View
+from hearts_env.cards import card_names
+from hearts_env.position import Trick
+from hearts_game.faces.plain.lines import names, tell
 from hearts_game.positions.hands import point_cards
-from hearts_game.table.events import CardPlayed
 from hearts_game.text import words
-from hearts_game.text.words import SEATS
+from hearts_game.text.titles import house_rules
 
 
 def by_seat(values: Sequence[object]) -> str:
-    names = (style().names[0], *SEATS[1:])  # `tell` names the others
-    return ", ".join(f"{name} {value}" for name, value in zip(names, values, strict=True))
+    return ", ".join(f"{name} {value}" for name, value in zip(names(), values, strict=True))
 
 
-def tell_card(played: CardPlayed) -> None:
-    view = played.view
-    tell(f"{words.does(played.seat, 'lead' if len(view.trick) == 1 else 'play')} {card_name(played.card)}.")
-    if not view.trick:
-        tell(words.trick_taken(view.tricks[-1], view.rules), "")
+def trick_so_far(view: View) -> str:
+    trick = f"On the table: {words.plays(view.trick, names())}" if view.trick else "You lead"
+    return f"Trick {len(view.plays) // 4 + 1}. {words.hearts_state(view)}. {trick}."
 
 
-def tell_hand_end(table: Table) -> None:
-    tell("", f"Hand {table.hand_number + 1} is over. {words.moon(table)}".strip())
-    for seat, name in enumerate(SEATS):
-        taken = card_names(point_cards(table.taken[seat], table.rules)) or "no point cards"
-        tell(f"  {name} took {taken}: {table.points[seat]} this hand, {table.scores[seat]} in all.")
+def tell_trick(title: str, trick: Trick, rules: Rules) -> None:
+    tell(f"{title}: {words.plays(trick.plays, names())}. {words.trick_taken(trick, rules, names())}")
+
+
+def tell_house_rules(rules: Rules) -> None:
+    if house := house_rules(rules):
+        tell(f"House rules: {', '.join(house)}.")
+
+
+def tell_hand_end(hand: View) -> None:
+    tell("", f"Hand {hand.hand_number + 1} is over. {words.moon(hand, names())}".strip())
+    for seat, (points, total) in enumerate(zip(hand.points, hand.scores, strict=True)):
+        taken = card_names(point_cards(hand.taken[seat], hand.rules)) or "no point cards"
+        tell(f"  {names().subject(seat)} took {taken}: {points} this hand, {total} in all.")
 
 
 def tell_score_sheet(hands: Sequence[Table], totals: Sequence[int]) -> None:

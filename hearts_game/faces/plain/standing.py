@@ -7,19 +7,20 @@ from pathlib import Path
 from hearts_env import FileError
 from hearts_game.coach.progress.background import waiting_hands
 from hearts_game.coach.progress.journal import Journal
-from hearts_game.coach.progress.rating import NO_PROGRESS, progress_of
-from hearts_game.faces.plain.lines import tell
+from hearts_game.coach.progress.rating import ratings
+from hearts_game.faces.plain.lines import names, tell
 from hearts_game.faces.plain.reports import by_seat
-from hearts_game.storage.statistics import NO_GAMES, Statistics
+from hearts_game.storage.statistics import Statistics
 from hearts_game.table.history import History, read_game
-from hearts_game.text import story, words
+from hearts_game.text import progress, words
+from hearts_game.text.statistics import NO_GAMES, by_level
 
 GAMES_A_PAGE = 20
 
 
 def tell_statistics(statistics: Statistics) -> None:
     sections = []
-    for heading, summaries in itertools.groupby(statistics.by_level(), key=lambda summary: summary.heading):
+    for heading, summaries in itertools.groupby(by_level(statistics), key=lambda summary: summary.heading):
         sections.append(f"{heading}\n{'-' * min(len(heading), 78)}")
         for summary in summaries:
             places = ", ".join(
@@ -31,13 +32,12 @@ def tell_statistics(statistics: Statistics) -> None:
 
 def tell_progress(journal: Journal) -> None:
     blocks = []
-    for progress in progress_of(journal):
-        kinds = ", ".join(f"{kind} {loss:.1f}" for kind, loss in progress.by_kind().items())
-        runs = ", ".join(f"{loss:.1f}" for _, loss in progress.blocks())
-        blocks.append(
-            _block(progress.heading, progress.facts() | {"By kind": kinds, "Oldest to newest": runs})
-        )
-    tell("\n\n".join(blocks) or NO_PROGRESS)
+    for rating in ratings(journal):
+        kinds = ", ".join(f"{kind} {loss:.1f}" for kind, loss in rating.by_kind().items())
+        runs = ", ".join(f"{loss:.1f}" for _, loss in rating.blocks())
+        facts = progress.facts(rating) | {"By kind": kinds, "Oldest to newest": runs}
+        blocks.append(_block(progress.heading(rating), facts))
+    tell("\n\n".join(blocks) or progress.NO_PROGRESS)
     if waiting := sum(1 for _ in waiting_hands(journal)):
         when = "They are judged while you play, or by `hearts stats --judge`."
         tell(f"Recent hands not yet judged: {waiting}. {when}")
@@ -47,21 +47,21 @@ def tell_games(files: Sequence[Path], page: int) -> None:
     first = page * GAMES_A_PAGE
     for number, path in enumerate(files[first : first + GAMES_A_PAGE], first + 1):
         try:
-            date, level, result = story.label(read_game(path))
+            date, level, result = progress.label(read_game(path))
             tell(f"{number:4}. {date}, against {level}: {result}")
         except FileError as error:
             tell(f"{number:4}. {error}")
-    more = f", or history {page + 2} for older ones" * (len(files) > first + GAMES_A_PAGE)
+    more = f", or history {page + 2} for older ones" if len(files) > first + GAMES_A_PAGE else ""
     tell(f"Type game and a number to open one, continue and a number to go on with one{more}.")
 
 
 def tell_game(game: History, journal: Journal) -> None:
-    date, level, result = story.label(game)
-    tell(f"{date}, against {level}: {result}. {story.caption(game)}.")
+    date, level, result = progress.label(game)
+    tell(f"{date}, against {level}: {result}. {progress.caption(game)}.")
     for index, hand in enumerate(game.tables):
-        verdict = story.hand_summary(journal.hand(game, index))
+        verdict = progress.hand_summary(journal.hand(game, index))
         tell(f"  Hand {index + 1}: {by_seat(hand.scores)}. Coach: {verdict}.")
-    if turns := story.turning_points(game):
+    if turns := progress.story(game, names()):
         tell("Turning points:", *(f"  {turn}" for turn in turns))
 
 

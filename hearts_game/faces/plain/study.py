@@ -7,18 +7,18 @@ from pathlib import Path
 
 from hearts_env import HeartsError, IllegalMoveError
 from hearts_game.coach.example import typical_example
-from hearts_game.coach.progress.drill import ALL_SOLVED, NO_PUZZLES, Drill
+from hearts_game.coach.progress.drill import Drill
 from hearts_game.coach.progress.journal import Journal
 from hearts_game.coach.search import Coach
 from hearts_game.faces.plain import coaching, standing
-from hearts_game.faces.plain.dialogue import Commands, checked_choice, obey, replay
-from hearts_game.faces.plain.lines import Quit, parse_number, read_line, styled_by, tell
+from hearts_game.faces.plain.dialogue import Commands, checked_choice, replay, run_command
+from hearts_game.faces.plain.lines import Quit, names, parse_number, read_line, styled_by, tell
 from hearts_game.positions.codes import code_of
 from hearts_game.storage.game_files import game_paths
 from hearts_game.storage.store import Store
 from hearts_game.storage.verdicts import Note
 from hearts_game.table.history import History, read_game
-from hearts_game.text import words
+from hearts_game.text import advice, words
 
 _NEXT = "Type show or retry and a mistake's number to see it played out, or to play on from it."
 
@@ -43,10 +43,10 @@ class Study:
     def converse(self) -> None:
         with contextlib.suppress(Quit):
             while True:
-                if (line := read_line("Type review and a hand's number, help, or quit:")) and not obey(
+                if (line := read_line("Type review and a hand's number, help, or quit:")) and not run_command(
                     self.commands, line
                 ):
-                    obey(self.commands, "help")
+                    run_command(self.commands, "help")
 
     def review(self, typed: str = "") -> None:
         history, index = self._hand(typed)
@@ -72,7 +72,7 @@ class Study:
 
     def _show(self, typed: str) -> None:
         history, index, step = self._mistake(typed)
-        verdict = self._coach.verdict_at(history.tables[index], step)
+        verdict = self._coach.verdict_at(history.tables[index], history.seat, step)
         coaching.tell_example(typical_example(verdict, verdict.yours))
 
     def _retry(self, typed: str) -> None:
@@ -121,7 +121,7 @@ class StudyInGame(Study):
         return files[parse_number(typed, "game", len(files), 0)]
 
     def _game(self, typed: str) -> None:
-        game = read_game(self.game_path(typed))
+        game = read_game(self.game_path(typed)).turned()
         standing.tell_game(game, self._journal)
         if game.hands:
             self._judge(game)
@@ -131,25 +131,26 @@ class StudyInGame(Study):
     def _practise(self, _: str) -> None:
         drill = Drill(self._journal)
         if not drill.puzzles:
-            tell(NO_PUZZLES)
+            tell(advice.NO_PUZZLES)
             return
         with contextlib.suppress(Quit):
             while drill.puzzles:
                 self._pose(drill)
-            tell(ALL_SOLVED)
+            tell(advice.ALL_SOLVED)
         self._came_back()
 
     def _pose(self, drill: Drill) -> None:
         puzzle = drill.puzzles[0]
-        tell("", f"Practice: {drill.standing}.")
+        tell("", f"Practice: {advice.standing(drill)}.")
         coaching.tell_position(puzzle.view)
         while True:
-            line = read_line(f"{puzzle.question} Or type skip or quit:")
+            line = read_line(f"{advice.question(puzzle)} Or type skip or quit:")
             if line.lower() == "skip":
                 return drill.skip()
             try:
-                if not obey({}, line):
-                    return tell(drill.feedback(puzzle, drill.answer(checked_choice(puzzle.view, line))))
+                if not run_command({}, line):
+                    verdict = drill.answer(checked_choice(puzzle.view, line))
+                    return tell(advice.feedback(puzzle, verdict, names()))
             except HeartsError as error:
                 tell(words.sentence(error))
 

@@ -4,7 +4,6 @@ The table and the coach need the engine's kernels and the bots, which are slow t
 background, so that the home screen does not wait for them.
 """
 
-import contextlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar
@@ -19,9 +18,9 @@ from hearts_env import HeartsError, Rules
 from hearts_game.coach.advice import Hint
 from hearts_game.coach.example import typical_example
 from hearts_game.coach.progress.background import BackgroundJudge
-from hearts_game.coach.progress.drill import NO_PUZZLES, Drill
+from hearts_game.coach.progress.drill import Drill
 from hearts_game.coach.progress.journal import Journal
-from hearts_game.coach.progress.rating import progress_of
+from hearts_game.coach.progress.rating import ratings
 from hearts_game.faces.loop import TurnLoop
 from hearts_game.faces.tui import warm_up
 from hearts_game.faces.tui.base_app import BaseApp
@@ -35,15 +34,15 @@ from hearts_game.faces.tui.study.drill import DrillScreen
 from hearts_game.faces.tui.study.history import HistoryScreen
 from hearts_game.faces.tui.study.pages import ExampleScreen, OptionsScreen, ProgressScreen
 from hearts_game.faces.tui.study.review import ReviewScreen
-from hearts_game.storage.bot_names import bot_title
 from hearts_game.storage.game_files import GameFile
 from hearts_game.storage.store import Store
 from hearts_game.table.bots import MissingOpponentError
 from hearts_game.table.history import History
 from hearts_game.table.launch_options import LaunchOptions
 from hearts_game.table.lobby import Lobby
-from hearts_game.table.session import Game, Session
-from hearts_game.text import words
+from hearts_game.table.session import Session
+from hearts_game.text import advice, words
+from hearts_game.text.titles import bot_title
 
 _PATIENCE = 1.5  # seconds, after which a wait is explained
 
@@ -108,14 +107,11 @@ class HeartsApp(BaseApp):
         try:
             await self.run_in_thread(warm_up.engine)
             if session := make():
-                loop = await self.run_in_thread(lambda: TurnLoop(session))
-                with contextlib.ExitStack() as unless_shown:
-                    unless_shown.callback(loop.close)
-                    if self.screen is origin:  # or else the player has gone elsewhere meanwhile
-                        if isinstance(session, Game):
-                            self.lobby.begin(session)
-                        self.push_screen(TableScreen(loop), self._after_table)
-                        unless_shown.pop_all()
+                loop = await self.run_in_thread(lambda: TurnLoop(session, self.lobby))
+                if self.screen is origin:
+                    self.push_screen(TableScreen(loop), self._after_table)
+                else:  # the player has gone elsewhere meanwhile
+                    loop.close()
         except MissingOpponentError as error:
             assert session
             self._offer_another(session, error)
@@ -142,8 +138,10 @@ class HeartsApp(BaseApp):
                 self.open_table(lambda: session)
 
         resuming = session is self.lobby.game or self.lobby.is_resumed(session)
-        text = words.sentence(error) + f"\n\n{words.OTHER_OPPONENT}" * resuming
-        buttons = ["Other opponent", *["New game"] * resuming, "Cancel"]
+        text, buttons = words.sentence(error), ["Other opponent", "Cancel"]
+        if resuming:
+            text += f"\n\n{words.OTHER_OPPONENT}"
+            buttons.insert(1, "New game")
         self.push_screen(Dialog("The game cannot start", text, buttons), answered)
 
     def _after_table(self, choice: str | None) -> None:
@@ -173,9 +171,11 @@ class HeartsApp(BaseApp):
         if subject == "history":
             return HistoryScreen(self.journal)
         if subject == "progress":
-            return ProgressScreen(progress_of(self.journal))
+            return ProgressScreen(ratings(self.journal))
         return (
-            DrillScreen(drill) if (drill := Drill(self.journal)).puzzles else Dialog("Practice", NO_PUZZLES)
+            DrillScreen(drill)
+            if (drill := Drill(self.journal)).puzzles
+            else Dialog("Practice", advice.NO_PUZZLES)
         )
 
     def open_shared(self, code: str) -> None:

@@ -22,6 +22,7 @@ from hearts_game.storage.store import SettingsChange
 from hearts_game.table.lobby import Lobby
 from hearts_game.table.session import Session
 from hearts_game.text import words
+from hearts_game.text.words import Names
 
 if TYPE_CHECKING:
     from hearts_agents import OptionAdvice
@@ -72,7 +73,7 @@ class BaseApp(App[None]):
             four_colour=settings.card_style == "four_colour",
             ascii=settings.card_style == "ascii" or not unicode,
             colourless=self.no_color,
-            names=settings.names,
+            names=Names(settings.names),
             suit_order=settings.suit_order,
         )
         name = f"hearts-{settings.table_colour}"
@@ -82,7 +83,8 @@ class BaseApp(App[None]):
         return look
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *[self._ascii_filter] * self.look.ascii]
+        filters = super().get_line_filters()
+        return [*filters, self._ascii_filter] if self.look.ascii else filters
 
     def chime(self) -> None:
         if self.settings.sound:

@@ -21,7 +21,7 @@ class Key(NamedTuple):
 
 
 def key_rows(width: int) -> int:
-    return 1 + (width < NARROW)
+    return 2 if width < NARROW else 1
 
 
 def paint_keys(canvas: Canvas, look: Look, keys: Sequence[Key]) -> None:
@@ -33,7 +33,7 @@ def paint_keys(canvas: Canvas, look: Look, keys: Sequence[Key]) -> None:
         width = cell_len(f"{key.name} {key.label}")
         if x + width >= canvas.width and y < canvas.height - 1:
             x, y = 1, y + 1
-        kept_free = cell_len(f"  {keys[-1].name} {keys[-1].label}") * (y == canvas.height - 1)
+        kept_free = cell_len(f"  {keys[-1].name} {keys[-1].label}") if y == canvas.height - 1 else 0
         if key is keys[-1] or x + width + kept_free <= canvas.width:
             canvas.put(canvas.put(x, y, key.name, ACCENT) + 1, y, key.label, look.muted)
             canvas.spot(Region(x, y, width, 1), key.action)
@@ -48,7 +48,7 @@ def paint_tabs(canvas: Canvas, look: Look, title: str, tabs: Sequence[str] = (),
     for index, tab in enumerate(tabs):
         end = canvas.put(x, 0, f" {tab} ", look.lit if index == current else TEXT)
         canvas.spot(Region(x, 0, end - x, 1), f"tab({index})")
-        x = end + roomy
+        x = end + 1 if roomy else end
 
 
 def paint_button(canvas: Canvas, look: Look, region: Region, label: str, action: str, *, lit: bool) -> None:

@@ -92,7 +92,7 @@ def paint_picture(canvas: Canvas, inside: Region, rows: Sequence[str], ink: Ink)
 def paint_backs(canvas: Canvas, look: Look, box: Region, count: int, card_width: int) -> None:
     """Paint a face-down hand in the middle of `box`."""
     step = 2 if box.width >= 24 + card_width and card_width == LARGE.width else 1
-    count, width = min(count, box.width - card_width + 1), card_width - (not look.outlined)
+    count, width = min(count, box.width - card_width + 1), card_width - (0 if look.outlined else 1)
     left = box.x + (box.width - width - step * (count - 1) + 1) // 2
     for x in range(left, left + step * count, step):
         card = Region(x, box.y, width, box.height)

@@ -48,4 +48,4 @@ def paint_chart(canvas: Canvas, look: Look, box: Region, hands: Sequence[Table],
     x = box.x + 1
     for name, colour, total in zip(look.names, _COLOURS, totals[-1], strict=True):
         entry = f"{clipped(name, max(box.width // 4 - 5, 1))} {total}"
-        x = canvas.put(x, plot.bottom + 1, entry, Ink(colour, bold=True)) + 1 + (box.width >= 42)
+        x = canvas.put(x, plot.bottom + 1, entry, Ink(colour, bold=True)) + (2 if box.width >= 42 else 1)

@@ -9,17 +9,19 @@ from textual.geometry import Offset, Region
 from hearts_env import Table
 from hearts_env.cards import Card, card_name
 from hearts_env.position import Play, Position, Trick
+from hearts_game.faces.loop import YOU
 from hearts_game.faces.tui.drawing import cards
 from hearts_game.faces.tui.drawing.bars import NARROW, paint_button
 from hearts_game.faces.tui.drawing.canvas import Canvas, Ink, clipped, wrapped
 from hearts_game.faces.tui.drawing.cards import CHIP, Frame
 from hearts_game.faces.tui.drawing.layout import Layout
 from hearts_game.faces.tui.drawing.look import ACCENT, BAD, GOOD, STRONG, TEXT, Look
-from hearts_game.positions.hands import PASS_SIZE, YOU
-from hearts_game.storage.bot_names import bot_title
+from hearts_game.positions.hands import PASS_SIZE
+from hearts_game.storage.bot_names import PERSON
 from hearts_game.storage.settings import in_suit_order
 from hearts_game.storage.verdicts import Cost
 from hearts_game.text import words
+from hearts_game.text.titles import bot_title
 
 _ARROWS = ("", " ←", " ↑", " →")
 _TOWARDS = (Offset(0, 4), Offset(-12, 0), Offset(0, -4), Offset(12, 0))  # from the trick to each seat
@@ -51,7 +53,7 @@ class Felt:
         canvas, look = self.canvas, self.look
         roomy, hearts = canvas.width >= NARROW, words.hearts_state(position)
         facts = [
-            (words.PASSES[position.pass_offset] + _ARROWS[position.pass_offset] * roomy, TEXT),
+            (words.PASSES[position.pass_offset] + (_ARROWS[position.pass_offset] if roomy else ""), TEXT),
             (f"Led {card_name(plays[0].card)}", STRONG) if plays else ("No lead", look.muted),
             (
                 hearts if canvas.width >= 48 else "♥ " + hearts.split()[-1],
@@ -60,8 +62,9 @@ class Felt:
         ]
         canvas.fill(Region(0, 0, canvas.width, 1), look.bar)
         x = 1
-        for index, (text, ink) in enumerate([(title, ACCENT)] * roomy + facts):
-            x = canvas.put(x, 0, (" │ " if canvas.width >= 40 else "  ") * bool(index), look.faint)
+        for index, (text, ink) in enumerate([(title, ACCENT), *facts] if roomy else facts):
+            if index:
+                x = canvas.put(x, 0, " │ " if canvas.width >= 40 else "  ", look.faint)
             x = canvas.put(x, 0, text, ink)
         text, ink = aside
         if x + len(text) + 2 < canvas.width:
@@ -73,19 +76,17 @@ class Felt:
         self, position: Position, players: Sequence[str], turn: int | None, *, hand_scores: bool
     ) -> None:
         for seat, room in enumerate(self.layout.plates):
-            total = position.scores[seat] - position.points[seat] * position.hand_over
             points = position.points[seat]
+            total = position.scores[seat] - (points if position.hand_over else 0)
+            points_ink = BAD if points > 0 else GOOD if points else self.look.muted
             parts = [
                 (" ● ", ACCENT) if seat == turn else (" ○ ", self.look.faint),
                 (clipped(self.look.names[seat], max(room.width - 13, 5)), ACCENT if seat == turn else STRONG),
                 (f"  {total}", STRONG),
-                (
-                    f" {points:+}" * hand_scores + " ",
-                    BAD if points > 0 else GOOD if points else self.look.muted,
-                ),
+                (f" {points:+} " if hand_scores else " ", points_ink),
             ]
             free = min(room.width - sum(cell_len(text) for text, _ in parts) - 1, 18)
-            if players[seat] and free >= min(len(bot_title(players[seat])), 6):
+            if players[seat] != PERSON and free >= min(len(bot_title(players[seat])), 6):
                 parts.insert(2, (" " + clipped(bot_title(players[seat]), free), self.look.muted))
             width = sum(cell_len(text) for text, _ in parts)
             x = room.x + (room.width - width) // 2
@@ -131,7 +132,9 @@ class Felt:
             else:
                 cards.paint_slot(self.canvas, self.look, place)
         label = words.PASSES[position.pass_offset] + _ARROWS[position.pass_offset]
-        below = Region(area.x + (area.width - 17) // 2, top + size.height + (area.height > 8), 17, 1)
+        below = Region(
+            area.x + (area.width - 17) // 2, top + size.height + (1 if area.height > 8 else 0), 17, 1
+        )
         if button:
             paint_button(self.canvas, self.look, below, label, "pass", lit=len(chosen) == PASS_SIZE)
         else:
@@ -152,8 +155,9 @@ class Felt:
     def corner(self) -> Region:
         """The felt left free at the top left, beside North and above West."""
         large, width = self.layout.trick_card == cards.LARGE, self.canvas.width
-        rows = (self.layout.plates[1].y - 1 - 2 * large) * (width >= NARROW)
-        return Region(1 + large, 1 + large, min(width // 2 - (21 if large else 13), 36), min(rows, 7))
+        rows = self.layout.plates[1].y - (3 if large else 1) if width >= NARROW else 0
+        margin, north = (2, 21) if large else (1, 13)
+        return Region(margin, margin, min(width // 2 - north, 36), min(rows, 7))
 
     def aside(self, heading: str, text: str) -> None:
         """Write in the corner, with a heading if there is room for one."""
@@ -163,25 +167,25 @@ class Felt:
             lines.insert(0, (heading, TEXT))
         for row, (line, ink) in enumerate(lines[: box.height]):
             cut = row == box.height - 1 < len(lines) - 1
-            self.canvas.put(box.x, box.y + row, clipped(line + "…" * cut, box.width), ink)
+            self.canvas.put(box.x, box.y + row, clipped(f"{line}…" if cut else line, box.width), ink)
 
     def ranking(self, heading: str, rows: Sequence[tuple[str, str, Ink]]) -> None:
         """List a few things in the corner, each with a figure."""
         box = self.corner
-        lines = [*[(heading, "Cost", TEXT)] * (box.height > 3), *rows][: box.height]
+        lines = ([(heading, "Cost", TEXT), *rows] if box.height > 3 else rows)[: box.height]
         for y, (name, figure, ink) in enumerate(lines, box.y):
             self.canvas.put(box.x, y, f"{name:12}{figure:>6}", ink)
         self.canvas.spot(Region(box.x, box.y, 18, len(lines)), "options")
 
     def message(self, text: str, ink: Ink = TEXT) -> None:
-        area, text = self.layout.message, words.with_names(text, self.look.names)
+        area = self.layout.message
         spare = max(area.height - len(wrapped(text, area.width)), 0)
         self.canvas.paragraph(area.shrink((min(spare, 1), 0, 0, 0)), text, ink._replace(bold=ink is BAD))
 
     def hand(self, held: Sequence[HandCard], cursor: Card | None = None) -> None:
         step, size = self.layout.step, self.layout.hand_card
         for item, home in zip(held, self.layout.hand_places(len(held)), strict=True):
-            place = home.translate((0, -item.raised))
+            place = home.translate((0, -1)) if item.raised else home
             overlapped = step < size.width - 1
             cards.paint_face(
                 self.canvas,
@@ -210,4 +214,4 @@ class Felt:
                 item.frame = item.frame if item.frame is Frame.SELECTED else Frame.ADVISED
             elif item.card in by_card:
                 loss, clear = by_card[item.card]
-                item.note = (f"{loss:+z.{int(abs(loss) < 9.95)}f}", BAD if clear else self.look.muted)
+                item.note = (f"{loss:+z.{1 if abs(loss) < 9.95 else 0}f}", BAD if clear else self.look.muted)

@@ -52,17 +52,17 @@ def arrange(width: int, height: int, hand_size: int, *, revealed: bool = False) 
     trick_card = LARGE if large else MEDIUM
     one_row = width >= hand_size * SMALL.width
     fits_overlapped = width >= (hand_size - 1) * _LEAST_STEP + SMALL.width
-    rows = 1 if one_row or (fits_overlapped and height < 38 + 6 * revealed) else 2
+    rows = 1 if one_row or (fits_overlapped and height < (44 if revealed else 38)) else 2
     per_row = math.ceil(hand_size / rows)
     hand_card = trick_card if width >= per_row * trick_card.width else SMALL
 
-    lines = 2 + compact + (compact and revealed)
+    lines = 2 if not compact else 4 if revealed else 3
     hand_rows = rows * (hand_card.height + 2)
     top = height - key_rows(width) - 1 - hand_rows - lines - 1  # the rows for the opponents and the trick
-    padding = int(top >= 2 * trick_card.height + (14 if compact else 9))
+    padding = 1 if top >= 2 * trick_card.height + (14 if compact else 9) else 0
     top -= 2 * padding
     seating = _seat_in_tiers if width < 60 or (compact and top <= 2 * trick_card.height) else _seat_around
-    trick, plates, holdings = seating(Region(0, 1, width, top), trick_card, hand_size * revealed)
+    trick, plates, holdings = seating(Region(0, 1, width, top), trick_card, hand_size if revealed else 0)
     spills = any(box.bottom > top + 1 for box in holdings.values())
     if width < _LEAST_WIDTH or trick.height < _LEAST_TRICK_ROWS or spills:
         return None
@@ -78,29 +78,27 @@ _Seating = tuple[Region, tuple[Region, ...], dict[int, Region]]
 def _seat_around(area: Region, card: Size, revealed: int) -> _Seating:
     """Put West and East beside the trick."""
     spare, width = area.height - 2 * card.height, area.width
-    fan_rows = min(MEDIUM.height + (card == LARGE), max(spare - 2, 3))
+    full_fan = MEDIUM.height + 1 if card == LARGE else MEDIUM.height
+    fan_rows = min(full_fan, max(spare - 2, 3))
     if spare >= 4 or width < NARROW:
         y = area.y + max(spare - fan_rows - 1, 0) // 2
         north_plate = Region(0, y, width, 1)
-        north = Region(
-            0, y + 1 + (bool(revealed) and spare >= 5), width, CHIP.height if revealed else fan_rows
-        )
+        gap = 2 if revealed and spare >= 5 else 1
+        north = Region(0, y + gap, width, CHIP.height if revealed else fan_rows)
         top = north.bottom + max(area.bottom - north.bottom - 2 * card.height + 1, 0) // 2
     else:  # North's cards slide under the top bar, and its plate goes beside them
-        held = max(revealed * CHIP.width, 21)
-        north = Region((width - held) // 2, area.y - (not revealed), held, CHIP.height + (not revealed))
+        held, hidden_rows = max(revealed * CHIP.width, 21), 0 if revealed else 1
+        north = Region((width - held) // 2, area.y - hidden_rows, held, CHIP.height + hidden_rows)
         north_plate = Region(north.right, area.y + 1, min(width - north.right, 26), 1)
         top = north.bottom
     trick_width = 3 * card.width + 2
     trick = Region((width - trick_width) // 2, top, trick_width, min(area.bottom - top, 2 * card.height))
     side = min(trick.x - 1, 44)
-    side_rows = _chip_rows(revealed, side) + 1 if revealed else MEDIUM.height + (card == LARGE)
+    side_rows = _chip_rows(revealed, side) + 1 if revealed else full_fan
     y = trick.y + max(trick.height - side_rows - 1, 0) // 2
     west, east = (Region(x, y, side, 1) for x in (trick.x - side - 1, trick.right + 1))
-    below = {
-        seat: Region(plate.x, y + 1 + bool(revealed), side, side_rows)
-        for seat, plate in ((1, west), (3, east))
-    }
+    y += 2 if revealed else 1
+    below = {seat: Region(plate.x, y, side, side_rows) for seat, plate in ((1, west), (3, east))}
     return trick, (west, north_plate, east), {2: north, **below}
 
 
@@ -108,7 +106,7 @@ def _seat_in_tiers(area: Region, card: Size, revealed: int) -> _Seating:
     """Put North on top, West and East under it, and the trick under them."""
     width, half = area.width, area.width // 2
     spare = area.height - 2 * card.height - 2
-    fan_rows = min(spare // 2, card.height) if spare >= 6 else 3 * (spare >= 4)
+    fan_rows = min(spare // 2, card.height) if spare >= 6 else 3 if spare >= 4 else 0
     north_rows, side_rows = (fan_rows, fan_rows)
     if revealed:
         north_rows, side_rows = _chip_rows(revealed, width), _chip_rows(revealed, half)

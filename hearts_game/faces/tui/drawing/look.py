@@ -8,6 +8,7 @@ from textual.color import Color
 from textual.filter import LineFilter
 
 from hearts_game.faces.tui.drawing.canvas import Ink
+from hearts_game.text.words import Names
 
 WHITE, BLACK, PAPER = "#f4f1e8", "#1c1c22", "#fdfbf4"
 GOLD, BLUE, MINT, CORAL = "#ffd25e", "#3d9bff", "#6ff0a0", "#ffb3a3"
@@ -60,7 +61,7 @@ class Look:
     four_colour: bool
     ascii: bool
     colourless: bool  # NO_COLOR is set, so shapes and weights must say everything
-    names: tuple[str, ...]  # by seat
+    names: Names
     suit_order: str
 
     @property

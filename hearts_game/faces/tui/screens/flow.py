@@ -6,13 +6,13 @@ import dataclasses
 from textual import work
 
 from hearts_env import HeartsError, View
-from hearts_game.faces.loop import TurnLoop
+from hearts_game.faces.loop import TurnLoop, YourTurn
 from hearts_game.faces.tui.dialogs import Dialog
 from hearts_game.faces.tui.drawing.felt import ShownTrick
 from hearts_game.faces.tui.painted import PaintedScreen
 from hearts_game.faces.tui.screens.sheet import SheetScreen
-from hearts_game.positions.hands import YOU
-from hearts_game.table.events import BotTurn, CardPassed, CardPlayed, HandOver, YourTurn
+from hearts_game.table.bots import BotMove
+from hearts_game.table.events import CardPlayed, Passed, PassReceived
 from hearts_game.text import words
 
 BOT_DELAYS = {
@@ -68,31 +68,29 @@ class FlowScreen(PaintedScreen):
     async def _show_events(self) -> None:
         for event in self.loop.events():
             match event:
-                case BotTurn():
+                case BotMove():
                     if not await self._wait_for_bot(event):
                         return
-                case CardPassed():
-                    self._bot_moved()
+                case Passed() | PassReceived():
+                    self._moved()
                 case CardPlayed():
-                    if event.seat != YOU:
-                        self._bot_moved()
-                    await self._show_card(event.view)
+                    self._moved()
+                    await self._show_card(self.loop.state.view)
                 case YourTurn():
                     self.hearts.show_notices()
                     self.hearts.chime()
                     return  # the player's move resumes play
-                case HandOver():
-                    self.hearts.show_notices()
-                    self.hearts.judge_hands()
-                    await self._watched.wait()
-                    self.app.push_screen(SheetScreen(event), self._after_sheet)
+        self.hearts.show_notices()
+        self.hearts.judge_hands()
+        await self._watched.wait()
+        self.app.push_screen(SheetScreen(self.loop.history(), self.loop.original), self._after_sheet)
 
-    async def _wait_for_bot(self, turn: BotTurn) -> bool:
+    async def _wait_for_bot(self, move: BotMove) -> bool:
         """Wait until the bot has chosen and the player is watching. Say whether the game can go on."""
         self.hearts.show_notices()
-        delay = self._delay / (6 if turn.passing else 1)
+        delay = self._delay / (6 if self.loop.state.view.passing else 1)
         try:
-            await asyncio.gather(self.hearts.run_in_thread(turn.prepare), asyncio.sleep(delay))
+            await asyncio.gather(self.hearts.run_in_thread(move.think), asyncio.sleep(delay))
         except HeartsError as error:
             await self._watched.wait()
             self.app.push_screen(Dialog("The game has stopped", words.sentence(error)), self._give_up)
@@ -100,7 +98,7 @@ class FlowScreen(PaintedScreen):
         await self._watched.wait()
         return True
 
-    def _bot_moved(self) -> None:
+    def _moved(self) -> None:
         self.position_changed()
         self.repaint()
 

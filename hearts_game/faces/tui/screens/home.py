@@ -17,9 +17,8 @@ from hearts_game.faces.tui.keys import bindings
 from hearts_game.faces.tui.painted import PaintedScreen, Painting
 from hearts_game.faces.tui.screens.pages import StatisticsScreen
 from hearts_game.positions.codes import PREFIX, hand_of
-from hearts_game.storage.bot_names import level_title
 from hearts_game.storage.game_files import GameFile
-from hearts_game.text import words
+from hearts_game.text.titles import level_title, rules_title
 
 _ARCH = (2, 1, 0, 0, 1, 2)
 
@@ -59,7 +58,7 @@ class HomeScreen(PaintedScreen):
     def _entries(self) -> list[Entry]:
         hearts, save = self.hearts, self._offer and self._offer.save
         level = level_title(hearts.launch_options.opponents(hearts.settings))
-        rules = words.rules_title(hearts.launch_options.rules or hearts.settings.rules)
+        rules = rules_title(hearts.launch_options.rules or hearts.settings.rules)
         progress = f"Hand {len(save.hands)} · {level_title(save.opponents)}" if save else "no saved game"
         return [
             Entry("New game", f"{level} · {rules}", "new_game"),
@@ -76,22 +75,18 @@ class HomeScreen(PaintedScreen):
     def paint(self, canvas: Canvas) -> None:
         look, entries = self.look, self._entries()
         free = canvas.height - key_rows(canvas.width)
-        size = (
-            cards.LARGE
-            if canvas.width >= 60 and free >= 21
-            else cards.MEDIUM
-            if canvas.width >= 42
-            else cards.SMALL
-        )
+        size = cards.MEDIUM if canvas.width >= 42 else cards.SMALL
+        if canvas.width >= 60 and free >= 21:
+            size = cards.LARGE
         pitch = 2 if free >= size.height + 2 * len(entries) + 8 else 1
-        menu_rows = pitch * (len(entries) - 1) + 3 + 2 * (free >= 28)
-        gap = 1 + (free >= 28)
+        padding = 1 if free >= 28 else 0
+        menu_rows, gap = pitch * (len(entries) - 1) + 3 + 2 * padding, 1 + padding
         top = max(free - size.height - 2 - gap - menu_rows + 1, 0) // 2
         self._paint_title(canvas, Region(0, top, *size))
 
         width = min(canvas.width, 44)
         menu = Region((canvas.width - width) // 2, top + size.height + 2 + gap, width, menu_rows)
-        inside = cards.paint_panel(canvas, look, menu).shrink((int(free >= 28), 1, 0, 1))
+        inside = cards.paint_panel(canvas, look, menu).shrink((padding, 1, 0, 1))
         for index, entry in enumerate(entries):
             row = Region(inside.x, inside.y + pitch * index, inside.width, 1)
             idle = look.faint if entry.action == "continue" and not self._offer else None
@@ -109,7 +104,7 @@ class HomeScreen(PaintedScreen):
 
     def _paint_title(self, canvas: Canvas, card: Region) -> None:
         """Spell the name on six cards."""
-        step = card.width + (canvas.width >= 6 * card.width + 12)
+        step = card.width + 1 if canvas.width >= 6 * card.width + 12 else card.width
         left = (canvas.width - 5 * step - card.width) // 2
         for index, letter in enumerate("HEARTS"):
             place = card.translate((left + index * step, _ARCH[index]))
@@ -124,14 +119,14 @@ class HomeScreen(PaintedScreen):
                 canvas.centre(inside.translate((0, inside.height // 2)), letter, ink)
 
     def _usable(self) -> list[int]:
-        return [0, *[1] * bool(self._offer), *range(2, len(self._entries()))]
+        return [n for n, entry in enumerate(self._entries()) if self._offer or entry.action != "continue"]
 
     def on_screen_resume(self) -> None:
         lobby = self.hearts.lobby
         self._offer = lobby.offer()
         self.hearts.show_notices()
         if self._focus < 2 and lobby.game:
-            self._focus = int(bool(self._offer))
+            self._focus = 1 if self._offer else 0
         elif self._focus not in self._usable():
             self._focus = 0
 

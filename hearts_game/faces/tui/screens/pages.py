@@ -1,5 +1,6 @@
 """The screens that are read: How to play, and Statistics."""
 
+import itertools
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -18,9 +19,11 @@ from hearts_game.faces.tui.drawing.bars import Key, paint_keys, paint_tabs
 from hearts_game.faces.tui.drawing.canvas import Canvas
 from hearts_game.faces.tui.drawing.look import GOLD, MINT
 from hearts_game.faces.tui.painted import PaintedScreen, Painting
-from hearts_game.storage.statistics import NO_GAMES, Statistics, Summary
+from hearts_game.storage.statistics import Statistics
 from hearts_game.terminal import printable
-from hearts_game.text import guide, words
+from hearts_game.text import guide
+from hearts_game.text.statistics import NO_GAMES, Summary, by_level
+from hearts_game.text.titles import rules_title
 from hearts_game.text.words import PLACE_NAMES
 
 KEYS = {
@@ -69,7 +72,7 @@ class PageScreen(PaintedScreen):
         paint_tabs(canvas, self.look, self.heading, self.tabs, self._tab)
 
     def _paint_keys(self, canvas: Canvas) -> None:
-        keys = [Key("←→", "Page", "turn(1)")] * bool(self.tabs)
+        keys = [Key("←→", "Page", "turn(1)")] if self.tabs else []
         paint_keys(canvas, self.look, [*keys, Key("↑↓", "Scroll", "further"), Key("Esc", "Back", "leave")])
 
     def action_tab(self, tab: int) -> None:
@@ -100,7 +103,7 @@ class GuideScreen(PageScreen):
         paragraphs = (guide.rules_in_force(self._rules), guide.STRATEGY, guide.QUESTIONS)[tab]
         parts = [Text.assemble((heading, HEADING), "\n", text) for heading, text in paragraphs]
         if self.tabs[tab] == "Rules":
-            parts.insert(0, Text(f"Rules in force: {words.rules_title(self._rules)}", self.look.muted.colour))
+            parts.insert(0, Text(f"Rules in force: {rules_title(self._rules)}", self.look.muted.colour))
         return Text("\n\n").join(parts)
 
 
@@ -109,12 +112,16 @@ class StatisticsScreen(PageScreen):
 
     def __init__(self, statistics: Statistics) -> None:
         super().__init__()
-        self._summaries = statistics.by_level()
+        self._summaries = by_level(statistics)
 
     def page(self, tab: int) -> RenderableType:
         if not self._summaries:
             return Text(f"{NO_GAMES} Your results at each level will appear here.")
-        return Group(*(part for summary in self._summaries for part in self._section(summary)))
+        parts: list[RenderableType] = []
+        for heading, summaries in itertools.groupby(self._summaries, key=lambda summary: summary.heading):
+            parts += [Text(heading, self.look.muted.colour), Rule(style=self.look.faint.colour)]
+            parts += [part for summary in summaries for part in self._section(summary)]
+        return Group(*parts[:-1])
 
     def _section(self, summary: Summary) -> list[RenderableType]:
         muted, most = self.look.muted.colour, max(summary.places)
@@ -123,14 +130,10 @@ class StatisticsScreen(PageScreen):
         for name, count, colour in zip(PLACE_NAMES, summary.places, (MINT, muted, muted, muted), strict=True):
             bar = "━" * -(-_BAR_WIDTH * count // most)
             places.append(f"\n{name} ").append(f"{bar} ".lstrip(), colour).append(f"{count:,}", "bold")
-        index = self._summaries.index(summary)
-        new_rules = not index or self._summaries[index - 1].heading != summary.heading
-        rules: list[RenderableType] = [Text(summary.heading, muted), Rule(style=self.look.faint.colour)]
         return [
-            *[Text()] * bool(index),
-            *rules * new_rules,
             Text(printable(summary.level) + "\n", HEADING),
             Columns([facts, places], padding=(0, 5)),
+            Text(),
         ]
 
 

@@ -18,7 +18,7 @@ from hearts_game.faces.tui.drawing.look import ACCENT, GOOD, STRONG, TEXT
 from hearts_game.faces.tui.keys import bindings
 from hearts_game.faces.tui.painted import PaintedScreen
 from hearts_game.positions.hands import place
-from hearts_game.text import words
+from hearts_game.text.titles import rules_in_brief, rules_title
 
 SHEET_WIDTH = 31
 
@@ -36,19 +36,19 @@ class ScrollingSheet(PaintedScreen):
             for seat, (text, ink) in enumerate(cells):
                 canvas.put(left + 9 + 6 * seat - cell_len(text), y, text, ink)
 
-        ruled = inside.height >= 7
-        room = max(inside.height - 2 - 2 * ruled, 1)
+        rule_rows = 1 if inside.height >= 7 else 0
+        room = max(inside.height - 2 - 2 * rule_rows, 1)
         self._scrolled = max(min(self._scrolled, len(hands) - room), 0)
         end = len(hands) - self._scrolled
-        row(inside.y, "▲" * (end > room), [(clipped(name, 5), STRONG) for name in self.look.names])
-        for y, hand in enumerate(hands[max(end - room, 0) : end], inside.y + 1 + ruled):
+        row(inside.y, "▲" if end > room else "", [(clipped(name, 5), STRONG) for name in self.look.names])
+        for y, hand in enumerate(hands[max(end - room, 0) : end], inside.y + 1 + rule_rows):
             ink = STRONG if hand is hands[-1] else self.look.muted
             cells = [
                 (f"★{points}", ACCENT) if seat == hand.shooter else (str(points), ink)
                 for seat, points in enumerate(hand.points)
             ]
             row(y, str(hand.hand_number + 1), cells)
-        for y in (inside.y + 1, inside.bottom - 2) * ruled:
+        for y in (inside.y + 1, inside.bottom - 2) if rule_rows else ():
             canvas.put(left, y, "─" * 28, self.look.faint)
         totals = [(str(now.scores[seat]), GOOD if place(now, seat) == 1 else STRONG) for seat in range(4)]
         row(inside.bottom - 1, "▼" if self._scrolled else "Total", totals)
@@ -75,7 +75,7 @@ class ScoresScreen(ScrollingSheet):
         look, rules = self.look, self._view.rules
         paint_tabs(canvas, look, "Scores")
         free, compact = canvas.height - 1 - key_rows(canvas.width), canvas.width < NARROW
-        below = 4 + 3 * compact
+        below = 7 if compact else 4
         width, height = min(canvas.width, 104), min(free - below - 1, 24)
         area = Region((canvas.width - width) // 2, 1 + (free - height - below + 1) // 2, width, height)
         chart, sheet = (None, area) if compact else area.split_vertical(-SHEET_WIDTH)
@@ -84,7 +84,6 @@ class ScoresScreen(ScrollingSheet):
                 canvas, look, paint_panel(canvas, look, chart).shrink((1, 1, 0, 1)), self._hands, rules
             )
         self.paint_sheet(canvas, paint_panel(canvas, look, sheet), self._hands, self._view)
-        house = ", ".join([*words.house_rules(rules), f"game to {rules.target}"])
-        text = f"{words.rules_title(rules)} rules: {house}."
+        text = f"{rules_title(rules)} rules: {rules_in_brief(rules)}."
         canvas.paragraph(Region(1, area.bottom + 1, canvas.width - 2, below - 1), text, TEXT)
         paint_keys(canvas, look, [Key("↑↓", "Scroll", "scroll_sheet(1)"), Key("Esc", "Back", "leave")])

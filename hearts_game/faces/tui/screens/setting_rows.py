@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from hearts_agents.registry import LEVELS
 from hearts_env import PRESETS
 from hearts_env.options import OPTIONS
-from hearts_game.storage.bot_names import bot_title, level_title
+from hearts_game.positions.hands import SEATS
 from hearts_game.storage.settings import CUSTOM, MAX_NAME, Settings
-from hearts_game.text import words
+from hearts_game.text.titles import bot_title, level_title, preset_title
 
 POLICY_FILE, TARGET = "Exported file", OPTIONS["target"].label  # the rows that also take typed text
 _TARGETS = (25, 50, 75, 100, 150, 200, 300, 500, 1000)
@@ -60,7 +60,7 @@ def opponent_rows(settings: Settings) -> list[Row]:
 
     return [
         row("Level", (0, 1, 2)),
-        *(row(f"  {name}", (seat,)) for seat, name in enumerate(words.SEATS[1:])),
+        *(row(f"  {name}", (seat,)) for seat, name in enumerate(SEATS[1:])),
         Row(
             POLICY_FILE,
             file,
@@ -85,7 +85,7 @@ def rule_rows(settings: Settings) -> list[Row]:
         "Rules",
         settings.preset,
         (*PRESETS, CUSTOM),
-        words.preset_title(settings.preset),
+        preset_title(settings.preset),
         "Start from a preset. Changing any option below makes the rules Custom.",
         lambda old, name: old.changed(preset=name),
     )
@@ -104,7 +104,7 @@ def table_rows(settings: Settings) -> list[Row]:
 def name_rows(settings: Settings) -> list[Row]:
     def row(seat: int) -> Row:
         name, text = settings.names[seat], f"Press Enter to type a name of up to {MAX_NAME} characters."
-        return Row(words.SEATS[seat], name, (), name, text, lambda old, new: old.naming(seat, new))
+        return Row(SEATS[seat], name, (), name, text, lambda old, new: old.naming(seat, new))
 
     return list(map(row, range(4)))
 

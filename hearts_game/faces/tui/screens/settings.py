@@ -59,7 +59,7 @@ class SettingsScreen(PaintedScreen):
         pitch = 2 if free >= 2 * len(rows) + 8 else 1
         height, width = pitch * (len(rows) - 1) + 3, min(canvas.width, _PANEL_WIDTH)
         size = cards.LARGE if canvas.width >= 100 else cards.MEDIUM
-        beside = (4 * size.width + 2) * (page == "Table" and canvas.width >= NARROW + 4)
+        beside = 4 * size.width + 2 if page == "Table" and canvas.width >= NARROW + 4 else 0
         panel = Region(
             (canvas.width - width - beside) // 2, 1 + max(free - height - 5, 0) // 2, width, height
         )
@@ -67,10 +67,11 @@ class SettingsScreen(PaintedScreen):
         for index, row in enumerate(rows):
             self._paint_row(canvas, Region(inside.x, inside.y + pitch * index, inside.width, 1), index, row)
 
-        below = Region(1, panel.bottom + (free > 18), canvas.width - 2, 2 + (canvas.width < NARROW))
+        gap, help_rows = 1 if free > 18 else 0, 3 if canvas.width < NARROW else 2
+        below = Region(1, panel.bottom + gap, canvas.width - 2, help_rows)
         canvas.paragraph(below, rows[self._row].help, TEXT)
         if page != "Table":
-            later = "These apply from the next game." * (page != "Names")
+            later = "" if page == "Names" else "These apply from the next game."
             canvas.centre(below.translate((0, below.height)), later, look.muted)
         elif beside:
             self._paint_preview(

@@ -6,7 +6,9 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.geometry import Region
 
+from hearts_env import Table
 from hearts_env.cards import HEARTS, Card, card_names
+from hearts_game.faces.loop import YOU
 from hearts_game.faces.tui.drawing.bars import NARROW, Key, key_rows, paint_button, paint_keys, paint_tabs
 from hearts_game.faces.tui.drawing.canvas import Canvas, clipped, wrapped
 from hearts_game.faces.tui.drawing.cards import (
@@ -20,8 +22,8 @@ from hearts_game.faces.tui.drawing.cards import (
 from hearts_game.faces.tui.drawing.look import ACCENT, BAD, GOOD, STRONG, TEXT
 from hearts_game.faces.tui.keys import bindings
 from hearts_game.faces.tui.screens.scores import SHEET_WIDTH, ScrollingSheet
-from hearts_game.positions.hands import YOU, game_ended, point_cards
-from hearts_game.table.events import HandOver
+from hearts_game.positions.hands import game_ended, point_cards
+from hearts_game.table.history import History
 from hearts_game.text import words
 
 _NAME_WIDTH = 7
@@ -40,10 +42,11 @@ class SheetScreen(ScrollingSheet):
         }
     )
 
-    def __init__(self, ending: HandOver) -> None:
+    def __init__(self, history: History, original: Table | None) -> None:
+        """In a replay, `original` is the hand as it was first played."""
         super().__init__()
-        self._table, self._history, self._original = ending.hand, ending.history, ending.original
-        self._is_game = ending.original is None
+        self._table, self._history, self._original = history.tables[-1], history, original
+        self._is_game = original is None
 
     def paint(self, canvas: Canvas) -> None:
         table, compact = self._table, canvas.width < NARROW
@@ -53,12 +56,12 @@ class SheetScreen(ScrollingSheet):
         free = canvas.height - 1 - key_rows(canvas.width)
         large = canvas.width >= 110 and free >= 30
         width = min(canvas.width, 116 if large else 84)
-        head = 5 if compact else 3 + large
+        head = 5 if compact else 4 if large else 3
         body = min(free - head - 2, 22 if large else 28 if compact else 15)
-        top = 1 + (free - head - body - 2) // 2 + (not compact and free > 20)
+        top = (free - head - body - 2) // 2 + (2 if not compact and free > 20 else 1)
         area = Region((canvas.width - width) // 2, top + head, width, body)
 
-        headline, detail = (words.with_names(text, self.look.names) for text in self._headlines())
+        headline, detail = self._headlines()
         canvas.centre(Region(0, top, canvas.width, 1), headline, ACCENT)
         canvas.paragraph(Region(1, top + 1, canvas.width - 2, head - 1), detail, TEXT)
         taken, sheet = (
@@ -76,35 +79,35 @@ class SheetScreen(ScrollingSheet):
         paint_keys(canvas, self.look, keys)
 
     def _headlines(self) -> tuple[str, str]:
-        table, moon = self._table, words.moon(self._table)
+        table = self._table
+        moon, outcome = words.moon(table, self.look.names), words.outcome(table, self.look.names)
         took = f"You scored {words.counted(table.points[YOU], 'point')}."
         if self._original is not None:
-            return moon or "The replay is over", words.replay_outcome(table, self._original)
+            return moon or "The replay is over", words.replay_outcome(table, self._original, YOU)
         if game_ended(table):
-            detail = f"{moon} {words.final_place(table)}\n{words.fair_deals(table)}"
-            return f"★ {words.outcome(table)} ★", detail.strip()
-        return moon or f"Hand {table.hand_number + 1} is over", f"{took} {words.outcome(table)}".strip()
+            detail = f"{moon} {words.final_place(table, YOU)}\n{words.fair_deals(table)}"
+            return f"★ {outcome} ★", detail.strip()
+        return moon or f"Hand {table.hand_number + 1} is over", f"{took} {outcome}".strip()
 
     def _paint_taken(self, canvas: Canvas, area: Region) -> None:
         """Show each seat's point cards: as cards, chips or names, by the room that there is."""
         table, inside = self._table, paint_panel(canvas, self.look, area)
         pitch = max(inside.height // 4, 1)
+        indent, name_width = (
+            (_NAME_WIDTH + 4, _NAME_WIDTH - 2) if pitch == 1 else (_NAME_WIDTH, _NAME_WIDTH - 1)
+        )
+        drop = 1 if pitch >= SMALL.height else 0  # from the top of a seat's cards to its name
         for seat, name in enumerate(self.look.names):
-            y, points = inside.y + seat * pitch + (pitch == 3), table.points[seat]
-            middle, indent = y + (pitch >= SMALL.height), _NAME_WIDTH + 4 * (pitch == 1)
-            canvas.put(
-                inside.x + 1,
-                middle,
-                clipped(name, _NAME_WIDTH - 1 - (pitch == 1)),
-                ACCENT if seat == table.shooter else STRONG,
-            )
+            y, points = inside.y + seat * pitch + (1 if pitch == 3 else 0), table.points[seat]
+            middle, ink = y + drop, ACCENT if seat == table.shooter else STRONG
+            canvas.put(inside.x + 1, middle, clipped(name, name_width), ink)
             x, row = (inside.x + _NAME_WIDTH, y) if pitch == 1 else (inside.x + 1, middle + 1)
             canvas.put(x, row, f"{points:+}", BAD if points > 0 else GOOD)
             box = Region(inside.x + indent, y, inside.width - indent, min(pitch, SMALL.height))
             if cards := point_cards(table.taken[seat], table.rules):
                 self._paint_cards(canvas, box, cards)
             else:
-                canvas.put(box.x + (middle > y), middle, "no point cards", self.look.muted)
+                canvas.put(box.x + drop, middle, "no point cards", self.look.muted)
 
     def _paint_cards(self, canvas: Canvas, box: Region, cards: list[Card]) -> None:
         if box.height == SMALL.height:

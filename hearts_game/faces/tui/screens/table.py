@@ -8,6 +8,7 @@ from textual.binding import BindingType
 
 from hearts_env import IllegalMoveError
 from hearts_env.cards import RANK_NAMES, Card
+from hearts_env.legality import why_illegal
 from hearts_game.coach.search import Coach
 from hearts_game.faces.tui.dialogs import Dialog
 from hearts_game.faces.tui.drawing.canvas import Ink
@@ -51,13 +52,13 @@ class TableScreen(TableDisplay):
         self.cursor, self._remark = card, None
         self.look_back(False)
         state = self.loop.state
-        if card is not None and state.your_turn and (reason := state.refusal(card)):
+        if card is not None and state.your_turn and (reason := why_illegal(state.view, card)):
             self._say(reason)
 
     def action_rank(self, rank: int) -> None:
         """Go round the cards of a rank: the playable ones, if there are any."""
         cards = [card for card in self.held if card % 13 == rank]
-        if cards := [card for card in cards if not self.loop.state.refusal(card)] or cards:
+        if cards := [card for card in cards if not why_illegal(self.loop.state.view, card)] or cards:
             self._point_at(cards[(cards.index(self.cursor) + 1) % len(cards) if self.cursor in cards else 0])
         else:
             self._point_at(None)  # or the Enter that follows would play another card
@@ -102,7 +103,7 @@ class TableScreen(TableDisplay):
             self.hearts.show_notices()
             if self.hint and len(chosen := self.loop.state.chosen) == PASS_SIZE and not self.considered:
                 self._fetch_hint(chosen)
-        elif state.your_turn and state.refusal(card):
+        elif state.your_turn and why_illegal(state.view, card):
             self.hearts.chime()
         elif state.your_turn and confirmed:
             self.play_card(card)

@@ -3,6 +3,7 @@
 from hearts_agents import OptionAdvice
 from hearts_env.cards import Card, card_name, card_names
 from hearts_game.coach.advice import Hint, is_clear
+from hearts_game.faces.loop import YOU
 from hearts_game.faces.tui.drawing.bars import Key, paint_keys, paint_too_small
 from hearts_game.faces.tui.drawing.canvas import Canvas, Ink
 from hearts_game.faces.tui.drawing.cards import Frame
@@ -10,11 +11,11 @@ from hearts_game.faces.tui.drawing.felt import Felt, HandCard, ShownTrick
 from hearts_game.faces.tui.drawing.layout import arrange
 from hearts_game.faces.tui.drawing.look import ACCENT, BAD, GOOD, TEXT
 from hearts_game.faces.tui.screens.flow import FlowScreen
-from hearts_game.positions.hands import PASS_SIZE, YOU
-from hearts_game.positions.knowledge import sure_taker
+from hearts_game.positions.hands import PASS_SIZE
+from hearts_game.positions.knowledge import cards_held, deck
 from hearts_game.storage.settings import in_suit_order
-from hearts_game.text import words
-from hearts_game.text.words import SEATS
+from hearts_game.text import advice, words
+from hearts_game.text.titles import house_rules
 
 HINT_KEYS = [Key("W", "Why", "options"), Key("E", "Show me", "example")]
 
@@ -26,11 +27,13 @@ class TableDisplay(FlowScreen):
 
     @property
     def held(self) -> tuple[Card, ...]:
-        return in_suit_order(self.loop.state.view.hand, self.look.suit_order)
+        state = self.loop.state
+        passed = () if state.choosing_pass else state.chosen
+        return in_suit_order(set(state.view.hand) - set(passed), self.look.suit_order)
 
     @property
     def players(self) -> tuple[str, ...]:
-        return ("", *self.loop.opponents)
+        return self.loop.players
 
     @property
     def considered(self) -> OptionAdvice | None:
@@ -38,6 +41,11 @@ class TableDisplay(FlowScreen):
         state = self.loop.state
         cards = state.chosen if state.view.passing else [] if self.cursor is None else [self.cursor]
         return self.hint.rated(cards) if self.hint else None
+
+    @property
+    def _just_received(self) -> tuple[Card, ...]:
+        view = self.loop.state.view
+        return () if any(play.seat == YOU for play in view.plays) else view.received
 
     def position_changed(self) -> None:
         state = self.loop.state
@@ -52,17 +60,17 @@ class TableDisplay(FlowScreen):
     def paint(self, canvas: Canvas) -> None:
         state = self.loop.state
         view = state.view
-        if not (layout := arrange(canvas.width, canvas.height, state.hand_size)):
+        if not (layout := arrange(canvas.width, canvas.height, len(deck(view.rules)) // 4)):
             return paint_too_small(canvas)
         felt, trick = Felt(canvas, self.look, layout), self.moving or ShownTrick(view.trick)
-        felt.backs(state.card_counts)
-        turn = None if view.hand_over else view.turn
+        felt.backs(cards_held(view))
+        turn = YOU if state.your_turn else next(iter(state.waiting_for), None)
         felt.plates(view, self.players, turn, hand_scores=self.hearts.settings.hand_scores)
         felt.message(*self._message())
         if view.tricks:
             felt.last_trick(view.tricks[-1])
         if view.passing:
-            felt.pass_tray(view, state.chosen or view.passed, button=state.choosing_pass)
+            felt.pass_tray(view, state.chosen, button=state.choosing_pass)
         else:
             felt.trick(ShownTrick(*view.tricks[-1]) if self.looking_back else trick)
         held = self._hand_cards()
@@ -81,11 +89,11 @@ class TableDisplay(FlowScreen):
         title = f"{'Replay of hand' if is_replay else 'Hand'} {state.view.hand_number + 1}"
         if not is_replay and self.hearts.lobby.unsaved:
             return title, ("Not saved", BAD)
-        aside = f"Game to {state.view.rules.target}" if is_replay or state.counts else "Not counted"
+        aside = f"Game to {state.view.rules.target}" if is_replay or self.loop.counts else "Not counted"
         return title, (aside, self.look.muted)
 
     def _paint_corner(self, felt: Felt) -> None:
-        hint, house = self.hint, words.house_rules(self.loop.state.view.rules)
+        hint, house = self.hint, house_rules(self.loop.state.view.rules)
         if hint and hint.view.passing:
             rows = [
                 (
@@ -97,7 +105,7 @@ class TableDisplay(FlowScreen):
             ]
             felt.ranking("Best passes", [(card_names(hint.best), "pick", GOOD), *rows])
         elif hint:
-            more = f" A faint one is level with it. {hint.outlook()}" * (felt.corner.height > 4)
+            more = f" A faint one is level with it. {advice.outlook(hint)}" if felt.corner.height > 4 else ""
             felt.aside("The hint", f"A card's figure is the points that it costs, against the pick.{more}")
         elif house:
             felt.aside("House rules", words.sentence(", ".join(house)))
@@ -105,7 +113,7 @@ class TableDisplay(FlowScreen):
     def _hand_cards(self) -> list[HandCard]:
         state = self.loop.state
         view = state.view
-        fresh = () if any(play.seat == YOU for play in view.plays) else view.received
+        fresh = self._just_received
         selected = state.chosen if view.passing else (self.cursor,)
         held = []
         for card in self.held:
@@ -117,32 +125,32 @@ class TableDisplay(FlowScreen):
 
     def _message(self) -> tuple[str, Ink]:
         state = self.loop.state
-        view = state.view
+        view, names = state.view, self.look.names
         if self.looking_back:
             last = view.tricks[-1]
             began = f"The last trick began with {card_name(last.plays[0].card)}."
-            return f"{began}\n{words.trick_taken(last, view.rules)}", ACCENT
+            return f"{began}\n{words.trick_taken(last, view.rules, names)}", ACCENT
         if self._remark:
             return self._remark
         if self.moving and self.moving.winner is not None:
-            return words.trick_taken(view.tricks[-1], view.rules), TEXT
+            return words.trick_taken(view.tricks[-1], view.rules, names), TEXT
         if self.hint:
             if (option := self.considered) and option is not self.hint.pick:
-                return self.hint.remark(option), BAD if is_clear(option) else TEXT
-            return f"{self.hint.headline()}\n{self.hint.why()}", GOOD
+                return advice.remark(self.hint.compare(option), names), BAD if is_clear(option) else TEXT
+            return f"{advice.headline(self.hint)}\n{advice.why(self.hint, names)}", GOOD
         if state.choosing_pass:
-            left, taker = PASS_SIZE - len(state.chosen), SEATS[view.pass_offset]
+            left, taker = PASS_SIZE - len(state.chosen), names[view.pass_offset]
             more = words.counted(left, "more card" if state.chosen else "card")
             return f"Choose {more} to pass to {taker}." if left else f"Press Enter to pass to {taker}.", TEXT
         if view.passing:
             return "The others are choosing their cards.", self.look.muted
         if state.can_finish:
-            return f"{words.finish_offer(sure_taker(view))}. Press F to finish the hand.", ACCENT
-        news = words.received(view) if view.pass_offset and len(self.held) == state.hand_size else ""
+            return f"{words.finish_offer(view, names)}. Press F to finish the hand.", ACCENT
+        news = words.received(view, names) if self._just_received else ""
         prompt = "Your turn." if view.trick else "Your lead."
         if self.cursor is not None:
             prompt = f"Press Enter or click {card_name(self.cursor)} to play it."
-        return f"{news}\n{prompt * state.your_turn}".strip(), TEXT
+        return f"{news}\n{prompt}".strip() if state.your_turn else news, TEXT
 
     def _keys(self) -> list[Key]:
         state = self.loop.state
@@ -159,4 +167,4 @@ class TableDisplay(FlowScreen):
         if not is_replay:
             keys.append(Key("S", "Settings", "settings"))
         leave = Key("Esc", "Back" if is_replay else "Home", "leave")
-        return [*[Key("←→", "Select", "move(1)")] * wide, *keys, leave]
+        return [Key("←→", "Select", "move(1)"), *keys, leave] if wide else [*keys, leave]

@@ -7,7 +7,7 @@ from textual import work
 from textual.binding import BindingType
 
 from hearts_env.cards import RANK_NAMES, SUIT_SYMBOLS, Card, card_names
-from hearts_game.coach.progress.drill import ALL_SOLVED, Drill, Puzzle
+from hearts_game.coach.progress.drill import Drill, Puzzle
 from hearts_game.coach.reasons.shape import in_suit
 from hearts_game.faces.loop import TurnLoop
 from hearts_game.faces.tui.dialogs import Dialog
@@ -20,13 +20,14 @@ from hearts_game.faces.tui.screens.table import TableScreen
 from hearts_game.faces.tui.screens.table_display import HINT_KEYS
 from hearts_game.positions.hands import PASS_SIZE
 from hearts_game.positions.knowledge import unseen
-from hearts_game.table.session import Replay
-from hearts_game.text import words
+from hearts_game.storage.bot_names import PERSON
+from hearts_game.table.game import Replay
+from hearts_game.text import advice, words
 
 
 def _loop(puzzle: Puzzle) -> TurnLoop:
     """An answer is judged and never played, so the bots are the quickest to load."""
-    return TurnLoop(Replay(puzzle.game.tables[puzzle.index], ["low"] * 3, puzzle.step))
+    return TurnLoop(Replay(puzzle.game.tables[puzzle.index], (PERSON, "low", "low", "low"), puzzle.step))
 
 
 class DrillScreen(TableScreen):
@@ -39,10 +40,10 @@ class DrillScreen(TableScreen):
 
     @property
     def players(self) -> tuple[str, ...]:
-        return ("",) * 4
+        return (PERSON,) * 4
 
     def _titles(self) -> tuple[str, tuple[str, Ink]]:
-        return "Practice", (self._drill.standing, self.look.muted)
+        return "Practice", (advice.standing(self._drill), self.look.muted)
 
     def _paint_corner(self, felt: Felt) -> None:
         view = self.loop.state.view
@@ -56,7 +57,7 @@ class DrillScreen(TableScreen):
         text, ink = super()._message()
         if self._answered or self._remark or self.looking_back:
             return text, ink
-        return f"{self._puzzle.question}\n{text.splitlines()[-1]}", ACCENT
+        return f"{advice.question(self._puzzle)}\n{text.splitlines()[-1]}", ACCENT
 
     def _keys(self) -> list[Key]:
         leave = Key("Esc", "Home", "leave")
@@ -66,17 +67,19 @@ class DrillScreen(TableScreen):
         return [*kept, Key("W", "So far", "options"), Key("N", "Skip", "next"), leave]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("hint", "undo", "finish", *["pick", "pass"] * self._answered)
+        return action not in ("hint", "undo", "finish") and not (
+            self._answered and action in ("pick", "pass")
+        )
 
     def action_options(self) -> None:
         """Before the answer, recall the hand, which the player has long forgotten."""
         if self.hint:
             return super().action_options()
-        view = self.loop.state.view
-        lines = [f"You passed {card_names(view.passed)}. {words.received(view)}"] * bool(view.received)
-        lines += [f"{number:2}. {words.plays(trick.plays)}" for number, trick in enumerate(view.tricks, 1)]
-        text = words.with_names("\n".join(lines), self.look.names) or "No trick has been played."
-        self.app.push_screen(Dialog("The hand so far", text))
+        view, names = self.loop.state.view, self.look.names
+        lines = [f"{n:2}. {words.plays(trick.plays, names)}" for n, trick in enumerate(view.tricks, 1)]
+        if view.received:
+            lines.insert(0, f"You passed {card_names(view.passed)}. {words.received(view, names)}")
+        self.app.push_screen(Dialog("The hand so far", "\n".join(lines) or "No trick has been played."))
         return None
 
     def action_touch(self) -> None:
@@ -104,7 +107,8 @@ class DrillScreen(TableScreen):
     async def _judge(self, cards: Sequence[Card]) -> None:
         self._say("The coach is thinking", self.look.muted)
         self.hint = verdict = await self.hearts.run_in_thread(lambda: self._drill.answer(cards))
-        self._remark = self._drill.feedback(self._puzzle, verdict), BAD if verdict.is_mistake else GOOD
+        feedback = advice.feedback(self._puzzle, verdict, self.look.names)
+        self._remark = feedback, BAD if verdict.is_mistake else GOOD
         self.repaint()
 
     def action_next(self) -> None:
@@ -113,7 +117,7 @@ class DrillScreen(TableScreen):
         elif not self.hint:  # the answer is still being judged
             return
         if not self._drill.puzzles:
-            self.app.notify(ALL_SOLVED)
+            self.app.notify(advice.ALL_SOLVED)
             self.dismiss("")
             return
         self._puzzle, self._answered, self.cursor = self._drill.puzzles[0], False, None

@@ -19,7 +19,7 @@ from hearts_game.faces.tui.keys import bindings
 from hearts_game.faces.tui.painted import PaintedScreen
 from hearts_game.storage.game_files import game_paths
 from hearts_game.table.history import History, read_game
-from hearts_game.text import story, words
+from hearts_game.text import progress, words
 
 _PAGE = 15  # games
 
@@ -55,7 +55,7 @@ class HistoryScreen(PaintedScreen):
     def _game(self, row: int) -> History | FileError:
         if row not in self._read:
             try:
-                self._read[row] = read_game(self._files[row])
+                self._read[row] = read_game(self._files[row]).turned()
             except FileError as error:
                 self._read[row] = error
         return self._read[row]
@@ -94,7 +94,7 @@ class HistoryScreen(PaintedScreen):
         for y, row in enumerate(range(self._top, min(self._top + box.height, len(self._files))), box.y):
             game = self._game(row)
             date, level, result = (
-                story.label(game) if isinstance(game, History) else (self._files[row].stem, "", "damaged")
+                progress.label(game) if isinstance(game, History) else (self._files[row].stem, "", "damaged")
             )
             result = result if box.width > 38 or result != "unfinished" else "open"
             left = clipped(
@@ -116,23 +116,15 @@ class HistoryScreen(PaintedScreen):
                 else "No hand of this game was finished."
             )
             return canvas.paragraph(box.shrink((box.height // 3, 0, 0, 0)), text, TEXT)
-        roomy = box.height >= 28
-        turns = [
-            line
-            for turn in story.turning_points(game)
-            for line in wrapped(words.with_names(turn, look.names), box.width)
-        ]
-        top, bottom = box.split_horizontal(max(box.height - len(turns) - 5 - 3 * roomy, 1))
-        canvas.put(box.x, box.y, clipped(story.caption(game), box.width), ACCENT)
-        paint_chart(canvas, look, top.shrink((1 + roomy, 0, 0, 0)), game.tables, game.tables[0].rules)
-        y = bottom.y + roomy
-        for text, ink in [
-            ("Turning points", ACCENT),
-            *((line, TEXT) for line in turns),
-            *[("", TEXT)] * roomy,
-        ]:
-            canvas.put(box.x, y, text, ink)
-            y += 1
+        gap = 1 if box.height >= 28 else 0
+        turns = [line for turn in progress.story(game, look.names) for line in wrapped(turn, box.width)]
+        top, bottom = box.split_horizontal(max(box.height - len(turns) - 5 - 3 * gap, 1))
+        canvas.put(box.x, box.y, clipped(progress.caption(game), box.width), ACCENT)
+        paint_chart(canvas, look, top.shrink((1 + gap, 0, 0, 0)), game.tables, game.tables[0].rules)
+        canvas.put(box.x, bottom.y + gap, "Turning points", ACCENT)
+        for y, line in enumerate(turns, bottom.y + gap + 1):
+            canvas.put(box.x, y, line, TEXT)
+        y = bottom.y + len(turns) + 1 + 2 * gap
         return self._paint_hands(canvas, Region(box.x, y, box.width, box.bottom - y), game)
 
     def _paint_hands(self, canvas: Canvas, box: Region, game: History) -> None:
@@ -144,11 +136,11 @@ class HistoryScreen(PaintedScreen):
             hand, stop = self._journal.hand(game, index), Region(box.x + 4 * column, box.y + 1, 3, 2)
             erred = any(note.is_mistake for note in hand.notes)
             ink = look.lit if index == self._hand else Ink(BLACK, CORAL, bold=True) if erred else TEXT
-            canvas.put(stop.x, stop.y, f"{index + 1}{'!' * erred}".center(3), ink)
+            canvas.put(stop.x, stop.y, f"{index + 1}{'!' if erred else ''}".center(3), ink)
             loss = f"{hand.loss:.0f}" if hand.complete else "…"
             canvas.put(stop.x, stop.y + 1, loss.center(3), BAD if erred else look.muted)
             canvas.spot(stop, f"review({index})")
-        summary = story.hand_summary(self._journal.hand(game, self._hand))
+        summary = progress.hand_summary(self._journal.hand(game, self._hand))
         canvas.put(box.x, box.y + 3, clipped(f"Hand {self._hand + 1}: {summary}.", box.width), look.muted)
 
     def action_game(self, row: int) -> None:

@@ -10,16 +10,16 @@ from rich.text import Text
 from hearts_agents import OptionAdvice
 from hearts_env.cards import HEARTS, JACK, QUEEN, Card, card_name
 from hearts_env.options import CARD_VALUES
-from hearts_game.coach.advice import LEGEND, Hint, cost_text, is_clear, near_the_end
+from hearts_game.coach.advice import Hint, is_clear, near_the_end
 from hearts_game.coach.example import Example
-from hearts_game.coach.progress.rating import NO_PROGRESS, Progress
+from hearts_game.coach.progress.rating import Rating
+from hearts_game.faces.loop import YOU
 from hearts_game.faces.tui.drawing.bars import NARROW
 from hearts_game.faces.tui.drawing.canvas import clipped
 from hearts_game.faces.tui.drawing.look import CORAL, GOLD, MINT, PAPER, Look, mix
 from hearts_game.faces.tui.screens.pages import HEADING, PageScreen, grid_of
-from hearts_game.positions.hands import YOU
 from hearts_game.storage.settings import in_suit_order
-from hearts_game.text import words
+from hearts_game.text import advice, progress
 
 _BAR_WIDTH = 16
 
@@ -30,7 +30,9 @@ def _chips(look: Look, cards: Iterable[Card], marked: Card | None = None) -> Tex
     def chip(card: Card) -> Text:
         paper = mix(GOLD, PAPER, 0.25) if card == marked else PAPER
         style = f"bold {look.suit_colour(card // 13)} on {paper}"
-        return Text(f"{card_name(card):>3}", style + " reverse" * (look.colourless and card == marked))
+        return Text(
+            f"{card_name(card):>3}", f"{style} reverse" if look.colourless and card == marked else style
+        )
 
     return Text(" ").join(map(chip, cards))
 
@@ -45,38 +47,43 @@ class OptionsScreen(PageScreen):
     def page(self, tab: int) -> RenderableType:
         hint, muted = self._hint, self.look.muted.colour
         ending, roomy = near_the_end(hint.view), self.app.size.width >= NARROW
-        grid = Grid.grid(padding=(0, 2))
+        grid, columns = Grid.grid(padding=(0, 2)), 4 if roomy else 3
         for justify in ("left", "left", "right"):
             grid.add_column(no_wrap=True, justify=justify)
-        titles = (hint.verb.capitalize(), "Cost", "Game won" if ending else "Points", "Why")
-        grid.add_row(*titles[: 3 + roomy], style=muted)
+        titles = (
+            advice.verb(hint.view.passing).capitalize(),
+            "Cost",
+            "Game won" if ending else "Points",
+            "Why",
+        )
+        grid.add_row(*titles[:columns], style=muted)
         reasons = []
-        for option in [*hint.shown, *[self._yours] * (self._yours not in hint.shown)]:
-            if option:
-                cost = Text(cost_text(option), CORAL if is_clear(option) else muted)
-                figure = f"{option.win_chance:.0%}" if ending else f"{option.points:z.1f}"
-                why = Text(words.with_names(self._why(option), self.look.names))
-                chips = _chips(self.look, option.cards)
-                grid.add_row(
-                    chips,
-                    Text("pick", f"bold {MINT}") if option is hint.pick else cost,
-                    figure,
-                    *[why] * roomy,
-                )
-                reasons += [Text.assemble("\n", chips, " ", why)] * (is_clear(option) and not roomy)
+        for option in (
+            [*hint.shown, self._yours] if self._yours and self._yours not in hint.shown else hint.shown
+        ):
+            cost = Text(advice.cost(option), CORAL if is_clear(option) else muted)
+            figure = f"{option.win_chance:.0%}" if ending else f"{option.points:z.1f}"
+            chips, why = _chips(self.look, option.cards), Text(self._why(option))
+            row = (chips, Text("pick", f"bold {MINT}") if option is hint.pick else cost, figure, why)
+            grid.add_row(*row[:columns])
+            if is_clear(option) and not roomy:
+                reasons.append(Text.assemble("\n", chips, " ", why))
         figure = (
             "Game won is your chance of winning the game."
             if ending
             else "Points are your own, for the whole hand."
         )
         return Group(
-            Text(hint.headline() + "\n", HEADING), grid, *reasons, Text(f"\n{LEGEND} {figure}", muted)
+            Text(advice.headline(hint) + "\n", HEADING),
+            grid,
+            *reasons,
+            Text(f"\n{advice.LEGEND} {figure}", muted),
         )
 
     def _why(self, option: OptionAdvice) -> str:
-        hint, yours = self._hint, "Your choice. " * (option is self._yours)
+        hint, yours = self._hint, "Your choice. " if option is self._yours else ""
         if is_clear(option):
-            return yours + hint.because(option)
+            return yours + advice.because(hint.compare(option), self.look.names)
         return yours + ("" if option is hint.pick else "Level with the pick.")
 
 
@@ -94,21 +101,23 @@ class ExampleScreen(PageScreen):
             for name, cards in zip(look.names, example.holdings, strict=True)
         ]
         lines = Columns([self._line(0), self._line(1)], padding=(1, 4))
-        return Group(Text(example.summary + "\n", look.muted.colour), grid_of(holdings), Text(), lines)
+        return Group(
+            Text(advice.example_summary(example) + "\n", look.muted.colour), grid_of(holdings), Text(), lines
+        )
 
     def _line(self, side: int) -> Grid:
         example, look = self._example, self.look
         hand = example.endings[side]
         values = CARD_VALUES[hand.rules.deck]
-        worth = {QUEEN: values.queen, JACK: values.jack * hand.rules.jack_of_diamonds}
+        worth = {QUEEN: values.queen, JACK: values.jack if hand.rules.jack_of_diamonds else 0}
         grid = Grid.grid()
         grid.add_column(max_width=32)
-        grid.add_row(Text(example.title(side), f"bold {(CORAL, MINT)[side]}"))
-        grid.add_row(Text(words.with_names(example.result(side), look.names), "bold"))
+        grid.add_row(Text(advice.example_title(example, side), f"bold {(CORAL, MINT)[side]}"))
+        grid.add_row(Text(advice.example_result(example, side, look.names), "bold"))
         for number, (plays, winner) in enumerate(hand.tricks[example.first_trick :], example.first_trick + 1):
             cards = [card for _, card in plays]
-            points = sum(worth.get(card, card // 13 == HEARTS) for card in cards)
-            taker = f" {clipped(look.names[winner], 7)}" + f" {points:+}" * bool(points)
+            points = sum(worth.get(card, 1 if card // 13 == HEARTS else 0) for card in cards)
+            taker = f" {clipped(look.names[winner], 7)}" + (f" {points:+}" if points else "")
             style = f"bold {CORAL if points > 0 else MINT}" if winner == YOU and points else look.muted.colour
             chips = _chips(look, cards, dict(plays)[YOU])
             grid.add_row(Text.assemble((f"{number:2} ", look.muted.colour), chips, (taker, style)))
@@ -118,26 +127,26 @@ class ExampleScreen(PageScreen):
 class ProgressScreen(PageScreen):
     heading = "Progress"
 
-    def __init__(self, progress: Sequence[Progress]) -> None:
+    def __init__(self, ratings: Sequence[Rating]) -> None:
         super().__init__()
-        self._progress = progress
+        self._ratings = ratings
 
     def page(self, tab: int) -> RenderableType:
-        if not self._progress:
-            return Text(NO_PROGRESS)
+        if not self._ratings:
+            return Text(progress.NO_PROGRESS)
         meaning = "Points lost add up what your decisions cost against the coach's picks, whatever your luck."
-        parts = [part for progress in self._progress for part in self._section(progress)]
+        parts = [part for rating in self._ratings for part in self._section(rating)]
         return Group(*parts, Text(meaning, self.look.muted.colour))
 
-    def _section(self, progress: Progress) -> list[RenderableType]:
+    def _section(self, rating: Rating) -> list[RenderableType]:
         muted = self.look.muted.colour
         facts = grid_of(
-            [(Text(name, muted), Text(value, "bold")) for name, value in progress.facts().items()]
+            [(Text(name, muted), Text(value, "bold")) for name, value in progress.facts(rating).items()]
         )
-        kinds = [(kind.capitalize(), loss) for kind, loss in progress.by_kind().items()]
-        charts = [self._bars("By kind", kinds, CORAL), self._bars("By hands played", progress.blocks(), MINT)]
+        kinds = [(kind.capitalize(), loss) for kind, loss in rating.by_kind().items()]
+        charts = [self._bars("By kind", kinds, CORAL), self._bars("By hands played", rating.blocks(), MINT)]
         return [
-            Text(progress.heading + "\n", HEADING),
+            Text(progress.heading(rating) + "\n", HEADING),
             facts,
             Text(),
             Columns(charts, padding=(1, 4)),

@@ -9,10 +9,11 @@ from textual.binding import BindingType
 from textual.geometry import Region
 
 from hearts_env import FileError, Table
-from hearts_env.cards import card_name, card_names
+from hearts_env.cards import Card, card_names
 from hearts_game.coach.advice import Verdict
 from hearts_game.coach.progress.journal import Journal
 from hearts_game.coach.search import Coach
+from hearts_game.faces.loop import YOU
 from hearts_game.faces.tui.drawing.bars import NARROW, Key, paint_keys, paint_too_small
 from hearts_game.faces.tui.drawing.canvas import Canvas, Ink
 from hearts_game.faces.tui.drawing.cards import Frame
@@ -22,12 +23,12 @@ from hearts_game.faces.tui.drawing.look import ACCENT, BAD, BLACK, CORAL, GOOD, 
 from hearts_game.faces.tui.keys import bindings
 from hearts_game.faces.tui.painted import PaintedScreen
 from hearts_game.faces.tui.screens.table_display import HINT_KEYS
-from hearts_game.positions.hands import YOU, as_dealt, moves
+from hearts_game.positions.hands import before_step
 from hearts_game.storage.settings import in_suit_order
 from hearts_game.storage.verdicts import Note, costliest
 from hearts_game.table.history import History
 from hearts_game.terminal import printable
-from hearts_game.text import words
+from hearts_game.text import advice, words
 
 
 class ReviewScreen(PaintedScreen):
@@ -60,8 +61,7 @@ class ReviewScreen(PaintedScreen):
     def _open(self, index: int) -> None:
         self._hand = self._history.tables[index]
         self.index, self.step = index, 0
-        before_each_card = [table for table, _ in moves(self._hand) if not table.passing]
-        self._tables = [as_dealt(self._hand), *before_each_card[1:], *[self._hand] * bool(self._hand.plays)]
+        self._tables = [before_step(self._hand, step) for step in (0, *range(2, len(self._hand.plays) + 2))]
         self._visits = itertools.count()  # to the marked decisions
 
     @property
@@ -105,7 +105,7 @@ class ReviewScreen(PaintedScreen):
         felt.plates(table, players, last.seat if last else None, hand_scores=True)
         if last:
             felt.trick(ShownTrick(table.trick) if table.trick else ShownTrick(*table.tricks[-1]))
-            yours = (last.card,) * (last.seat == YOU)
+            yours: tuple[Card, ...] = (last.card,) if last.seat == YOU else ()
         else:
             yours = hand.passes[YOU]
             if yours:
@@ -127,24 +127,27 @@ class ReviewScreen(PaintedScreen):
     def _message(self, table: Table, verdict: Note | None) -> tuple[str, Ink]:
         if not self._hand.hand_over:
             return "This deal has not been played. Press R to play it.", TEXT
+        names = self.look.names
         if verdict and verdict.is_mistake:  # the card is raised, and the reason needs the room
-            return verdict.explanation.replace(". ", ".\n", 1), BAD
+            return advice.explanation(verdict, names).replace(". ", ".\n", 1), BAD
         if self.step:
-            seat, card = table.plays[-1]
-            deed = f"{words.does(seat, 'lead' if self.step % 4 == 1 else 'play')} {card_name(card)}."
+            text = words.card_played(*table.plays[-1], names, led=self.step % 4 == 1)
         else:
-            deed = (
+            text = (
                 f"You pass {card_names(self._hand.passes[YOU])}." if table.passing else "No pass this hand."
             )
         if verdict:
-            return f"{deed}\n{verdict.explanation}", GOOD if verdict.cards == verdict.best else TEXT
+            return (
+                f"{text}\n{advice.explanation(verdict, names)}",
+                GOOD if verdict.cards == verdict.best else TEXT,
+            )
         if not self.step:
-            deed += " Step through the hand with the arrow keys."
+            text += " Step through the hand with the arrow keys."
         elif not table.trick:
-            deed += f" {words.trick_taken(table.tricks[-1], table.rules)} {words.moon(table)}"
+            text += f" {words.trick_taken(table.tricks[-1], table.rules, names)} {words.moon(table, names)}"
         if table.game_over and self._history.over:
-            deed += f"\n{words.fair_deals(table)}"
-        return deed.strip(), TEXT
+            text += f"\n{words.fair_deals(table)}"
+        return text.strip(), TEXT
 
     def _paint_timeline(self, canvas: Canvas) -> None:
         """Paint the top bar: a stop for the pass and for each trick, with the costliest ones marked."""
@@ -152,20 +155,22 @@ class ReviewScreen(PaintedScreen):
         mistakes = costliest(self.verdicts)
         marked = {(verdict.step + 3) // 4: verdict.step for verdict in mistakes}
         canvas.fill(Region(0, 0, canvas.width, 1), look.bar)
-        count = f" of {len(self._history.hands)}" * roomy
+        count = f" of {len(self._history.hands)}" if roomy else ""
         x = canvas.put(1, 0, f"Hand {self.index + 1}{count}", ACCENT) + 1
         for trick in range(len(self._hand.tricks) + 1):
             name = (str(trick) if roomy else "·") if trick else "P" if self._hand.pass_offset else "D"
             text = f"{name}!".removeprefix("·") if trick in marked else name
             ink = Ink(BLACK, CORAL, bold=True) if trick in marked else look.muted
-            end = canvas.put(x, 0, text.center(2 + roomy), look.lit if trick == (self.step + 3) // 4 else ink)
+            end = canvas.put(
+                x, 0, text.center(3 if roomy else 2), look.lit if trick == (self.step + 3) // 4 else ink
+            )
             canvas.spot(Region(x, 0, end - x, 1), f"go({marked.get(trick, 4 * trick)})")
             x = end
         summary, ink = (
             (words.counted(len(mistakes), "mistake"), BAD) if mistakes else ("No clear mistake", GOOD)
         )
         if self.judging or not self._hand.hand_over:
-            summary, ink = "Judging…" * self.judging, look.muted
+            summary, ink = "Judging…" if self.judging else "", look.muted
         if x + len(summary) + 1 < canvas.width:
             canvas.put(canvas.width - len(summary) - 1, 0, summary, ink)
 
@@ -198,7 +203,7 @@ class ReviewScreen(PaintedScreen):
         if steps := [verdict.step for verdict in costliest(self.verdicts)]:
             self.action_go(steps[next(self._visits) % len(steps)])
         else:
-            self.notify("The coach is still judging." if self.judging else words.NO_MISTAKE)
+            self.notify("The coach is still judging." if self.judging else advice.NO_MISTAKE)
 
     def action_hand(self, hands: int) -> None:
         if 0 <= self.index + hands < len(self._history.hands):
@@ -233,6 +238,6 @@ class ReviewScreen(PaintedScreen):
             return self.notify("Go to one of your own decisions first.")
         hand, step = self._hand, self.step
         self.notify("The coach is thinking.", timeout=30)
-        verdict = await self.hearts.run_in_thread(lambda: Coach().verdict_at(hand, step))
+        verdict = await self.hearts.run_in_thread(lambda: Coach().verdict_at(hand, YOU, step))
         self.app.clear_notifications()
         return show(verdict) if self.is_active else None

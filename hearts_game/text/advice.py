@@ -1,0 +1,137 @@
+"""The coach's hints, verdicts, examples and puzzles in words."""
+
+from hearts_agents import OptionAdvice
+from hearts_env.cards import card_names
+from hearts_game.coach.advice import NOISE, Hint, Verdict, near_the_end
+from hearts_game.coach.example import Example
+from hearts_game.coach.progress.drill import Drill, Puzzle
+from hearts_game.storage.verdicts import Comparison, Note
+from hearts_game.text import words
+from hearts_game.text.reasons import reason_text
+from hearts_game.text.words import Names
+
+LEGEND = (
+    "A cost is how many points worse than the pick a choice does, over many deals that fit what you know. "
+    "It counts your rivals' scores and the totals as well as your own points. "
+    "A choice whose cost is small or within its ± is level with the pick."
+)
+NO_MISTAKE = "The coach finds no clear mistake in this hand."
+NO_PUZZLES = (
+    "There is no mistake to practise. Play some hands, and those that the coach finds will come here."
+)
+ALL_SOLVED = "You have put them all right."
+_NO_DIFFERENCE = 0.05  # points
+
+
+def verb(passing: bool) -> str:
+    return "pass" if passing else "play"
+
+
+def cost(option: OptionAdvice | Comparison) -> str:
+    return f"{option.loss:z.1f} ± {NOISE * option.loss_error:.1f}".removesuffix(" ± 0.0")
+
+
+def headline(hint: Hint) -> str:
+    return f"Expert would {verb(hint.view.passing)} {card_names(hint.best)}."
+
+
+def outlook(hint: Hint) -> str:
+    if near_the_end(hint.view):
+        return f"With the pick, you win the game {hint.pick.win_chance:.0%} of the time."
+    return f"With the pick, expect {hint.pick.points:z.1f} points this hand."
+
+
+def why(hint: Hint, names: Names) -> str:
+    """Explain the pick."""
+    if (worse := hint.case_for_pick()) is None:
+        return f"No other {'pass' if hint.view.passing else 'card'} is clearly worse."
+    return because(worse, names) if worse.reason else remark(worse, names)
+
+
+def remark(choice: Comparison, names: Names) -> str:
+    """Say what an option would cost."""
+    cards = card_names(choice.cards)
+    if choice.cards == choice.best:
+        return f"{cards} is Expert's choice."
+    if max(choice.loss, choice.loss_error) < _NO_DIFFERENCE:
+        return f"{cards} comes to the same."
+    if not choice.is_mistake:
+        return f"{cards} is level with the pick: it costs {cost(choice)} points."
+    if choice.win_chances:
+        return f"{_chances(cards, *choice.win_chances)} {because(choice, names)}".strip()
+    return f"{cards} costs {choice.loss:.1f} points. {because(choice, names)}"
+
+
+def explanation(note: Note, names: Names) -> str:
+    """Say what a choice that was made has cost."""
+    best, verb_ = card_names(note.best), verb(note.step == 0)
+    if note.explanation:
+        return note.explanation
+    if note.cards == note.best:
+        return "Expert would do the same."
+    if max(note.loss, note.loss_error) < _NO_DIFFERENCE:
+        return f"Expert would {verb_} {best}, which comes to the same."
+    if not note.is_mistake:
+        return f"Expert would {verb_} {best}, but it is too close to call."
+    if note.win_chances:
+        return f"{_chances(best, *reversed(note.win_chances))} {because(note, names)}".strip()
+    return f"{best} was better by {note.loss:.1f} points. {because(note, names)}"
+
+
+def because(choice: Comparison, names: Names) -> str:
+    """Give the reason why a choice is worse, or else figures that add up to its loss."""
+    if choice.reason:
+        return reason_text(choice.reason, names)
+    if choice.win_chances:
+        return ""
+    loss, yours, picks = (round(figure, 1) for figure in (choice.loss, *choice.points))
+    own = round(yours - picks, 1)
+    if own < 0.1:
+        return "Your choice costs you no more, but leaves your rivals better placed."
+    if abs(own - loss) < _NO_DIFFERENCE:
+        return f"Your choice averages {yours:z.1f} points over likely deals, against {picks:z.1f}."
+    rest = f"add {loss - own:.1f}" if loss > own else f"make up for {own - loss:.1f}"
+    return f"Your choice takes {own:.1f} more points, and the others' scores {rest}."
+
+
+def choice_made(note: Note) -> str:
+    cards = card_names(note.cards)
+    return f"Trick {(note.step + 3) // 4}, you played {cards}." if note.step else f"You passed {cards}."
+
+
+def example_summary(example: Example) -> str:
+    gains, pick = example.gains, card_names(example.choices[1])
+    better, worse = sum(gain > 0 for gain in gains) / len(gains), sum(gain < 0 for gain in gains) / len(gains)
+    among = f"This is one of {len(gains)} deals that fit what you knew."
+    return f"{among} {pick} does better in {better:.0%} of them, and worse in {worse:.0%}."
+
+
+def example_title(example: Example, side: int) -> str:
+    return f"{'Passing' if example.view.passing else 'With'} {card_names(example.choices[side])}"
+
+
+def example_result(example: Example, side: int, names: Names) -> str:
+    hand = example.endings[side]
+    score = f"You score {words.counted(hand.points[names.you], 'point')}."
+    return " ".join(filter(None, (score, words.moon(hand, names), words.outcome(hand, names))))
+
+
+def question(puzzle: Puzzle) -> str:
+    return f"You went wrong here. Find a better {'card' if puzzle.step else 'pass'}."
+
+
+def standing(drill: Drill) -> str:
+    return f"{drill.solved} right, {len(drill.puzzles)} to go"
+
+
+def feedback(puzzle: Puzzle, verdict: Verdict, names: Names) -> str:
+    said = explanation(verdict.note(), names)
+    if verdict.is_mistake:
+        return f"Not yet. {said}"
+    if (then := verdict.rated(puzzle.cards)) and (reason := verdict.reason(then)):
+        said = reason_text(reason, names)
+    return f"Right. You {verb(verdict.view.passing)}ed {card_names(puzzle.cards)} then. {said}"
+
+
+def _chances(cards: str, chance: float, other: float) -> str:
+    return f"With {cards} you win the game {chance:.0%} of the time, against {other:.0%}."

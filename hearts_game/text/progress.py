@@ -1,0 +1,77 @@
+"""Past games and points lost per hand, in words."""
+
+import re
+
+from hearts_env import Table
+from hearts_env.cards import QUEEN
+from hearts_game.coach.progress.rating import LEVEL_LOSSES, Rating
+from hearts_game.coach.progress.turning_points import lead, turning_points
+from hearts_game.positions.hands import as_dealt, place
+from hearts_game.storage.verdicts import JudgedHand
+from hearts_game.table.history import History
+from hearts_game.text import words
+from hearts_game.text.titles import level_title, rules_title
+from hearts_game.text.words import PLACE_NAMES, Names
+
+NO_PROGRESS = "No hand has been judged yet. The coach judges each one in the background while you play."
+
+
+def label(game: History) -> tuple[str, str, str]:
+    """Return a game's date, level and result."""
+    began = re.match(r"(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)", game.game_id)
+    date = "{} {}:{}".format(*began.groups()) if began else game.game_id
+    result = "unfinished" if game.hands else "just begun"
+    if game.over:
+        last = game.tables[-1]
+        result = f"{PLACE_NAMES[place(last, game.seat) - 1]}, {last.scores[game.seat]}"
+    return date, level_title(game.opponents), result
+
+
+def caption(game: History) -> str:
+    rules = [f"{rules_title(hand.rules)} rules" for hand in game.tables[:1]]
+    text = ", ".join([*rules, words.counted(len(game.hands), "hand")])
+    return text if game.counts else f"{text}, not counted"
+
+
+def hand_summary(hand: JudgedHand) -> str:
+    if not hand.complete:
+        return "not yet judged"
+    mistakes = sum(note.is_mistake for note in hand.notes)
+    return f"{words.counted(mistakes, 'mistake') if mistakes else 'no mistake'}, {hand.loss:.1f} lost"
+
+
+def story(game: History, names: Names) -> list[str]:
+    return [_turning_point(hand, names) for hand in turning_points(game)]
+
+
+def _turning_point(hand: Table, names: Names) -> str:
+    taker = next(seat for seat, cards in enumerate(hand.taken) if QUEEN in cards)
+    did = "took Q♠" if hand.shooter is None else "shot the moon"
+    before, after, ahead = place(as_dealt(hand), names.you), place(hand, names.you), lead(hand, names.you)
+    if before == after or not hand.hand_number:
+        change = f"{'led' if ahead > 0 else 'trailed'} by {abs(ahead)}" if ahead else "were level"
+    else:
+        change = f"{'rose' if after < before else 'fell'} to {PLACE_NAMES[after - 1]}"
+    told = f"you {did} and {change}" if taker == names.you else f"{names[taker]} {did}, and you {change}"
+    return f"Hand {hand.hand_number + 1}: {told}."
+
+
+def heading(rating: Rating) -> str:
+    return "Points lost per hand, small deck" if rating.deck == "small" else "Points lost per hand"
+
+
+def facts(rating: Rating) -> dict[str, str]:
+    level, trend = rating.level, rating.trend
+    spread = "" if rating.error is None else f" ± {2 * rating.error:.1f}"
+    told = {
+        "Now": f"{rating.loss:.1f}{spread} over your last {words.counted(len(rating.recent), 'hand')}",
+        "Nearest level": f"{level.capitalize()}, which loses {LEVEL_LOSSES[level]:.1f}" if level else "",
+        "Trend": "too few hands to tell",
+        "Usual mistakes": ", ".join(f"{cause} ({count})" for cause, count in rating.usual_causes()),
+    }
+    if trend:
+        word = (
+            "no clear change" if not trend.clear else "improving" if trend.now < trend.before else "slipping"
+        )
+        told["Trend"] = f"{word}: {trend.before:.1f}, then {trend.now:.1f} in the last {trend.hands} hands"
+    return {name: value for name, value in told.items() if value}
