@@ -116,3 +116,27 @@ def infinite(hands):
 
 def misspelt(hands):
     return hands.pionts
+
+
+def ten_of_clubs(hands):
+    return -13 * hands.taken[:, :, 8]
+
+
+def wins(hands):
+    return hands.winners.astype(float)
+
+
+def own_points(hands):
+    return -hands.points
+
+
+def own_points_in_other_units(hands):
+    return 100 - hands.points / 64
+
+
+def noisy(hands):
+    return np.random.default_rng().normal(-hands.points)
+
+
+def seat_numbers(hands):
+    return np.zeros_like(hands.points) + np.arange(4)

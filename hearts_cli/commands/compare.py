@@ -34,12 +34,14 @@ def compare(
 ) -> None:
     """Measure runs on fresh deals, with intervals over their seeds."""
     one_thread_a_job()
+    from hearts_agents.arena.inputs import input_files
     from hearts_cli.training import comparison
     from hearts_env.files import user_path, write_atomically
     from hearts_training.experiments.compare import compare
 
-    csv = options.output_path("--csv", csv, ".csv")
-    plot = options.output_path("--plot", plot, ".png", ".svg", ".pdf")
+    inputs = input_files(against or ())
+    csv = options.output_path("--csv", csv, ".csv", inputs=inputs)
+    plot = options.output_path("--plot", plot, ".png", ".svg", ".pdf", inputs=inputs)
     with progress_bar() as progress:
         groups = compare(
             list(map(user_path, folders)),

@@ -28,6 +28,7 @@ def export(
     out = user_path(out or run_dir / "policy.onnx")
     positions = export_run(user_path(run_dir), out, average)
     source = "checkpoint" if average is None else "mean of the snapshots"
-    say(f"Wrote {out}. It chooses as the {source} does in all {positions:,} test positions.")
+    checked = f" It chooses as the {source} does in all {positions:,} test positions." if positions else ""
+    say(f"Wrote {out}.{checked}")
     say(f"Measure it:       hearts eval {shell_quote(str(out))} heuristic")
     say(f"Play against it:  hearts play --level {shell_quote(str(out))}")

@@ -53,21 +53,22 @@ def summary(status: Status) -> str:
 
 
 def _measured(status: Status) -> str:
-    margins = ", ".join(
-        f"{margin:+.1f} ± {status.measured[f'margin_ci95/{bot}']:.1f} over {printable(bot)}"
-        for name, margin in status.measured.items()
-        if (bot := name.removeprefix("margin/")) != name
-    )
-    accuracy = status.measured.get("clone/held_out_accuracy")
-    return "; ".join(
-        filter(
-            None,
-            [
-                margins and f"margin {margins}",
-                f"held-out accuracy {accuracy:.1%}" if accuracy is not None else "",
-            ],
-        )
-    )
+    margins, payoffs = _by_bot(status, "margin"), _by_bot(status, "payoff")
+    parts = {
+        "margin": ", ".join(f"{mean:+.1f} ± {ci95:.1f} over {bot}" for bot, mean, ci95 in margins),
+        "payoff": ", ".join(f"{mean:+.3g} ± {ci95:.2g} against {bot}" for bot, mean, ci95 in payoffs[-1:]),
+    }
+    if (accuracy := status.measured.get("clone/held_out_accuracy")) is not None:
+        parts["held-out accuracy"] = f"{accuracy:.1%}"
+    return "; ".join(f"{name} {figures}" for name, figures in parts.items() if figures)
+
+
+def _by_bot(status: Status, kind: str) -> list[tuple[str, float, float]]:
+    return [
+        (printable(bot), mean, status.measured[f"{kind}_ci95/{bot}"])
+        for name, mean in status.measured.items()
+        if (bot := name.removeprefix(f"{kind}/")) != name
+    ]
 
 
 def _clock(seconds: float) -> str:

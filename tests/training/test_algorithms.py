@@ -12,13 +12,13 @@ from hearts_agents.bots.policy import PolicyBot
 from hearts_env import HeartsError, Rules, Table, Tables, Views, records
 from hearts_env.engine import from_rows, observe_rows
 from hearts_env.engine import layout as at
-from hearts_training.algorithms.deals import practice_tables, random_positions
-from hearts_training.algorithms.demonstrations import read_demonstrations
-from hearts_training.algorithms.opponents import LEARNER
-from hearts_training.algorithms.payoffs import load_payoff
 from hearts_training.config.loading import open_config
 from hearts_training.config.schema import CloneConfig
 from hearts_training.distributed.hardware import CPU
+from hearts_training.experience.deals import practice_tables, random_positions
+from hearts_training.experience.demonstrations import read_demonstrations
+from hearts_training.experience.opponents import LEARNER
+from hearts_training.experience.payoffs import load_payoff
 from hearts_training.optimisers.adamw import AdamW
 from hearts_training.runs.learner import Learner
 from hearts_training.runs.starting import first_checkpoint
@@ -53,7 +53,7 @@ def test_an_opponent_takes_as_many_seats_as_it_is_given(seats):
 def test_a_payoff_is_given_the_finished_hands():
     users_training.seen_hands.clear()
     trained("train.payoff=users_training:remembered", "mix.endgames=1", "train.hands=128", "ppo.tables=128")
-    [hands] = users_training.seen_hands
+    hands = users_training.seen_hands[-1]
     plain = hands.shooter == -1
     assert (hands.taken.dtype, hands.taken.shape) == (np.bool_, (128, 4, 52))
     assert (hands.taken.sum(axis=1) == 1).all()
@@ -96,7 +96,7 @@ def test_the_points_payoff_ignores_the_totals():
 
 
 def test_games_go_on_from_their_totals_to_their_end_and_over_a_resume(tmp_path, monkeypatch):
-    monkeypatch.setattr("hearts_training.algorithms.games.GAMES", 64)
+    monkeypatch.setattr("hearts_training.experience.games.GAMES", 64)
     settings, kept = tiny_settings(mix__games=1, train__payoff="game", rules__target=30), []
 
     def keep(row):
@@ -123,8 +123,10 @@ def test_games_go_on_from_their_totals_to_their_end_and_over_a_resume(tmp_path, 
     [
         ("pionts", "did you mean 'points'"),
         ("users_training:absent", "cannot be imported"),
-        ("users_training:one_seat", "must return shape (8, 4), tables by seats, not shape (8,)"),
+        ("users_training:one_seat", "must return shape (4096, 4), tables by seats, not shape (4096,)"),
         ("users_training:infinite", "NaN or infinite"),
+        ("users_training:wins", "nothing to learn. None of them ended a game; mix.games = 1"),
+        ("users_training:seat_numbers", "paid the same in each of 4,096 trial hands"),
         ("users_training:misspelt", "no attribute 'pionts' (users_training.py, line"),
     ],
 )
@@ -207,13 +209,13 @@ def test_adamw_steps_as_torchs_own():
     )
     for _ in range(5):
         ours.grad = theirs.grad = torch.randn(3, 4)
-        optimiser.step(0.1, 0.5)
+        optimiser.step({"w": 0.1}, 0.5)
         peer.step()
     assert torch.allclose(ours, theirs)
 
 
 def test_demonstrations_are_one_players_real_choices(hands):
-    training, _ = read_demonstrations(CloneConfig(records=[str(hands)], player="low", held_out=0.0))
+    training, _ = read_demonstrations(CloneConfig(records=[str(hands)], player="low", held_out=0.0), Rules())
     rows, cards = training.decisions(range(20))
     seen = observe_rows(rows, rows[:, at.TURN].copy())["observation"]
     observations, masks, actions = records.to_arrays(itertools.islice(records.read(hands), 20), "low")
@@ -223,8 +225,18 @@ def test_demonstrations_are_one_players_real_choices(hands):
     )
 
 
+def test_trajectories_are_cloned_under_the_configs_rules(hearts, tmp_path):
+    evaluate("low", "random", deals=2, rules="omnibus", record=tmp_path / "hands.jsonl")
+    assert hearts("convert", "hands.jsonl", "--to", "open_spiel", "--out", "hands.txt")[0] == 0
+    path = tmp_path / "hands.txt"
+    path.write_text(re.sub("#.*", "", path.read_text()))
+    settings = ["train.algorithm=clone", f"clone.records={path}", "clone.held_out=0", "rules=omnibus"]
+    rows, _ = tiny_learner(*settings).algorithm.training.decisions([0])
+    assert (rows[:, at.OPTIONS] & at.JACK_COUNTS).all()
+
+
 def test_no_deal_is_both_trained_on_and_held_out(hands):
-    sides = read_demonstrations(CloneConfig(records=[str(hands)], held_out=0.3))
+    sides = read_demonstrations(CloneConfig(records=[str(hands)], held_out=0.3), Rules())
     training, held_out = (set(side.decisions(range(len(side)))[0][:, at.SEED]) for side in sides)
     assert training.isdisjoint(held_out)
     assert (len(training) + len(held_out), 30 < len(held_out) < 60) == (150, True)

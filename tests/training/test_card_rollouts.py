@@ -7,13 +7,13 @@ from hearts_agents.loading import load_scorer
 from hearts_env import HeartsError, Rules, Table
 from hearts_env.engine import from_row
 from hearts_env.engine import layout as at
-from hearts_training.algorithms.card_rollouts import (
+from hearts_training.experience.card_rollouts import (
     RolledOut,
     late_positions,
     ranking_loss,
     roll_out_every_card,
 )
-from hearts_training.algorithms.deals import random_positions
+from hearts_training.experience.deals import random_positions
 from tiny_runs import tiny_learner
 
 torch.set_num_threads(1)

@@ -15,6 +15,7 @@ from hearts_env import HeartsError
 from hearts_training import Run, train
 from hearts_training.config.loading import load_config
 from hearts_training.experiments.compare import Group, MeasuredRun, Point
+from hearts_training.experiments.exploit import Gain, best_gain
 from hearts_training.experiments.sweep import plan, run_jobs
 from hearts_training.runs.status import LOG_SEED
 from tiny_runs import TINY, same_tensors, stored, train_tiny
@@ -133,6 +134,24 @@ def test_compare_pools_neither_an_unfinished_run_nor_a_copy(swept, hearts, tmp_p
     ]
 
 
+def test_a_run_that_was_shortened_after_its_end_is_no_seed_of_the_short_setting(swept, hearts, tmp_path):
+    setting = shutil.copytree(swept / "ppo.learning_rate=0.01", tmp_path / "s/ppo.learning_rate=0.01")
+    with pytest.raises(HeartsError, match="holds a longer run than is asked for"):
+        plan(["quick"], ["ppo.learning_rate=0.01"], 2, tmp_path / "s", [*TINY, "train.hands=64"])
+    train("quick", setting / "seed-0", overrides={"train.hands": 64}, resume=True)
+    shutil.rmtree(setting / "seed-1")
+    train(setting / "seed-0/config.toml", setting / "seed-1", overrides={"train.seed": 1})
+    groups = json.loads(hearts("compare", "s", "--deals", 2, "--jobs", 1, "--json")[1])["groups"]
+    assert [(group["hands"], group["seeds"]) for group in groups] == [(256, 1), (64, 1)]
+
+
+def test_a_sweep_from_a_trained_policy_suits_its_rate_and_can_be_rerun(tmp_path):
+    for _ in range(2):
+        jobs = plan(["quick"], [], 1, tmp_path, [*TINY, "train.start_from=easy"])
+        assert [end.hands for _, end in run_jobs(jobs, 1)] == [256]
+    assert stored(jobs[0].folder).config.ppo.learning_rate < 1e-3
+
+
 def test_a_worker_that_dies_costs_one_run(tmp_path, monkeypatch):
     def result(pool, number):
         job = pool._task.args[0][number]
@@ -158,31 +177,39 @@ def test_a_band_lines_the_seeds_up_on_either_axis():
     assert [(p.seconds, p.margin) for p in group.band("seconds")] == [(2, 1.5), (3, 2.25)]
 
 
-def test_exploit_reports_a_trained_response_and_a_search_from_one_seat(hearts, tmp_path, monkeypatch):
-    monkeypatch.setattr("hearts_training.runs.starting.usable_cores", lambda: 1)
-    options = ["--minutes", 0.001, "--rules", "small", "--jobs", 1, "--json"]
-    status, out, _ = hearts("exploit", "easy", *options, "--out", "response")
+EXPLOIT = ["--hands", 1, "--rules", "small", "--jobs", 1, "--search-deals", 2]
+
+
+def test_exploit_reports_the_best_of_its_attackers(hearts, tmp_path):
+    status, out, _ = hearts("exploit", "easy", *EXPLOIT, "--json", "--out", "response")
     report, config = json.loads(out), load_config(tmp_path / "response/config.toml")
-    assert (status, report["bot"]) == (0, "easy-v1")
-    assert (config.train.start_from, config.opponents.bots, config.opponents.seats) == ("easy", ["easy"], 3)
-    for way, attacker in (("best_response", "response"), ("search", "expert@easy")):
-        result = evaluate(attacker, "easy", deals=report[way]["deals"], rules="small", solo=True)
-        assert (report[way]["margin"], report[way]["ci95"]) == (result.margin, result.ci95)
+    assert (status, report["bot"], report["best_response"]["hands"]) == (0, "easy-v1", 1024)
+    assert (config.train.start_from, config.opponents.bots, config.opponents.seats) == ("hard", ["easy"], 3)
+    assert config.train.processes == 1
+    gains = {gain["attacker"]: gain for gain in report["attackers"]}
+    assert report["search"] == gains["search"]
+    for name, attacker in (("trained", "response"), ("hard", "hard"), ("search", "expert@easy")):
+        result = evaluate(attacker, "easy", deals=gains[name]["deals"], rules="small", solo=True)
+        assert (gains[name]["margin"], gains[name]["ci95"]) == (result.margin, result.ci95)
+    best, hard = report["best_response"], gains["hard"]
+    assert best["margin"] - best["ci95"] >= hard["margin"] - hard["ci95"] > 0
+    assert "choose another --out" in hearts("exploit", "low", *EXPLOIT, "--out", "response")[2]
 
-    report = json.loads(hearts("exploit", "low", *options)[1])
-    assert report["search"] is None
-    assert report["best_response"]["margin"] > report["best_response"]["ci95"]
-    assert "choose another --out" in hearts("exploit", "low", *options, "--out", "response")[2]
+
+def test_no_gain_is_below_0_or_owed_to_luck():
+    losing, lucky, clear = Gain("a", -0.19, 0.07, 10_000), Gain("b", 3.0, 4.0, 8), Gain("c", 1.0, 0.1, 10_000)
+    assert best_gain([losing, lucky]).margin == 0
+    assert best_gain([losing, lucky, clear]) == clear
 
 
-def test_exploit_has_given_the_trained_response_when_its_search_is_stopped(hearts, monkeypatch):
+def test_exploit_gives_its_bound_so_far_when_a_search_is_stopped(hearts, monkeypatch):
     def stopping_in_the_search(attacker, *args, **options):
-        if attacker.startswith("expert@"):
+        if attacker.startswith("expert"):
             raise KeyboardInterrupt
         return evaluate(attacker, *args, **options)
 
-    monkeypatch.setattr("hearts_training.runs.starting.usable_cores", lambda: 1)
     monkeypatch.setattr("hearts_agents.evaluate", stopping_in_the_search)
-    status, out, _ = hearts("exploit", "easy", "--minutes", 0.001, "--rules", "small", "--jobs", 1)
+    status, out, _ = hearts("exploit", "low", *EXPLOIT)
     assert status == 130
-    assert re.search(r"three of easy-v1.*\n  best response  \S+ ± \S+ on 100 deals, after [\d,]+ hands", out)
+    assert re.search(r"for 128 hands.\n.* three of low, .*\n  trained +\S+ ± \S+ on 100 deals", out)
+    assert re.search(r"Stopped. So far the lower bound .* is \+\d", out)

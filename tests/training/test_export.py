@@ -5,22 +5,28 @@ import sys
 from pathlib import Path
 from unittest.mock import Mock
 
+import numpy as np
 import pytest
 import torch
 
 from hearts_agents import evaluate, load
 from hearts_agents.networks.onnx_model import OnnxModel
-from hearts_env import HeartsError, Table
+from hearts_env import HeartsError, Rules, Table
 from hearts_env.engine import Compiler
 from hearts_training import Run, runner
 from hearts_training.config.loading import find_config, load_config
 from hearts_training.distributed.hardware import CPU
+from hearts_training.experience.deals import random_positions
 from hearts_training.models import stock_graph
 from hearts_training.models.actors import StockActor
-from hearts_training.runs.export import Exporter, check_agreement, export_run, read_exported
+from hearts_training.runs.export import Exporter, agree, export_run, read_exported
 from tiny_runs import stored, train_tiny
 
 SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def positions():
+    return np.concatenate(list(random_positions(Rules(), hands=64)))
 
 
 @pytest.mark.parametrize("gated", ["network.gated=false", "network.gated=true"])
@@ -80,8 +86,7 @@ def test_the_check_notices_another_policy():
     torch.manual_seed(0)
     other = StockActor(exported.config.network, CPU)
     other.module.score_card.weight.data *= 100
-    with pytest.raises(HeartsError, match="does not choose as the checkpoint does"):
-        check_agreement(other, OnnxModel.read(SAMPLES / "policy-v1.onnx"), exported.config.rules)
+    assert not agree(other, OnnxModel.read(SAMPLES / "policy-v1.onnx"), positions())
 
 
 def test_a_run_starts_from_a_shipped_policy(tmp_path):
@@ -100,13 +105,28 @@ def test_export_refuses_what_is_no_run_and_what_is_no_onnx_name(tmp_path):
         export_run(tmp_path, tmp_path / "config.toml")
 
 
+def test_no_command_replaces_a_policy_that_it_reads(hearts, tmp_path):
+    train_tiny(tmp_path / "run")
+    (tmp_path / "m").mkdir()
+    shutil.copy(tmp_path / "run/latest.onnx", tmp_path / "m/expert.onnx")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.onnx")}
+    for command in (
+        "export run --average 2 --out run/latest.onnx",
+        "export run --out run/snapshots/64.onnx",
+        "expert m/expert.onnx --out m",
+    ):
+        status, _, errors = hearts(*command.split())
+        assert (status, "would replace the input" in errors) == (1, True)
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.onnx")} == before
+
+
 def test_version_1_run_folders_resume(tmp_path):
     shutil.copytree(SAMPLES / "run-v1", tmp_path / "run")
     checkpoint = stored(tmp_path / "run")
     assert load_config(tmp_path / "run/config.toml") == checkpoint.config
     policy = StockActor(checkpoint.config.network, CPU)
     policy.module.load_state_dict(checkpoint.part("policy/"))
-    assert check_agreement(policy, OnnxModel.read(SAMPLES / "policy-v1.onnx"), checkpoint.config.rules) > 2000
+    assert agree(policy, OnnxModel.read(SAMPLES / "policy-v1.onnx"), positions())
     more = checkpoint.progress.hands + checkpoint.config.ppo.tables
     assert runner.train(None, tmp_path / "run", [f"train.hands={more}"]).hands == more
 

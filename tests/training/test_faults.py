@@ -13,7 +13,10 @@ from arena_bots import wait_until
 from hearts_env import FileError, HeartsError
 from hearts_training import runner, train
 from hearts_training.config.schema import TrainConfig
-from hearts_training.distributed.hardware import Hardware
+from hearts_training.distributed import stopping
+from hearts_training.distributed.hardware import Hardware, reproducible_kernels
+from hearts_training.examples.gru import Gru
+from hearts_training.examples.mlp import Mlp
 from hearts_training.models.critic import Critic
 from hearts_training.runs import monitor, starting
 from tiny_runs import start_hearts, stored, tiny_arguments, tiny_settings, train_tiny
@@ -77,7 +80,7 @@ def test_a_checkpoint_that_is_held_open_does_not_end_the_run(tmp_path, monkeypat
     held.append(True)
     monkeypatch.setattr(monitor, "HELD_OPEN_SECONDS", 0)
     with pytest.raises(FileError, match="Access is denied"):
-        runner.train(None, tmp_path)
+        runner.train(None, tmp_path, ["train.hands=320"])
 
 
 @pytest.mark.parametrize("released", [False, True])
@@ -123,7 +126,7 @@ def test_windows_trains_in_one_process_by_default(tmp_path, monkeypatch):
     monkeypatch.setattr(starting, "usable_cores", lambda: 8)
     assert starting.first_checkpoint(config).config.train.processes == 2
     monkeypatch.setattr(sys, "platform", "win32")
-    assert starting._resolved(config).train.processes == 1
+    assert starting.resolved(config).train.processes == 1
 
 
 def test_auto_leaves_a_gpu_that_torch_cannot_run(monkeypatch):
@@ -138,6 +141,47 @@ def test_auto_leaves_a_gpu_that_torch_cannot_run(monkeypatch):
         HeartsError, match=r"cannot run on the GPU \(CUDA error: no kernel image is available\)"
     ):
         Hardware.choose(TrainConfig(hands=1, device="cuda"))
+
+
+def test_windows_allocator_is_understood_too(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise RuntimeError("DefaultCPUAllocator: not enough memory: you tried to allocate 8 bytes.")
+
+    monkeypatch.setattr(Critic, "forward", refuse)
+    with pytest.raises(HeartsError, match="ran out of memory"):
+        train_tiny(tmp_path)
+
+
+@pytest.mark.parametrize("platform", ["linux", "win32"])
+def test_a_hung_iteration_is_interrupted_and_not_killed(platform, monkeypatch):
+    def hang():
+        with stopping.StopRequest():
+            signal.raise_signal(signal.SIGTERM)
+            wait_until(lambda: False)
+
+    monkeypatch.setattr(sys, "platform", platform)
+    monkeypatch.setattr(stopping, "GRACE_SECONDS", 0.01)
+    monkeypatch.setattr(os, "kill", lambda *_: None)  # on Windows it would end the process
+    with pytest.raises(KeyboardInterrupt):
+        hang()
+
+
+def test_a_gpu_gets_reproducible_kernels_for_the_run_only(monkeypatch):
+    def settings():
+        cuda = torch.backends.cuda
+        fused = cuda.flash_sdp_enabled() or cuda.mem_efficient_sdp_enabled() or cuda.cudnn_sdp_enabled()
+        return torch.are_deterministic_algorithms_enabled(), fused
+
+    monkeypatch.setenv("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+    with reproducible_kernels():
+        assert settings() == (True, False)
+    assert settings() == (False, True)
+
+
+def test_a_recurrent_network_stays_in_float32_on_a_gpu():
+    cpu, gpu = (Hardware(torch.device(name), torch.bfloat16) for name in ("cpu", "cuda"))
+    assert [cpu.runs_in_bfloat16(Gru()), gpu.runs_in_bfloat16(Mlp())] == [True, True]
+    assert not gpu.runs_in_bfloat16(Gru())
 
 
 HANGS_IN_WORKER = """

@@ -13,13 +13,13 @@ from hearts_env.cards import from_bitboard
 from hearts_env.engine import layout as at
 from hearts_env.engine import row_of
 from hearts_env.rules import CHOICES, rules_of_row
-from hearts_training.algorithms.deals import practice_tables, random_positions
-from hearts_training.algorithms.equivalent_cards import keep_one_of_each_run
-from hearts_training.algorithms.gae import gae
-from hearts_training.algorithms.opponents import LEARNER, Opponents
 from hearts_training.config.loading import open_config
 from hearts_training.config.schema import MixConfig, NetworkConfig, OpponentsConfig
 from hearts_training.distributed.hardware import CPU
+from hearts_training.experience.deals import practice_tables, random_positions
+from hearts_training.experience.equivalent_cards import keep_one_of_each_run
+from hearts_training.experience.gae import gae
+from hearts_training.experience.opponents import LEARNER, Opponents
 from hearts_training.models import critic_features
 from hearts_training.models.actors import StockActor
 from hearts_training.optimisers.soap import Soap
@@ -137,7 +137,7 @@ def test_soap_solves_a_badly_conditioned_problem_that_stalls_adam():
             weights.grad, adam.param_groups[0]["lr"] = None, (rate := 0.1 * (1 - step / 200))
             losses[name] = (inputs @ weights - targets).square().mean()
             losses[name].backward()
-            soap.step(rate, 0) if name == "soap" else adam.step()
+            soap.step({"weights": rate}, 0) if name == "soap" else adam.step()
     assert losses["soap"] < losses["adam"] / 10
 
 

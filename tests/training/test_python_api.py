@@ -77,16 +77,18 @@ def test_a_folder_its_last_snapshot_and_its_export_are_one_bot(tmp_path):
     assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True) == "4 4\n"
 
 
-def test_what_a_killed_run_logged_after_its_checkpoint_is_forgotten(tmp_path):
+def test_what_a_killed_run_logged_after_its_checkpoint_is_forgotten_and_its_policies_set_aside(tmp_path):
     settings = tiny_settings()
     run = train("quick", tmp_path, overrides=settings, callback=lambda row: True, resume=True)
     early = (tmp_path / "checkpoint.safetensors").read_bytes()
     train("quick", tmp_path, resume=True)
+    later = {path.name: path.read_bytes() for path in tmp_path.rglob("*.onnx") if path.name != "64.onnx"}
     (tmp_path / "checkpoint.safetensors").write_bytes(early)
     with (tmp_path / "metrics.jsonl").open("a") as file:
         file.write('{"hands": 3')
     train("quick", tmp_path, overrides={"train.hands": 128}, resume=True)
     assert [row["hands"] for row in run.metrics()] == list(run.snapshots) == [64, 128]
+    assert {path.name: path.read_bytes() for path in tmp_path.glob("superseded/*/*")} == later
     assert [event.step for event in EventAccumulator(str(tmp_path)).Reload().Scalars("charts/SPS")] == [
         64,
         128,

@@ -34,6 +34,7 @@ def test_a_run_folder_holds_its_config_logs_and_checkpoint(tmp_path):
     assert {
         *("losses/policy_loss", "losses/value_loss", "losses/entropy", "losses/approx_kl"),
         *("charts/SPS", "charts/hands_per_second", "charts/moon_rate", "margin/random", "margin/heuristic"),
+        *("charts/payoff", "margin/hard-v2"),
     } <= set(logs.Tags()["scalars"])
     assert [event.step for event in logs.Scalars("margin/random")] == [128, 256]
 
@@ -83,9 +84,24 @@ def test_resuming_honours_and_keeps_edits_to_the_config_file(tmp_path):
 
 def test_a_run_killed_before_its_first_checkpoint_resumes_from_its_config(tmp_path):
     unbroken = train_tiny(tmp_path)
-    RunFolder(tmp_path).checkpoint_path.unlink()
-    runner.train(None, tmp_path)
-    assert same_tensors(stored(tmp_path), unbroken)
+    (tmp_path / "killed").mkdir()
+    shutil.copy(tmp_path / "config.toml", tmp_path / "killed")
+    runner.train(None, tmp_path / "killed")
+    assert same_tensors(stored(tmp_path / "killed"), unbroken)
+
+
+def test_a_run_that_has_lost_its_checkpoint_keeps_its_policies(tmp_path):
+    out = tmp_path / "run"
+    train_tiny(out)
+    before = {path: path.read_bytes() for path in out.rglob("*.onnx")}
+    for lost in ("checkpoint.safetensors", "config.toml", "metrics.jsonl"):
+        (out / lost).unlink()
+        with pytest.raises(HeartsError, match="has lost its checkpoint"):
+            runner.train("quick", out, resume=True)
+        with pytest.raises(HeartsError, match="already holds a run"):
+            train_tiny(out)
+    assert {path: path.read_bytes() for path in out.rglob("*.onnx")} == before
+    assert train_tiny(tmp_path / "next", f"train.start_from={out}").progress.hands == 256
 
 
 def test_a_process_that_dies_at_its_start_is_reported(tmp_path, monkeypatch):

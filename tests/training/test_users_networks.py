@@ -119,11 +119,10 @@ def test_a_faulty_network_is_refused_with_its_cause_before_anything_is_written(f
     assert not (tmp_path / "run").exists()
 
 
-def test_state_that_no_file_holds_is_warned_of(tmp_path):
-    with pytest.warns(UserWarning, match="do not play as the network does"):
-        hearts_training.train(
-            "quick", tmp_path, overrides=tiny_settings(network__factory="users_training:Forgetful")
-        )
+def test_state_that_no_file_holds_stops_the_run_before_a_wrong_file_is_written(tmp_path):
+    with pytest.raises(HeartsError, match="whatever changes in it must be a parameter or a buffer"):
+        train_tiny(tmp_path, "network.factory=users_training:Forgetful")
+    assert (stored(tmp_path).progress.hands, hearts_training.Run(tmp_path).snapshots) == (0, {})
 
 
 def test_a_network_of_ones_own_is_never_silently_replaced(tmp_path):

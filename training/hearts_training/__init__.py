@@ -4,6 +4,6 @@ The names in `__all__` are the public interface. Everything else may change betw
 """
 
 from hearts_training.api import Run, train
-from hearts_training.finished_hands import FinishedHands
+from hearts_training.experience.finished_hands import FinishedHands
 
 __all__ = ["FinishedHands", "Run", "train"]

@@ -15,9 +15,9 @@ from hearts_agents.search.dealing import LENGTH_ODDS, blank_ways, deal_by_suit
 from hearts_env import Rules
 from hearts_env.engine import batch, view_rows
 from hearts_env.engine import layout as at
-from hearts_training.algorithms.deals import practice_tables
 from hearts_training.config.schema import MixConfig, NetworkConfig, TrainConfig
-from hearts_training.distributed.hardware import Hardware, prepare_process
+from hearts_training.distributed.hardware import Hardware, prepared_process
+from hearts_training.experience.deals import practice_tables
 from hearts_training.models.belief_targets import tally_deals
 from hearts_training.models.beliefs import BeliefNetwork
 from hearts_training.models.export import onnx_bytes
@@ -39,19 +39,20 @@ def train_beliefs(
 ) -> bytes:
     """Watch hands that `policy` mostly plays, and return the trained network as ONNX."""
     hardware = Hardware.choose(TrainConfig(hands=hands, device="cpu"))
-    prepare_process(hardware, 1)
-    torch.manual_seed(seed)
-    rng, network = np.random.default_rng(seed), BeliefNetwork(_SIZE)
-    optimiser = Soap(network.named_parameters(), hardware.dtype)
-    players = [Entrant(load_policy(policy, None, _TEMPERATURE)), *map(Entrant, _OTHER_PLAYERS)]
-    for done in range(0, hands, _TABLES):
-        rows = rng.permutation(_positions(players, rng))
-        for minibatch in np.array_split(rows, len(rows) // _MINIBATCH):
-            network.zero_grad()
-            loss = _loss(network, minibatch, hardware, int(rng.integers(2**63)))
-            loss.backward()  # type: ignore[no-untyped-call]
-            optimiser.step(_LEARNING_RATE * (1 - done / hands), 0.01)
-        report(min(done + _TABLES, hands))
+    with prepared_process(hardware, 1):
+        torch.manual_seed(seed)
+        rng, network = np.random.default_rng(seed), BeliefNetwork(_SIZE)
+        optimiser = Soap(network.named_parameters(), hardware.dtype)
+        players = [Entrant(load_policy(policy, None, _TEMPERATURE)), *map(Entrant, _OTHER_PLAYERS)]
+        for done in range(0, hands, _TABLES):
+            rows = rng.permutation(_positions(players, rng))
+            rates = dict.fromkeys(network.state_dict(), _LEARNING_RATE * (1 - done / hands))
+            for minibatch in np.array_split(rows, len(rows) // _MINIBATCH):
+                network.zero_grad()
+                loss = _loss(network, minibatch, hardware, int(rng.integers(2**63)))
+                loss.backward()  # type: ignore[no-untyped-call]
+                optimiser.step(rates, 0.01)
+            report(min(done + _TABLES, hands))
     metadata = {ENCODING_KEY: ENCODING, "hands": str(hands), "seed": str(seed)}
     return onnx_bytes(network, encode_belief_features, metadata)
 

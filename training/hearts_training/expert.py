@@ -15,7 +15,7 @@ from hearts_agents.loading import EXPERT_BELIEFS, EXPERT_POLICY, load_policy, po
 from hearts_agents.networks.onnx_model import MAX_MODEL_BYTES
 from hearts_env import HeartsError, Tables
 from hearts_env.checks import MAX_SEED, whole_number
-from hearts_env.files import read_bytes, write_atomically
+from hearts_env.files import check_output, read_bytes, write_atomically
 from hearts_training.beliefs import train_beliefs
 
 _LEAST_AGREEMENT = 0.9
@@ -49,7 +49,8 @@ def make_expert(
     """
     hands, seed = whole_number("hands", hands, 1, _MAX_HANDS), whole_number("seed", seed, 0, MAX_SEED)
     original, source = load_policy(str(policy)), Path(str(policy_path(str(policy))))
-    folder.mkdir(parents=True, exist_ok=True)
+    for name in (EXPERT_POLICY, EXPERT_BELIEFS):
+        check_output(folder / name, [source])
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, EXPERT_POLICY)
         if not (is_int8 := _quantises_well(original, source, copy)):

@@ -2,11 +2,15 @@
 
 import contextlib
 import dataclasses
+import hashlib
+import json
 import time
 from pathlib import Path
 
-from hearts_env import FileError, HeartsError
+from hearts_env import FileError
+from hearts_env.files import check_output
 from hearts_training.config.loading import ConfigSource, Overrides, open_config
+from hearts_training.config.schema import SUITED_TO_THE_PAYOFF, SUITED_TO_THE_START, Config
 from hearts_training.distributed.hardware import Hardware, prepared_process
 from hearts_training.distributed.launching import launch_workers
 from hearts_training.distributed.process_group import ProcessGroup, init_group, torchrun_group
@@ -16,8 +20,10 @@ from hearts_training.runs.export import Exporter
 from hearts_training.runs.folder import RunFolder
 from hearts_training.runs.learner import Learner
 from hearts_training.runs.monitor import Monitor
-from hearts_training.runs.starting import first_checkpoint, resumed_checkpoint
+from hearts_training.runs.resuming import resumed_checkpoint
+from hearts_training.runs.starting import first_checkpoint
 from hearts_training.runs.status import Listeners, Status
+from hearts_training.runs.trust import sign
 
 _STOP = b"stop"
 
@@ -42,12 +48,16 @@ def train(
     with contextlib.ExitStack() as stack:
         if resuming := (resume or config is None) and folder.holds_run():
             stack.enter_context(folder.locked())
-            start = resumed_checkpoint(folder, overrides)
+            start = resumed_checkpoint(folder, config, overrides)
+            chosen = []
         elif config is None:
             raise FileError(f"there is no run to resume in {out}")
         else:
-            start = first_checkpoint(open_config(config, overrides))
+            asked = open_config(config, overrides)
             _refuse_to_overwrite(folder)
+            check_output(folder.config_path)
+            start = first_checkpoint(asked)
+            chosen = _chosen(asked, start.config)
 
         # Faulty code of the user's shows here, before anything is written.
         hardware = Hardware.choose(start.config.train)
@@ -55,11 +65,16 @@ def train(
         learner = stack.enter_context(contextlib.closing(Learner(start, hardware)))
         learner.warm_up()
         exporter = Exporter(learner.actor, learner.config)
-        exporter.check(hands=2)
+        exporter.check()
         if not resuming:
             stack.enter_context(folder.locked())
             _refuse_to_overwrite(folder)
+        if policies := folder.policies():
+            exporter.refuse_changed_code(policies[-1])
+        if not learner.progress.hands:
+            learner.progress.code = _code_digest(start, exporter)
         folder.write_config(learner.config)
+        sign(folder)
 
         group = stack.enter_context(launch_workers(start.config.train.processes, folder.meeting_path))
         start = _shared(learner.checkpoint(), group)
@@ -68,23 +83,18 @@ def train(
             learner = stack.enter_context(contextlib.closing(Learner(start, agreed)))
             exporter = Exporter(learner.actor, learner.config)
         learner.join(group, start)
-        how = f"{agreed}, {group.size} process{'es' * (group.size > 1)}"
+        how = f"{agreed}, {group.size} {'process' if group.size == 1 else 'processes'}"
         hands = learner.progress.hands
         listeners.announce(
             f"Resuming {out} at {hands:,} hands ({how})" if resuming else f"Training in {out} ({how})"
         )
+        if chosen:
+            listeners.announce(f"Chosen for this run: {', '.join(chosen)}")
 
         stop = stack.enter_context(StopRequest())
         monitor = Monitor(learner, exporter, folder, listeners)
         interrupted = _learn(learner, stop, monitor)
         monitor.save(last=True)
-        try:
-            exporter.check(hands=2)
-        except HeartsError:
-            listeners.warn(
-                f"the ONNX files in {out} do not play as the network does. "
-                "Whatever changes in it must be a parameter or a buffer"
-            )
         return dataclasses.replace(monitor.status(), interrupted=interrupted)
 
 
@@ -100,6 +110,25 @@ def follow(group: ProcessGroup) -> None:
         learner.join(group, start)
         with StopRequest() as stop:
             _learn(learner, stop, None)
+
+
+def _chosen(asked: Config, config: Config) -> list[str]:
+    """List the settings that the run chose to suit its start and its payoff."""
+    before = asked.settings()
+    suited = (*SUITED_TO_THE_START, *SUITED_TO_THE_PAYOFF)
+    return [
+        f"{key} = {json.dumps(value)}"
+        for key, value in config.settings().items()
+        if key.partition(".")[2] in suited and value != before[key]
+    ]
+
+
+def _code_digest(start: Checkpoint, exporter: Exporter) -> str:
+    """Tell runs apart whose configs name the same files, but whose code was edited in between."""
+    parts = [exporter.graph.digest()] if start.config.network.factory else []
+    if start.config.train.has_users_payoff:
+        parts.append(start.tensors["payoff/remembered_payoffs"].float().numpy().tobytes())
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:16] if parts else ""
 
 
 def _refuse_to_overwrite(folder: RunFolder) -> None:
@@ -126,7 +155,7 @@ def _learn(learner: Learner, stop: StopRequest, monitor: Monitor | None) -> bool
         started = time.monotonic()
         statistics = learner.iterate()
         # All go by rank 0's clock, so that their schedules agree and they stop together.
-        clock = (time.monotonic() - started) * (group.rank == 0)
+        clock = time.monotonic() - started if group.rank == 0 else 0.0
         seconds, signalled, *sums = group.total([clock, stop.is_set, *statistics.values()])
         learner.progress.seconds += seconds
         stop.iteration_seconds = seconds

@@ -10,13 +10,24 @@ import torch
 from hearts_env import HeartsError
 
 _LIBRARIES = ("site-packages", "dist-packages", "hearts_training", "hearts_agents")
+_NO_MEMORY = (
+    "allocate memory",
+    "bad_alloc",
+    "not enough memory",
+    "bad allocation",
+)  # the last two on Windows
 
 
 def is_out_of_memory(error: BaseException) -> bool:
-    on_cpu = isinstance(error, RuntimeError) and (
-        "allocate memory" in str(error) or "bad_alloc" in str(error)
-    )
+    on_cpu = isinstance(error, RuntimeError) and any(words in str(error) for words in _NO_MEMORY)
     return on_cpu or isinstance(error, MemoryError | torch.OutOfMemoryError)
+
+
+def changed_code(name: str) -> HeartsError:
+    return HeartsError(
+        f"{name} has changed since this run began, and the run is left as it was. Put the code back to go on "
+        "with it, or train the new code in another --out"
+    )
 
 
 @contextlib.contextmanager

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hearts_agents.networks import suits_v1, suits_v2
+from hearts_agents.networks import card_identity, suits_v1, suits_v2
 from hearts_env.engine import layout as at
 
 
@@ -18,12 +18,12 @@ class Encoded(NamedTuple):
 
 def forgetting(rows: at.Rows) -> at.Rows:
     """Return positions with the past forgotten, but for who has taken a trick, Q♠ or J♦."""
-    famous = at.QUEEN_BIT | at.JACK_BIT
+    scoring = at.QUEEN_BIT | at.JACK_BIT
     vague, taken = rows.copy(), rows[:, at.TAKEN : at.TAKEN + 4]
     vague[:, at.PLAYED : at.PLAYED + 4] = 0
-    vague[:, at.TAKEN : at.TAKEN + 4] = taken & famous | (taken != 0)
+    vague[:, at.TAKEN : at.TAKEN + 4] = taken & scoring | (taken != 0)
     vague[:, [at.LEADS, at.DISCARDS, at.DUCKS, at.VOIDS]] = 0
-    vague[:, at.GONE] &= rows[:, at.TRICK] | famous
+    vague[:, at.GONE] &= rows[:, at.TRICK] | scoring
     vague[rows[:, at.PHASE] != at.PASSING, at.PASSED : at.PASSED + 4] = 0
     return vague
 
@@ -48,6 +48,17 @@ class Encoding(NamedTuple):
         self.write(rows, *encoded)
         return encoded
 
+    def with_card_identity(self) -> "Encoding":
+        """The new columns come last, so a network with zeros for their weights plays as it did."""
+
+        def write(rows: at.Rows, tables: at.Bytes, suits: at.Bytes, cards: at.Bytes, owners: at.Ints) -> None:
+            self.write(rows, tables, suits, cards, owners)
+            card_identity.encode(rows, tables, cards)
+
+        table, suit, card = self.widths
+        widths = Widths(table + card_identity.TABLE_FEATURES, suit, card + card_identity.CARD_FEATURES)
+        return Encoding(f"{self.name}-cards", write, widths, self.option_bits)
+
 
 SUITS_V1 = Encoding(
     "suits-v1",
@@ -64,7 +75,11 @@ SUITS_V2 = Encoding(
     Widths(suits_v2.TABLE_FEATURES, suits_v2.SUIT_FEATURES, suits_v2.CARD_FEATURES),
     suits_v1.OPTION_BITS,
 )
-ENCODINGS = {encoding.name: encoding for encoding in (SUITS_V1, SUITS_V1_FORGETFUL, SUITS_V2)}
+ENCODINGS = {
+    encoding.name: encoding
+    for plain in (SUITS_V1, SUITS_V1_FORGETFUL, SUITS_V2)
+    for encoding in (plain, plain.with_card_identity())
+}
 
 
 def blank(card_sets: at.Ints, widths: Widths, padded: bool) -> Encoded:

@@ -31,7 +31,7 @@ class OnnxModel:
         self._session = open_session(data, label)
         self.metadata: dict[str, str] = dict(self._session.get_modelmeta().custom_metadata_map)
         self._is_ours = VERSION_KEY in self.metadata
-        self._scale = LOGITS_PER_VALUE if _scores_are_values(self.metadata) else 1.0
+        self.logits_per_score = LOGITS_PER_VALUE if _scores_are_values(self.metadata) else 1.0
         self._batch_limit = _SLICE
         if self._is_ours:
             self._check_our_format()
@@ -53,7 +53,7 @@ class OnnxModel:
             score(rows[first : first + self._batch_limit]) for first in range(0, len(rows), self._batch_limit)
         ]
         scores = np.concatenate(parts, dtype=np.float32) if parts else np.empty(0, np.float32)
-        scores *= self._scale
+        scores *= self.logits_per_score
         if not np.isfinite(scores).all():
             raise FileError(f"{self._label} gave a legal card a score that is not a finite number")
         return scores

@@ -14,8 +14,11 @@ from hearts_training.models.actors import Actor
 
 
 class Descend(Protocol):
-    def __call__(self, loss: Tensor, *, freeze_policy: bool = False) -> None:
-        """Take one optimiser step, together with the other processes."""
+    def __call__(self, loss: Tensor, rate_factors: Mapping[str, float] | None = None) -> None:
+        """Take one optimiser step, together with the other processes.
+
+        `rate_factors` multiply the learning rate of some trained modules, by name; 0 holds one still.
+        """
 
 
 class Iteration(NamedTuple):

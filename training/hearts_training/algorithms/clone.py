@@ -6,8 +6,8 @@ import numpy as np
 
 from hearts_agents.bots.choosing import choose
 from hearts_training.algorithms.base import Algorithm, Iteration, mean_losses
-from hearts_training.algorithms.demonstrations import read_demonstrations
 from hearts_training.config.schema import Config
+from hearts_training.experience.demonstrations import read_demonstrations
 from hearts_training.models.actors import Actor
 
 _MOST_MEASURED_HANDS, _MEASURED_AT_ONCE = 2048, 32
@@ -16,7 +16,7 @@ _MOST_MEASURED_HANDS, _MEASURED_AT_ONCE = 2048, 32
 class Clone(Algorithm):
     def __init__(self, config: Config, actor: Actor) -> None:
         super().__init__(config, actor)
-        self.training, self.held_out = read_demonstrations(config.clone)
+        self.training, self.held_out = read_demonstrations(config.clone, config.rules)
 
     def iterate(self, iteration: Iteration) -> dict[str, float]:
         actor, numbers = self.actor, range(iteration.first_hand, iteration.first_hand + iteration.hands)

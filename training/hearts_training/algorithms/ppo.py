@@ -13,15 +13,15 @@ from torch import Tensor
 from hearts_agents.bots.choosing import choose
 from hearts_env.engine import layout as at
 from hearts_training.algorithms.base import Iteration, detached, mean_losses
-from hearts_training.algorithms.card_rollouts import (
+from hearts_training.algorithms.selfplay import Rollout, SelfPlay, named_policy
+from hearts_training.config.schema import Config
+from hearts_training.experience.card_rollouts import (
     RolledOut,
     late_positions,
     ranking_loss,
     roll_out_every_card,
 )
-from hearts_training.algorithms.gae import gae
-from hearts_training.algorithms.selfplay import Rollout, SelfPlay, named_policy
-from hearts_training.config.schema import Config
+from hearts_training.experience.gae import gae
 from hearts_training.models.actors import Actor, legal_counts
 from hearts_training.models.critic import Critic
 
@@ -85,8 +85,8 @@ class Ppo(SelfPlay):
         worth[by_table] += self.payoff.so_far(rows[by_table])
         advantages = np.empty_like(values)
         gae(rows, rollout.tables, worth, self.settings.gae_lambda, final, advantages)
-        taste = self.settings.low_card_bonus * (0.5 - cards % 13 / 12) * (rows[:, at.PHASE] == at.PLAYING)
-        own = advantages[:, 0] + taste.astype(np.float32)
+        bonus = self.settings.low_card_bonus * (0.5 - cards % 13 / 12) * (rows[:, at.PHASE] == at.PLAYING)
+        own = advantages[:, 0] + bonus.astype(np.float32)
         return Experience(rows, cards, log_probs, own, values, values + advantages, np.ones_like(own))
 
     def sample(self, experience: Experience, rng: np.random.Generator) -> Experience:
@@ -116,8 +116,9 @@ class Ppo(SelfPlay):
         late_parts = np.array_split(np.arange(len(rolled_out.rows)), settings.minibatches)
         experience = self.sample(experience, iteration.rng)
         entropy_bonus = settings.entropy_start + (settings.entropy_end - settings.entropy_start) * done
-        # A blank critic would only mislead a trained policy, so it learns alone at first.
-        freeze_policy = iteration.critic_is_blank and done < settings.critic_warmup
+        rate_factors = {"critic": settings.critic_learning_rate / settings.learning_rate or 1.0}
+        if iteration.critic_is_blank and done < settings.critic_warmup:
+            rate_factors["policy"] = 0.0  # a blank critic would only mislead a trained policy
         statistics = []
         for _ in range(settings.epochs):
             parts = self.minibatches(len(experience.rows), settings.minibatches, iteration.rng)
@@ -130,7 +131,7 @@ class Ppo(SelfPlay):
                 if settings.rollouts_per_hand:
                     losses["ranking_loss"] = per_decision * ranking_loss(self.actor, rolled_out.part(late))
                     loss = loss + settings.rollout_weight * losses["ranking_loss"]
-                iteration.descend(loss, freeze_policy=freeze_policy)
+                iteration.descend(loss, rate_factors)
                 statistics.append(detached(losses))
         return statistics
 

@@ -16,12 +16,12 @@ from hearts_env import HeartsError
 from hearts_env.engine import batch
 from hearts_env.engine import layout as at
 from hearts_training.algorithms.base import Algorithm, Iteration
-from hearts_training.algorithms.deals import practice_tables
-from hearts_training.algorithms.equivalent_cards import keep_one_of_each_run
-from hearts_training.algorithms.games import Games
-from hearts_training.algorithms.opponents import LEARNER, Opponents
-from hearts_training.algorithms.payoffs import load_payoff
 from hearts_training.config.schema import Config
+from hearts_training.experience.deals import practice_tables
+from hearts_training.experience.equivalent_cards import keep_one_of_each_run
+from hearts_training.experience.games import Games
+from hearts_training.experience.opponents import LEARNER, Opponents
+from hearts_training.experience.payoffs import load_payoff
 from hearts_training.models.actors import Actor, legal_counts
 
 # From positions to a card for each, and any more arrays that the algorithm wants back.
@@ -38,9 +38,11 @@ class Rollout(NamedTuple):
     cards: at.Ints  # (D,)
     extras: list[NDArray[Any]]
     finished: at.Rows
+    mean_payoff: float = 0.0  # of the learner's seats, in the payoff's own unit
 
     def statistics(self) -> dict[str, float]:
         return {
+            "charts/payoff": self.mean_payoff,
             "charts/moon_rate": float(np.mean(self.finished[:, at.SHOOTER] != at.NOBODY)),
             "charts/decisions_per_hand": len(self.rows) / len(self.finished),
         }
@@ -54,6 +56,8 @@ class SelfPlay(Algorithm):
     def __init__(self, config: Config, actor: Actor) -> None:
         super().__init__(config, actor)
         self.payoff = load_payoff(config.train.payoff)
+        if isinstance(self.payoff, torch.nn.Module):
+            self.kept["payoff"] = self.payoff
         self._skip = skip_to_decisions if self.payoff.counts_only_scores else _skip_forced
         self.opponents = Opponents(config.opponents, actor, self.pool_temperature)
         self.kept["pool"] = self.opponents.pool
@@ -73,7 +77,7 @@ class SelfPlay(Algorithm):
             rollout = self.play_out(rows, lineup, decide, rng)
         if self.games and carried:
             self.games.remember(rollout.finished, *carried)
-        return rollout
+        return rollout._replace(mean_payoff=float(self.payoff.paid(rows)[lineup.seating == LEARNER].mean()))
 
     @torch.no_grad()
     def play_out(self, rows: at.Rows, lineup: Lineup, decide: Decide, rng: np.random.Generator) -> Rollout:

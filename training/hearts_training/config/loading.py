@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from hearts_env import FileError, HeartsError, Rules
 from hearts_env.checks import short_repr, suggestion
 from hearts_env.files import read_toml, user_path
-from hearts_training.config.schema import FORMAT_VERSION, Config, Section
+from hearts_training.config.schema import FORMAT_VERSION, SUITED_TO_THE_START, Config, Section
 
 ConfigSource: TypeAlias = str | Path | Mapping[str, Any]
 Overrides: TypeAlias = Sequence[str] | Mapping[str, Any]  # "section.key=value", or values by "section.key"
@@ -54,7 +54,18 @@ def open_config(source: ConfigSource, overrides: Overrides = ()) -> Config:
 
 
 def load_config(path: Path, overrides: Overrides = ()) -> Config:
-    return _anchored(check_config(read_toml(path, "options"), overrides, str(path)), path.parent)
+    settings = read_toml(path, "options")
+    config = check_config(settings, overrides, str(path))
+    if config.train.start_from and _is_shipped(path) and "start_from" not in settings["train"]:
+        # These values are ours and not the user's, and they are meant for a blank network.
+        for key in SUITED_TO_THE_START:
+            settings.get(config.train.algorithm, {}).pop(key, None)
+        config = check_config(settings, overrides, str(path))
+    return _anchored(config, path.parent)
+
+
+def _is_shipped(path: Path) -> bool:
+    return any(map(path.samefile, shipped_configs().values()))
 
 
 def _anchored(config: Config, folder: Path) -> Config:

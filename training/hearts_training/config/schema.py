@@ -21,6 +21,9 @@ from hearts_env.rules import Rules
 
 FORMAT_VERSION = 1
 PAYOFFS = ("blend", "points", "game")
+# Keys that a run may choose for itself.
+SUITED_TO_THE_PAYOFF = ("merge_equivalent_cards", "card_identity")
+SUITED_TO_THE_START = ("learning_rate", "critic_learning_rate", "entropy_start", "entropy_end")
 
 
 def _folded(value: Any) -> Any:
@@ -91,6 +94,13 @@ class TrainConfig(Section):
             raise ValueError("exactly one of train.hands and train.minutes must be above 0")
         return self
 
+    @property
+    def has_users_payoff(self) -> bool:
+        return self.payoff not in PAYOFFS and self.algorithm in ("ppo", "dmc")
+
+    def share_done(self, hands: float, seconds: float) -> float:
+        return min(hands / self.hands if self.hands else seconds / 60 / self.minutes, 1.0)
+
 
 class MixConfig(Section):
     other_rules: Share = 0.0
@@ -109,6 +119,8 @@ class NetworkConfig(Section):
     critic_width: Width = 128
     gated: bool = False
     memory: bool = True
+    card_identity: bool = False
+    score_scale: float = Field(default=1.0, ge=1e-6, le=1e6)
 
     @model_validator(mode="after")
     def _options_have_a_taker(self) -> Self:
@@ -134,6 +146,7 @@ class PpoConfig(DescentConfig):
     entropy_start: float = Field(default=0.3, ge=0, le=100)
     entropy_end: float = Field(default=0.08, ge=0, le=100)
     value_weight: float = Field(default=0.1, gt=0, le=100)
+    critic_learning_rate: float = Field(default=0.0, ge=0, le=1)
     critic_warmup: Share = 0.05
     low_card_bonus: float = Field(default=0.0, ge=0, le=100)
     kl_weight: float = Field(default=0.0, ge=0, le=1000)
@@ -177,7 +190,7 @@ class OpponentsConfig(Section):
 
 
 class EvalConfig(Section):
-    bots: Names = Field(default=["random", "heuristic"], max_length=16)
+    bots: Names = Field(default=["random", "heuristic", "hard"], max_length=16)
     deals: Whole = Field(default=500, ge=2, le=100_000)
     times: Whole = Field(default=10, ge=0, le=10_000)
 
@@ -200,6 +213,9 @@ class Config(Section):
         """The section of the algorithm in use."""
         section: DescentConfig = getattr(self, self.train.algorithm)
         return section
+
+    def changed(self, section: str, **values: Any) -> Self:
+        return self.model_copy(update={section: getattr(self, section).model_copy(update=values)})
 
     def settings(self) -> dict[str, Any]:
         """Return every value by "section.key"."""

@@ -11,6 +11,8 @@ from typing import Any
 
 import torch
 from numpy.typing import NDArray
+from torch import nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from hearts_env.errors import HeartsError
 from hearts_training.config.schema import TrainConfig
@@ -49,8 +51,13 @@ class Hardware:
     def tensors(self, arrays: Iterable[Any]) -> list[torch.Tensor]:
         return [self.tensor(array) for array in arrays]
 
-    def autocast(self) -> torch.autocast:
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
+    def autocast(self, module: nn.Module | None = None) -> torch.autocast:
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.runs_in_bfloat16(module))
+
+    def runs_in_bfloat16(self, module: nn.Module | None) -> bool:
+        """Asked for bfloat16, cuDNN runs a recurrent layer in float16, where small gradients vanish."""
+        is_recurrent = module is not None and any(isinstance(part, nn.RNNBase) for part in module.modules())
+        return self.dtype == torch.bfloat16 and not (is_recurrent and self.device.type == "cuda")
 
     def __str__(self) -> str:
         return f"{self.device.type}, {str(self.dtype).removeprefix('torch.')}"
@@ -84,26 +91,37 @@ def _cpu_has_bfloat16() -> bool:
     return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)())
 
 
-def prepare_process(hardware: Hardware, threads: int) -> None:
-    torch.set_num_threads(threads)
-    if hardware.device.type == "cuda":
-        os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
-        torch.use_deterministic_algorithms(True, warn_only=True)
-        torch.cuda.set_device(hardware.device)
-    if platform.libc_ver()[0] == "glibc":
-        # By default freed tensors go back to the system, and every step pays again for their pages.
-        trim_threshold, mmap_threshold = -1, -3
-        ctypes.CDLL(None).mallopt(trim_threshold, 1 << 29)
-        ctypes.CDLL(None).mallopt(mmap_threshold, 1 << 25)
+@contextlib.contextmanager
+def prepared_process(hardware: Hardware, threads: int) -> Iterator[None]:
+    """Set torch up for a run, and then give a caller's script its own settings and generators back."""
+    gpus = [hardware.device] if hardware.device.type == "cuda" else []
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(torch.random.fork_rng(devices=gpus))
+        stack.callback(torch.set_num_threads, torch.get_num_threads())
+        torch.set_num_threads(threads)
+        if gpus:
+            stack.enter_context(torch.cuda.device(hardware.device))
+            stack.enter_context(reproducible_kernels())
+        _keep_freed_memory()
+        yield
 
 
 @contextlib.contextmanager
-def prepared_process(hardware: Hardware, threads: int) -> Iterator[None]:
-    """Prepare the process for a while, and give a caller's script its threads and its generator back."""
-    earlier = torch.get_num_threads()
-    with torch.random.fork_rng(devices=[]):
-        prepare_process(hardware, threads)
-        try:
+def reproducible_kernels() -> Iterator[None]:
+    """Have a GPU give the same bits every time, as a CPU does unasked."""
+    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # cuBLAS reads it once, so it has to stay
+    mode = torch.get_deterministic_debug_mode()
+    torch.set_deterministic_debug_mode(max(mode, 1))  # warn of a user's operation that has no such kernel
+    try:
+        with sdpa_kernel(SDPBackend.MATH):  # fused attention adds its gradients up in any order
             yield
-        finally:
-            torch.set_num_threads(earlier)
+    finally:
+        torch.set_deterministic_debug_mode(mode)
+
+
+def _keep_freed_memory() -> None:
+    """By default freed tensors go back to the system, and every step pays again for their pages."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(trim_threshold, 1 << 29)
+        ctypes.CDLL(None).mallopt(mmap_threshold, 1 << 25)

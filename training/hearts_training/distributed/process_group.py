@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import torch
 import torch.distributed as dist
@@ -31,7 +32,7 @@ class ProcessGroup:
     rank: int = 0
     size: int = 1
     local_rank: int = 0
-    patient: Any = None  # torch's group for waiting on rank 0
+    waiting: Any = None  # torch's group for waiting on rank 0
     nccl: Any = None  # torch's group for tensors on GPUs, if every rank has one to itself
 
     def share(self, data: bytes) -> bytes:
@@ -40,11 +41,11 @@ class ProcessGroup:
             return data
         length = torch.tensor([len(data)])
         with _explained():
-            _wait(dist.broadcast(length, 0, self.patient, async_op=True))
+            _wait(dist.broadcast(length, 0, self.waiting, async_op=True))
             if not length:
                 return b""
             buffer = torch.frombuffer(bytearray(data if self.rank == 0 else int(length)), dtype=torch.uint8)
-            _wait(dist.broadcast(buffer, 0, self.patient, async_op=True))
+            _wait(dist.broadcast(buffer, 0, self.waiting, async_op=True))
         return buffer.numpy().tobytes()
 
     def total(self, numbers: Sequence[float]) -> list[float]:
@@ -130,7 +131,7 @@ def torchrun_group() -> ProcessGroup | None:
 def init_group(group: ProcessGroup, meeting_file: Path | None = None) -> Iterator[ProcessGroup]:
     """Meet the other processes: through a file and on loopback, or else where torchrun says."""
     store: Any
-    with _explained():
+    with _explained(), mock.patch.dict(os.environ):  # the caller gets its environment back
         if meeting_file:
             if sys.platform in ("linux", "darwin"):
                 os.environ["GLOO_SOCKET_IFNAME"] = "lo" if sys.platform == "linux" else "lo0"
@@ -139,7 +140,7 @@ def init_group(group: ProcessGroup, meeting_file: Path | None = None) -> Iterato
             store, *_ = next(dist.rendezvous("env://", timeout=TIMEOUT))  # type: ignore[attr-defined]
             store = _fresh_keys(store, group)
         dist.init_process_group("gloo", store=store, rank=group.rank, world_size=group.size, timeout=TIMEOUT)
-        group = dataclasses.replace(group, patient=dist.new_group(timeout=_LEADER_TIMEOUT))
+        group = dataclasses.replace(group, waiting=dist.new_group(timeout=_LEADER_TIMEOUT))
     try:
         yield group
     finally:

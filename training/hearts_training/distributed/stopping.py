@@ -1,7 +1,7 @@
 """Ctrl-C and `kill`, as a request to stop after the iteration."""
 
-import os
 import signal
+import sys
 import threading
 from typing import Any, Self
 
@@ -38,7 +38,15 @@ class StopRequest:
         if not self.is_set:
             self.is_set = True
             seconds = GRACE_SECONDS + 3 * self.iteration_seconds
-            self._deadline = threading.Timer(seconds, os.kill, (os.getpid(), signal.SIGINT))
+            self._deadline = threading.Timer(seconds, _interrupt_main_thread)
             self._deadline.start()
         elif number == signal.SIGINT:
             raise KeyboardInterrupt
+
+
+def _interrupt_main_thread() -> None:
+    """Wake it from a wait too. On Windows `os.kill` would end the process outright."""
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGINT)
+    else:
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)

@@ -16,12 +16,13 @@ from hearts_agents.arena.results import Estimate
 from hearts_agents.arena.worker_pool import WorkerPool
 from hearts_agents.loading import policy_path
 from hearts_agents.networks.onnx_model import OnnxModel
+from hearts_agents.public_names import public_name
 from hearts_env import FileError, HeartsError, Rules
 from hearts_env.checks import whole_number
 from hearts_training.config.loading import load_config
 from hearts_training.config.schema import TrainConfig
 from hearts_training.runs.folder import RunFolder
-from hearts_training.runs.metrics import read_metrics
+from hearts_training.runs.metrics import read_metrics, went_past
 from hearts_training.runs.status import LOG_SEED
 
 MAX_RUNS, MOST_POINTS = 1000, 20
@@ -122,7 +123,14 @@ def compare(
                 )
                 for run in runs
             ]
-            groups.append(Group(name, bot, _pooled([run.curve[-1] for run in measured]), measured))
+            groups.append(
+                Group(
+                    public_name(name),
+                    public_name(bot),
+                    _pooled([run.curve[-1] for run in measured]),
+                    measured,
+                )
+            )
     return groups
 
 
@@ -141,9 +149,8 @@ def _pooled(points: Sequence[Point]) -> Point:
 
 
 def _policies(run: RunFolder, deals: int, curve_deals: int | None, seed: int) -> list[_Policy]:
-    latest, rules = policy_path(str(run.path.absolute())), load_config(run.config_path).rules
-    assert latest is not None
-    snapshots, metadata = run.snapshots() if curve_deals else {}, OnnxModel.read(latest).metadata
+    latest, rules = run.policy_path.absolute(), load_config(run.config_path).rules
+    snapshots, metadata = run.snapshots() if curve_deals else {}, _origin(run)
     last = int(metadata["hands"])
     seconds = {
         row["hands"]: row["seconds"] for row in read_metrics(run) if row["hands"] in (*snapshots, last)
@@ -165,19 +172,21 @@ def _by_setting(folders: Sequence[Path]) -> dict[str, list[RunFolder]]:
         runs |= {run.path.resolve(): run for run in found}
     if len(runs) > MAX_RUNS:
         raise HeartsError(f"at most {MAX_RUNS:,} runs can be compared, not {len(runs):,}")
-    groups: dict[tuple[str, bool, int], list[RunFolder]] = {}
-    seeds = collections.Counter[tuple[str, int]]()
+    groups: dict[tuple[str, str, int], list[RunFolder]] = {}
+    seeds = collections.Counter[tuple[str, str, int]]()
     for run in runs.values():
-        config = load_config(run.config_path)
+        config, origin = load_config(run.config_path), _origin(run)
         settings = {key: value for key, value in config.settings().items() if not key.startswith(_NO_SETTING)}
-        setting, finished = json.dumps(settings, sort_keys=True), _is_finished(run, config.train)
-        seeds[setting, config.train.seed] += 1  # a copy of a run is no further seed
-        groups.setdefault((setting, finished, seeds[setting, config.train.seed]), []).append(run)
+        setting = json.dumps([settings, origin.get("code", "")], sort_keys=True)
+        if mark := _other_length(run, config.train):
+            setting += origin["hands"]
+        seeds[setting, mark, config.train.seed] += 1  # a copy of a run is no further seed
+        groups.setdefault((setting, mark, seeds[setting, mark, config.train.seed]), []).append(run)
     homes = [
         first.path.parent if first.path.name.startswith("seed-") else first.path
         for first, *_ in groups.values()
     ]
-    marks = ["" if finished else " (unfinished)" for _, finished, _ in groups]
+    marks = [mark for _, mark, _ in groups]
     firsts = [members[0].path for members in groups.values()]
     for stems in ([home.resolve().name for home in homes], homes, firsts):
         if len(
@@ -187,18 +196,25 @@ def _by_setting(folders: Sequence[Path]) -> dict[str, list[RunFolder]]:
     return dict(zip(names, groups.values(), strict=True))
 
 
-def _is_finished(run: RunFolder, train: TrainConfig) -> bool:
-    return any(
-        row["hands"] >= train.hands if train.hands else row["seconds"] >= 60 * train.minutes
-        for row in read_metrics(run)
-    )
+def _origin(run: RunFolder) -> dict[str, str]:
+    return OnnxModel.read(Path(str(policy_path(str(run.path.absolute()))))).metadata
+
+
+def _other_length(run: RunFolder, train: TrainConfig) -> str:
+    """Mark a run that is not of the length that its config gives, so that it is pooled only with its like."""
+    if went_past(run, train):
+        return " (longer)"
+    finished = any(train.share_done(row["hands"], row["seconds"]) >= 1 for row in read_metrics(run))
+    return "" if finished else " (unfinished)"
 
 
 def _runs_under(folder: Path, depth: int) -> Iterator[RunFolder]:
     if RunFolder(folder).checkpoint_path.is_file():
         yield RunFolder(folder)
     elif depth and folder.is_dir():
-        for child in sorted(
-            folder.iterdir(), key=lambda path: (len(path.name) * path.name.startswith("seed-"), path)
-        ):
+        for child in sorted(folder.iterdir(), key=_seeds_in_order):
             yield from _runs_under(child, depth - 1)
+
+
+def _seeds_in_order(path: Path) -> tuple[int, Path]:
+    return len(path.name) if path.name.startswith("seed-") else 0, path

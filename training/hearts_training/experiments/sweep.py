@@ -14,8 +14,9 @@ from hearts_agents.bots.protocol import WorkerDiedError
 from hearts_env import FileError, HeartsError
 from hearts_env.checks import short_repr, whole_number
 from hearts_training.config.loading import find_config, load_config
-from hearts_training.config.schema import Config, NetworkConfig
+from hearts_training.config.schema import SUITED_TO_THE_START, Config, NetworkConfig
 from hearts_training.runs.folder import RunFolder
+from hearts_training.runs.metrics import went_past
 from hearts_training.runs.status import Status
 
 MAX_RUNS = 1000
@@ -41,7 +42,7 @@ def plan(
         raise HeartsError(f"a sweep may have at most {MAX_RUNS:,} runs, not {count:,}")
     settings: dict[str, Config] = {}
     for path, changes in itertools.product(paths, itertools.product(*axes)):
-        name = _folder_name([path.stem] * (len(paths) > 1 or not axes) + list(changes))
+        name = _folder_name(changes if len(paths) == 1 and axes else [path.stem, *changes])
         if name.lower() in map(str.lower, settings):
             raise HeartsError(f"two settings of the sweep would share the folder {out / name}")
         settings[name] = load_config(path, [*overrides, *changes])
@@ -50,8 +51,7 @@ def plan(
     jobs = []
     for number, (name, config) in itertools.product(range(seeds), settings.items()):
         seed, processes = config.train.seed + number, config.train.processes or 1
-        train = config.train.model_copy(update={"seed": seed, "processes": processes})
-        jobs.append(Job(config.model_copy(update={"train": train}), out / name / f"seed-{seed}"))
+        jobs.append(Job(config.changed("train", seed=seed, processes=processes), out / name / f"seed-{seed}"))
         _refuse_another_run(jobs[-1])
     return jobs
 
@@ -82,7 +82,7 @@ def _run_job(jobs: Sequence[Job], number: int) -> Status | str:
         {"train.hands": config.train.hands} if config.train.hands else {"train.minutes": config.train.minutes}
     )
     try:
-        status = runner.train(config.model_dump(), folder, length, resume=True)
+        status = runner.train(config.model_dump(exclude_unset=True), folder, length, resume=True)
     except Exception as error:  # whatever it is, the other runs can go on
         return str(error) if isinstance(error, HeartsError) else repr(error)
     assert status is not None
@@ -110,7 +110,19 @@ def _refuse_another_run(job: Job) -> None:
     folder = RunFolder(job.folder)
     if folder.config_path.exists():
         stored, wanted = (config.settings() for config in (load_config(folder.config_path), job.config))
-        free = ("train.hands", "train.minutes", *(_INHERITED if job.config.train.start_from else ()))
+        free = {"train.hands", "train.minutes", *_chosen_by_the_run(job.config)}
         for key in sorted(stored.keys() | wanted.keys()):
             if stored.get(key) != wanted.get(key) and key not in free:
                 raise FileError(f"{job.folder} holds a run with another {key}; choose another --out")
+        if went_past(folder, job.config.train):
+            raise FileError(f"{job.folder} holds a longer run than is asked for; choose another --out")
+
+
+def _chosen_by_the_run(config: Config) -> set[str]:
+    keys = set()
+    if config.train.start_from:
+        unset = set(SUITED_TO_THE_START) - config.descent.model_fields_set
+        keys |= _INHERITED | {f"{config.train.algorithm}.{key}" for key in unset}
+    if config.train.has_users_payoff:
+        keys |= {"train.merge_equivalent_cards", "network.card_identity"}
+    return keys

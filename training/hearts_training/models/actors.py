@@ -75,6 +75,7 @@ class StockActor(Actor):
     def __init__(self, network: NetworkConfig, hardware: Hardware) -> None:
         self.module, self.hardware = Policy(network).to(hardware.device).eval(), hardware
         self.encoding = self.module.encoding
+        _scale_output(self.module.score_card, network.score_scale)
 
     def inputs(self, rows: at.Rows) -> dict[str, NDArray[Any]]:
         return self.encoding.encode(rows)._asdict()
@@ -100,6 +101,7 @@ class ObservationActor(Actor):
         if not isinstance(module, nn.Module):
             raise HeartsError(f"{self.name} made {short_repr(module)}, which is not a torch.nn.Module")
         self.module = module.to(hardware.device).eval()
+        _scale_output(module, network.score_scale)
 
     def inputs(self, rows: at.Rows) -> dict[str, NDArray[Any]]:
         return {"observation": observe_rows(rows, rows[:, at.TURN].copy())["observation"]}
@@ -108,7 +110,7 @@ class ObservationActor(Actor):
         # Real positions are the padding, since zeros would skew a batch norm.
         padded = rows[np.arange(padded_size(len(rows))) % len(rows)]
         seen = observe_rows(padded, padded[:, at.TURN].copy())
-        with explained(f"{self.name} failed on a batch of observations"), self.hardware.autocast():
+        with explained(f"{self.name} failed on a batch of observations"), self.hardware.autocast(self.module):
             logits = self.module(self.hardware.tensor(seen["observation"]))
         if not (isinstance(logits, Tensor) and logits.shape == (len(padded), 52)):
             found = (
@@ -137,6 +139,12 @@ class ObservationActor(Actor):
         for name, weights in trial.module.named_parameters():
             if weights.grad is not None and not weights.grad.to_dense().isfinite().all():
                 raise HeartsError(f"{self.name} gives {name} a gradient that is NaN or infinite")
+
+
+def _scale_output(module: nn.Module, scale: float) -> None:
+    """A hook leaves the weights under their names, and is copied and exported with the module."""
+    if scale != 1:
+        module.register_forward_hook(lambda module, inputs, output: scale * output)
 
 
 def build_actor(network: NetworkConfig, hardware: Hardware, example: at.Rows) -> Actor:

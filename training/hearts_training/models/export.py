@@ -1,18 +1,18 @@
 """Turns a network into the bytes of an ONNX file."""
 
 import contextlib
+import hashlib
 import io
-import itertools
 import json
 import logging
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 import onnx
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from hearts_agents.networks.encodings import Encoded
 from hearts_agents.networks.onnx_model import FORMAT_VERSION, VERSION_KEY
@@ -55,16 +55,24 @@ class Graph:
     def __init__(self, traced: onnx.ModelProto) -> None:
         self._model = traced
 
-    def to_bytes(self, module: nn.Module, metadata: dict[str, str]) -> bytes:
-        """Store all of the module's state, used or not, so that a run can start from the file."""
+    def digest(self) -> bytes:
+        """Tell one computation from another, whatever their weights."""
+        return hashlib.sha256(b"".join(node.SerializeToString() for node in self._model.graph.node)).digest()
+
+    def to_bytes(
+        self,
+        state: Mapping[str, Tensor],
+        metadata: dict[str, str],
+        buffers: Iterable[tuple[str, Tensor]] = (),
+    ) -> bytes:
+        """Store all of a module's state, used or not, so that a run can start from the file."""
         model = onnx.ModelProto()
         model.CopyFrom(self._model)  # a message that is edited again and again never frees its memory
         stored = {weights.name: weights for weights in model.graph.initializer}
-        buffers = ((name, t) for name, t in module.named_buffers(remove_duplicate=False) if name in stored)
-        for name, tensor in dict(itertools.chain(buffers, module.state_dict().items())).items():
+        for name, tensor in ({name: t for name, t in buffers if name in stored} | dict(state)).items():
             weights = stored[name] if name in stored else model.graph.initializer.add()
             weights.CopyFrom(onnx.numpy_helper.from_array(np.asarray(tensor.cpu()), name))
-        constants = sorted(stored.keys() - module.state_dict().keys())
+        constants = sorted(stored.keys() - state.keys())
         onnx.helper.set_model_props(
             model, metadata | ({CONSTANTS_KEY: json.dumps(constants)} if constants else {})
         )
@@ -90,4 +98,4 @@ def example_rows() -> at.Rows:
 def onnx_bytes(module: nn.Module, encoder: Callable[[at.Rows], Encoded], metadata: dict[str, str]) -> bytes:
     """Export a network that takes one of our encodings."""
     graph = Graph(trace(module, encoder(example_rows())._asdict(), "scores"))
-    return graph.to_bytes(module, {VERSION_KEY: FORMAT_VERSION, **metadata})
+    return graph.to_bytes(module.state_dict(), {VERSION_KEY: FORMAT_VERSION, **metadata})

@@ -66,6 +66,8 @@ class Policy(nn.Module):
     def __init__(self, size: NetworkConfig, inputs: Widths | None = None, outputs: int = 1) -> None:
         super().__init__()
         self.encoding = ENCODINGS[size.encoding] if size.memory else SUITS_V1_FORGETFUL
+        if size.card_identity:
+            self.encoding = self.encoding.with_card_identity()
         inputs = inputs or self.encoding.widths
         self._activate = gelu if size.gated else torch.relu_
         self.read_suit = Layer(inputs.suit, size.suit_width, size.gated)

@@ -1,6 +1,6 @@
 """torch's AdamW, with its state where a checkpoint can reach it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping
 
 import torch
 from torch import Tensor
@@ -16,12 +16,12 @@ class AdamW:
             self.state[f"{name}/variance"] = torch.zeros_like(weights)
 
     @torch.no_grad()
-    def step(self, learning_rate: float, weight_decay: float, frozen: Collection[str] = ()) -> None:
-        """Move the parameters; the `frozen` ones just gather statistics. Only matrices decay."""
-        groups: dict[tuple[bool, bool], list[str]] = {}
+    def step(self, rates: Mapping[str, float], weight_decay: float) -> None:
+        """Move each parameter at its own rate. Only matrices decay."""
+        groups: dict[tuple[float, float], list[str]] = {}
         for name, weights in self._parameters.items():
-            groups.setdefault((name not in frozen, weights.ndim == 2), []).append(name)
-        for (moves, decays), names in groups.items():
+            groups.setdefault((rates[name], weight_decay if weights.ndim == 2 else 0.0), []).append(name)
+        for (rate, decay), names in groups.items():
             parameters = [self._parameters[name] for name in names]
             adamw(
                 parameters,
@@ -33,8 +33,8 @@ class AdamW:
                 amsgrad=False,
                 beta1=0.9,
                 beta2=0.99,
-                lr=learning_rate * moves,
-                weight_decay=weight_decay * decays,
+                lr=rate,
+                weight_decay=decay,
                 eps=1e-8,
                 maximize=False,
             )

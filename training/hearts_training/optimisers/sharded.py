@@ -4,7 +4,7 @@ Each parameter has one owner, which works out its step and sends the result to t
 differently, so ranks that each took every step themselves would drift apart. The work is shared as well.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 import torch
 from torch import Tensor
@@ -28,7 +28,7 @@ class ShardedOptimiser:
         self.state = {name: t for other in (*self._optimisers, self._own) for name, t in other.state.items()}
 
     @torch.no_grad()
-    def step(self, learning_rate: float, weight_decay: float, frozen: Collection[str] = ()) -> None:
+    def step(self, rates: Mapping[str, float], weight_decay: float) -> None:
         """Average the gradients and descend. A parameter that no loss reached has a gradient of 0."""
         gradients = []
         for weights in self._parameters.values():
@@ -36,7 +36,7 @@ class ShardedOptimiser:
             gradients.append(weights.grad)
         self._group.average(gradients)
         ramp = min((int(self.state["steps"]) + 1) / _WARMUP_STEPS, 1.0)
-        self._own.step(learning_rate * ramp, weight_decay, frozen)
+        self._own.step({name: rate * ramp for name, rate in rates.items()}, weight_decay)
         self._group.broadcast([list(shard.values()) for shard in self._shards])
 
     def gather_state(self) -> None:

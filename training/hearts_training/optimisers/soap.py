@@ -1,6 +1,6 @@
 """SOAP (Vyas et al., 2024): Adam, run in the eigenbasis of each weight matrix's gradients."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping
 
 import torch
 from torch import Tensor
@@ -24,14 +24,14 @@ class Soap:
                 self.state[f"{name}/basis{axis}"] = torch.eye(size, dtype=dtype, device=weights.device)
 
     @torch.no_grad()
-    def step(self, learning_rate: float, weight_decay: float, frozen: Collection[str] = ()) -> None:
-        """Move the parameters; the `frozen` ones just gather statistics. Only matrices decay."""
+    def step(self, rates: Mapping[str, float], weight_decay: float) -> None:
+        """Move each parameter at its own rate. Only matrices decay."""
         self.state["steps"] += 1
         steps = int(self.state["steps"])
         debias = (1 - _VARIANCE_MEMORY**steps) ** 0.5 / (1 - _MOMENTUM**steps)
         for name, weights in self._parameters.items():
             assert weights.grad is not None
-            rate = learning_rate * (name not in frozen)
+            rate = rates[name]
             if f"{name}/basis0" in self.state:
                 direction = self._matrix_direction(name, weights.grad.to(self._dtype), steps)
             else:

@@ -29,12 +29,12 @@ class Progress(BaseModel):
     hands: int = Field(default=0, ge=0)
     seconds: float = Field(default=0.0, ge=0, allow_inf_nan=False)
     commit: str = "unknown"
+    code: str = ""  # a digest of what the user's network computes and their payoff pays
     critic_is_blank: bool | None = None  # until its warm-up is over; None in the first release's checkpoints
 
     def share_of(self, config: Config) -> float:
         """Return the share of the run that is done."""
-        train = config.train
-        return min(self.hands / train.hands if train.hands else self.seconds / 60 / train.minutes, 1.0)
+        return config.train.share_done(self.hands, self.seconds)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import os
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -15,21 +17,24 @@ from hearts_agents.networks.onnx_model import (
     VERSION_KEY,
     OnnxModel,
 )
-from hearts_env import FileError, HeartsError, Rules
+from hearts_agents.public_names import public_name
+from hearts_env import FileError, HeartsError
 from hearts_env.checks import whole_number
-from hearts_env.files import read_bytes, write_atomically
-from hearts_training.algorithms.deals import random_positions
+from hearts_env.engine import layout as at
+from hearts_env.files import check_output, read_bytes, write_atomically
 from hearts_training.config.loading import check_config
 from hearts_training.config.schema import Config
 from hearts_training.distributed.hardware import CPU
-from hearts_training.models.actors import Actor, ObservationActor, build_actor, legal_places
+from hearts_training.experience.deals import random_positions
+from hearts_training.models.actors import Actor, ObservationActor, StockActor, legal_places
 from hearts_training.models.export import CONSTANTS_KEY, Graph, example_rows, trace
 from hearts_training.models.stock_graph import stock_graph
 from hearts_training.runs.checkpoint import Checkpoint, Progress, copy_tensors
 from hearts_training.runs.folder import RunFolder
-from hearts_training.users_code import explained
+from hearts_training.runs.trust import refuse_links
+from hearts_training.users_code import changed_code, explained
 
-_TOLERANCE = 1e-3  # two scores this close are a tie, which float32 may break either way
+_TOLERANCE = 1e-3  # of a position's largest score, or of 1: what float32 may differ by
 
 
 class Exporter:
@@ -40,45 +45,98 @@ class Exporter:
         if isinstance(actor, ObservationActor):
             self._format = {}  # it has the ports of a policy trained elsewhere, which need no metadata
             with explained(f"{actor.name} cannot be exported to ONNX"):
-                self._graph = Graph(trace(actor.copy(CPU).module, actor.inputs(example_rows()), "logits"))
+                self.graph = Graph(trace(actor.copy(CPU).module, actor.inputs(example_rows()), "logits"))
                 OnnxModel(self.to_bytes(Progress()), "the exported file")
         else:
             self._format = {VERSION_KEY: FORMAT_VERSION, ENCODING_KEY: actor.encoding.name}
-            self._graph = stock_graph(config.network)
+            self.graph = stock_graph(config.network)
 
     def to_bytes(self, progress: Progress) -> bytes:
-        metadata = {
-            "rules": json.dumps(self._config.rules.to_dict()),
-            "config": self._config.model_dump_json(),
-            "commit": progress.commit,
-            "hands": str(progress.hands),
-            "seconds": f"{progress.seconds:.0f}",
-        }
-        return self._graph.to_bytes(self._actor.module, self._format | metadata)
+        module, metadata = self._actor.module, self._format | _origin(self._config, progress)
+        return self.graph.to_bytes(
+            module.state_dict(), metadata, module.named_buffers(remove_duplicate=False)
+        )
 
-    def check(self, hands: int) -> int:
-        model = OnnxModel(self.to_bytes(Progress()), "the exported policy")
-        return check_agreement(self._actor.copy(CPU), model, self._config.rules, hands)
+    def check(self, hands: int = 2) -> int:
+        """Raise unless a file written now plays as the actor does. Return how many positions were tried."""
+        model, rows = (
+            OnnxModel(self.to_bytes(Progress()), "the exported policy"),
+            _positions(self._config, hands),
+        )
+        if not agree(self._actor.copy(CPU), model, rows):
+            raise HeartsError(
+                "the exported policy does not choose as the network does, so it was not written. A network "
+                "must not be random in eval mode, or let one position of a batch affect another, and "
+                "whatever changes in it must be a parameter or a buffer"
+            )
+        return len(rows)
+
+    def refuse_changed_code(self, written: Path) -> None:
+        """Raise unless the user's module, with the weights in a file of its run, plays as that file."""
+        if isinstance(self._actor, ObservationActor):
+            twin = self._actor.copy(CPU)
+            copy_tensors(read_exported(written).part("policy/"), twin.module.state_dict())
+            if not agree(twin, OnnxModel.read(written), _positions(self._config, hands=8)):
+                raise changed_code(twin.name)
 
 
-def export_run(run: Path, out: Path, average: int | None = None) -> int:
-    """Write the run's policy, or the mean of its last snapshots. Return how many positions were checked."""
+def _origin(config: Config, progress: Progress) -> dict[str, str]:
+    """Describe a policy for whoever it is sent to, without the user's folders or commands."""
+    return {
+        "rules": json.dumps(config.rules.to_dict()),
+        "config": json.dumps(_shareable(config.model_dump(mode="json"))),
+        "commit": progress.commit,
+        "code": progress.code,
+        "hands": str(progress.hands),
+        "seconds": f"{progress.seconds:.0f}",
+    }
+
+
+def _shareable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _shareable(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_shareable, value))
+    return public_name(value) if value and isinstance(value, str) else value
+
+
+def export_run(run: Path, out: Path, average: int | None = None) -> int | None:
+    """Write the run's policy, or the mean of its last snapshots.
+
+    Return how many positions were checked, or None for a network of the user's, whose code is not run.
+    """
     if out.suffix.lower() != ".onnx":
         raise HeartsError(f"the name of an exported policy must end in .onnx, and {out} does not")
     folder = RunFolder(run)
     checkpoint = Checkpoint.of(folder)
+    check_output(out, [folder.checkpoint_path, folder.policy_path, *folder.policies()])
+    if out.parent == run:
+        refuse_links(folder, [out])
     if average is not None:
         checkpoint = _averaged(checkpoint, folder, average)
-    torch.manual_seed(checkpoint.config.train.seed)  # for any random tensor that a module does not store
-    actor = build_actor(checkpoint.config.network, CPU, example_rows())
-    copy_tensors(checkpoint.part("policy/"), actor.module.state_dict())
-    exporter = Exporter(actor, checkpoint.config)
+    if checkpoint.config.network.factory:
+        write_atomically(out, _in_stored_graph(checkpoint, folder))
+        return None
+    with torch.random.fork_rng(devices=[]):
+        actor = StockActor(checkpoint.config.network, CPU)
+        copy_tensors(checkpoint.part("policy/"), actor.module.state_dict())
+        exporter = Exporter(actor, checkpoint.config)
     positions, data = exporter.check(hands=64), exporter.to_bytes(checkpoint.progress)
     write_atomically(out, data)
-    if average is None and not folder.policy_path.exists():  # the first release kept none
+    if average is None and not os.path.lexists(folder.policy_path):  # the first release kept none
         with contextlib.suppress(FileError):
             write_atomically(folder.policy_path, data)
     return positions
+
+
+def _in_stored_graph(checkpoint: Checkpoint, folder: RunFolder) -> bytes:
+    """Use the graph that the run traced and checked. Its source may have changed, or be a stranger's."""
+    if not (policies := folder.policies()):
+        raise FileError(f"{folder.path} has no {folder.policy_path.name}; `hearts train --resume` writes it")
+    weights = read_exported(policies[-1]).part("policy/")
+    copy_tensors(checkpoint.part("policy/"), weights)
+    graph = Graph(onnx.load_from_string(read_bytes(policies[-1], MAX_MODEL_BYTES)))
+    return graph.to_bytes(weights, _origin(checkpoint.config, checkpoint.progress))
 
 
 def _averaged(last: Checkpoint, folder: RunFolder, count: int) -> Checkpoint:
@@ -105,6 +163,7 @@ def read_exported(path: Path) -> Checkpoint:
     try:
         settings = dict(json.loads(metadata["config"]))
         constants = set(json.loads(metadata.get(CONSTANTS_KEY, "[]")))
+        progress = Progress(hands=int(metadata["hands"]), seconds=float(metadata["seconds"]))
     except (KeyError, ValueError, TypeError):
         raise FileError(f"{path} was not written by `hearts export`, so a run cannot start from it") from None
     tensors = {
@@ -112,22 +171,16 @@ def read_exported(path: Path) -> Checkpoint:
         for weights in onnx.load_from_string(data).graph.initializer
         if weights.name not in constants and not onnx.external_data_helper.uses_external_data(weights)
     }
-    return Checkpoint(check_config(settings, (), str(path)), Progress(), tensors)
+    return Checkpoint(check_config(settings, (), str(path)), progress, tensors)
 
 
-def check_agreement(actor: Actor, model: OnnxModel, rules: Rules, hands: int = 64) -> int:
-    """Raise unless `model` chooses as `actor` does all through some hands of mixed rules."""
-    positions = 0
-    for rows in random_positions(rules, hands):
-        is_card = legal_places(rows)
-        original, exported = np.full((2, *is_card.shape), -np.inf)
-        original[is_card], exported[is_card] = actor.scores(rows), model.scores(rows)
-        if (
-            original.max(axis=1) - original[np.arange(len(rows)), exported.argmax(axis=1)] > _TOLERANCE
-        ).any():
-            raise HeartsError(
-                "the exported policy does not choose as the checkpoint does; nothing was written. "
-                "A network must not be random in eval mode, or let one position of a batch affect another"
-            )
-        positions += len(rows)
-    return positions
+def agree(actor: Actor, model: OnnxModel, rows: at.Rows) -> bool:
+    is_card = legal_places(rows)
+    original, exported = np.zeros((2, *is_card.shape))
+    original[is_card], exported[is_card] = actor.scores(rows), model.scores(rows) / model.logits_per_score
+    largest = np.abs(original).max(axis=1, keepdims=True, initial=1)
+    return bool((np.abs(original - exported) <= _TOLERANCE * largest).all())
+
+
+def _positions(config: Config, hands: int) -> at.Rows:
+    return np.concatenate(list(random_positions(config.rules, hands)))

@@ -1,7 +1,9 @@
 """The folder that holds one run. Nothing here needs torch."""
 
 import contextlib
-from collections.abc import Iterator
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,6 +41,10 @@ class RunFolder:
         """Where the processes of one machine find each other."""
         return self.path / ".meeting"
 
+    @property
+    def signature_path(self) -> Path:
+        return self.path / ".signature"
+
     def snapshot_path(self, hands: int) -> Path:
         return self.path / "snapshots" / f"{hands}.onnx"
 
@@ -46,8 +52,24 @@ class RunFolder:
         files = self.snapshot_path(0).parent.glob("*.onnx")
         return dict(sorted((int(file.stem), file) for file in files if file.stem.isdecimal()))
 
+    def policies(self) -> list[Path]:
+        """Return the run's ONNX files, the newest last."""
+        return [path for path in (*self.snapshots().values(), self.policy_path) if path.exists()]
+
     def holds_run(self) -> bool:
-        return self.config_path.exists() or self.checkpoint_path.exists()
+        """Say whether there is any part of a run, which another would replace."""
+        parts = (self.config_path, self.checkpoint_path, self.metrics_path, *self.policies())
+        return any(path.exists() for path in parts)
+
+    def set_aside(self, paths: Sequence[Path]) -> None:
+        """Move files out of the run's way, into a new folder under `superseded`."""
+        try:
+            (self.path / "superseded").mkdir(exist_ok=True)
+            aside = Path(tempfile.mkdtemp(prefix=time.strftime("%Y-%m-%d-"), dir=self.path / "superseded"))
+            for path in paths:
+                path.rename(aside / path.name)
+        except OSError as error:
+            raise FileError(f"cannot write to {self.path}: {error.strerror}") from None
 
     def write_config(self, config: Config) -> None:
         import tomli_w  # of the train extra, which reading a run does without

@@ -10,12 +10,12 @@ from torch import Tensor
 from hearts_env import HeartsError
 from hearts_training.algorithms.base import Algorithm, Descend, Iteration
 from hearts_training.algorithms.clone import Clone
-from hearts_training.algorithms.deals import random_positions
 from hearts_training.algorithms.distil import Distil
 from hearts_training.algorithms.dmc import Dmc
 from hearts_training.algorithms.ppo import Ppo
 from hearts_training.distributed.hardware import Hardware
 from hearts_training.distributed.process_group import ProcessGroup
+from hearts_training.experience.deals import random_positions
 from hearts_training.models.actors import build_actor
 from hearts_training.optimisers.sharded import ShardedOptimiser
 from hearts_training.runs.checkpoint import Checkpoint, copy_tensors
@@ -108,12 +108,12 @@ class Learner:
         return {**statistics, "charts/learning_rate": rate}
 
     def _descent(self, rate: float) -> Descend:
-        policy = {name for name in self._trained if name.startswith("policy.")}
-
-        def descend(loss: Tensor, *, freeze_policy: bool = False) -> None:
+        def descend(loss: Tensor, rate_factors: Mapping[str, float] | None = None) -> None:
             self.algorithm.trained.zero_grad()
             loss.backward()  # type: ignore[no-untyped-call]
-            self._optimiser.step(rate, self.config.descent.weight_decay, policy if freeze_policy else ())
+            factors = rate_factors or {}
+            rates = {name: rate * factors.get(name.partition(".")[0], 1.0) for name in self._trained}
+            self._optimiser.step(rates, self.config.descent.weight_decay)
 
         return descend
 
@@ -131,5 +131,5 @@ class Learner:
             ) from None
 
 
-def _no_step(loss: Tensor, *, freeze_policy: bool = False) -> None:
+def _no_step(loss: Tensor, rate_factors: Mapping[str, float] | None = None) -> None:
     """Stands in for `descend` during the warm-up."""

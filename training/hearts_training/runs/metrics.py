@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from hearts_env import FileError
 from hearts_env.files import atomic_writer, open_text
+from hearts_training.config.schema import TrainConfig
 from hearts_training.runs.folder import RunFolder
 
 Metrics: TypeAlias = dict[str, Any]  # "hands", "seconds" and the TensorBoard names
@@ -26,6 +27,11 @@ def read_metrics(folder: RunFolder) -> Iterator[Metrics]:
                 continue  # cut short by a kill or a power cut, or still being written
             if isinstance(metrics, dict) and {"hands", "seconds"} <= metrics.keys():
                 yield metrics
+
+
+def went_past(folder: RunFolder, train: TrainConfig) -> bool:
+    """Say whether the run went on after this length, as one has that was shortened once it had finished."""
+    return sum(train.share_done(row["hands"], row["seconds"]) >= 1 for row in read_metrics(folder)) > 1
 
 
 def _from_tensorboard(folder: RunFolder) -> Iterator[Metrics]:

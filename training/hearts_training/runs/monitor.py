@@ -9,7 +9,8 @@ from hearts_agents import evaluate
 from hearts_agents.bots.policy import PolicyBot
 from hearts_env import FileError
 from hearts_env.files import write_atomically
-from hearts_training.runs.export import Exporter
+from hearts_training.experience.payoffs import payoff_against
+from hearts_training.runs.export import Exporter, read_exported
 from hearts_training.runs.folder import RunFolder
 from hearts_training.runs.learner import Learner
 from hearts_training.runs.metrics import Metrics, MetricsLog
@@ -25,9 +26,13 @@ class Monitor:
         self._first = self._last = learner.progress.model_copy()
         self._measured: dict[str, float] = {}
         self._log = MetricsLog(folder, self._first.hands, self._completed)
-        for hands, path in folder.snapshots().items():
-            if hands > self._first.hands:  # a killed run kept it after its last checkpoint
-                path.unlink()
+        self._saved_hands, self._saved_at = self._hands_in_latest_policy(), time.monotonic()
+        # A killed run may have kept some after its last checkpoint, or an old checkpoint has been put back.
+        ahead = [path for hands, path in folder.snapshots().items() if hands > self._first.hands]
+        if (self._saved_hands or 0) > self._first.hands:
+            ahead.append(folder.policy_path)
+        if ahead:
+            folder.set_aside(ahead)
         self.save()
         listeners.report(self.status())
 
@@ -48,7 +53,7 @@ class Monitor:
         else:
             keep = every > 0 and (finished or progress.hands // every > last.hands // every)
         if keep:
-            write_atomically(self._folder.snapshot_path(progress.hands), self._exporter.to_bytes(progress))
+            write_atomically(self._folder.snapshot_path(progress.hands), self._policy())
         try:
             if finished or due(config.eval.times):
                 self.save()  # a measurement can take long, or fail in a user's bot
@@ -64,19 +69,31 @@ class Monitor:
     def save(self, *, last: bool = False) -> None:
         """Write the checkpoint and the policy. Windows refuses to replace a file that is held open."""
         folder, learner, deadline = self._folder, self._learner, time.monotonic() + HELD_OPEN_SECONDS
-        files = {
-            folder.checkpoint_path: learner.checkpoint().to_bytes(),
-            folder.policy_path: self._exporter.to_bytes(learner.progress),
-        }
+        if self._saved_hands == learner.progress.hands:  # so a finished policy is never written again
+            return
+        files = {folder.checkpoint_path: learner.checkpoint().to_bytes(), folder.policy_path: self._policy()}
+        self._saved_hands = learner.progress.hands
         for path, data in files.items():
             while refusal := _replace(path, data):
                 if last and time.monotonic() > deadline:
                     raise refusal
                 self._listeners.warn(f"{refusal}. Is it open elsewhere? It will be tried again.")
                 if not last:
+                    self._saved_hands = None
                     break
                 time.sleep(5)
         self._saved_at = time.monotonic()
+
+    def _policy(self) -> bytes:
+        if self._learner.config.network.factory:  # it may keep something outside its state_dict
+            self._exporter.check()
+        return self._exporter.to_bytes(self._learner.progress)
+
+    def _hands_in_latest_policy(self) -> int | None:
+        try:
+            return read_exported(self._folder.policy_path).progress.hands
+        except FileError:
+            return None
 
     def status(self) -> Status:
         progress, train = self._learner.progress, self._learner.config.train
@@ -111,6 +128,13 @@ class Monitor:
                 f"margin/{result.bots[1]}": result.margin,
                 f"margin_ci95/{result.bots[1]}": result.ci95,
             }
+            # On lone hands a built-in payoff tells no more than the margin does.
+            if config.train.has_users_payoff or config.mix.games or config.mix.endgames:
+                payoff = payoff_against(bot, other, config, LOG_SEED)
+                margins |= {
+                    f"payoff/{result.bots[1]}": payoff.mean,
+                    f"payoff_ci95/{result.bots[1]}": payoff.ci95,
+                }
         return margins
 
 

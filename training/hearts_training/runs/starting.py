@@ -1,143 +1,98 @@
-"""The checkpoint that a run starts from: blank, borrowed from other weights, or its own last."""
+"""The checkpoint that a new run starts from: blank, or with the weights of an earlier policy."""
 
-import dataclasses
-import importlib.metadata
-import json
-import subprocess
 import sys
-from pathlib import Path
+from typing import Any
 
 import torch.distributed as dist
 from torch import Tensor
 
 from hearts_agents.arena.cores import usable_cores
 from hearts_agents.arena.entrant import Entrant
-from hearts_agents.bots.users_code import names_policy_file
 from hearts_agents.loading import policy_path
+from hearts_agents.networks.onnx_model import LOGITS_PER_VALUE
 from hearts_agents.registry import LEVELS, RELEASES
 from hearts_env import HeartsError
 from hearts_env.checks import short_repr, suggestion
 from hearts_env.files import user_path
-from hearts_training.config.loading import Overrides, check_config, load_config
-from hearts_training.config.schema import Config, NetworkConfig, OpponentsConfig
+from hearts_training.config.loading import load_config
+from hearts_training.config.schema import Config, NetworkConfig
 from hearts_training.distributed.hardware import uses_cuda
-from hearts_training.models.critic import VALUE_UNIT
+from hearts_training.experience.users_payoff import UsersPayoff, baseline_hands
 from hearts_training.models.growing import SIZES, grown
 from hearts_training.runs.checkpoint import Checkpoint, Progress
+from hearts_training.runs.commit import code_commit
 from hearts_training.runs.export import read_exported
 from hearts_training.runs.folder import RunFolder
-
-_SCORE_LAYER = "policy/score_card.weight"
+from hearts_training.runs.going_on import suited_to_start
+from hearts_training.runs.trust import is_shipped_network, was_started_by_user
 
 
 def first_checkpoint(config: Config) -> Checkpoint:
-    progress = Progress(commit=_code_commit(), critic_is_blank=False)
-    if not config.train.start_from:
-        return Checkpoint(_resolved(config), progress, {})
-    earlier = _earlier_weights(config).without("pool/", "start/", "games/")
-    was, now = earlier.config.train, config.train
-    # A user's network may now freeze other parameters than the optimiser's state is for.
-    if (was.algorithm, was.optimiser) != (now.algorithm, now.optimiser) or earlier.config.network.factory:
-        earlier = earlier.without("optimiser/")
-    if was.algorithm == "dmc" != now.algorithm and not earlier.config.network.factory:
-        # As logits its values would be nearly uniform. PPO's entropy bonus is a temperature in points.
-        sharpened = earlier.tensors[_SCORE_LAYER] * VALUE_UNIT / max(config.ppo.entropy_start, 0.05)
-        earlier = dataclasses.replace(earlier, tensors={**earlier.tensors, _SCORE_LAYER: sharpened})
-    if config.train.algorithm != "ppo":
-        earlier = earlier.without("critic/")
-    progress.critic_is_blank = not earlier.part("critic/")
-    inherited, tensors = _inherited(earlier.config.network, config.network), earlier.tensors
-    if (network := _enlarged(inherited, config)) != inherited:
-        tensors = grown(tensors, inherited, network, config.train.seed)
-    return Checkpoint(_resolved(config.model_copy(update={"network": network})), progress, tensors)
+    progress = Progress(commit=code_commit(), critic_is_blank=False)
+    config, tensors = suited_to_payoff(config)
+    if config.train.start_from:
+        earlier = _usable_part(earlier_policy(config.train.start_from, config.network), config)
+        progress.critic_is_blank = not earlier.part("critic/")
+        config, kept = suited_to_start(config, earlier), earlier.config.network
+        if (network := _enlarged(kept, config)) == kept:
+            tensors |= earlier.tensors
+        else:
+            tensors |= grown(earlier.tensors, kept, network, config.train.seed)
+        scale = network.score_scale * _logits_per_score(earlier.config) / _logits_per_score(config)
+        config = config.model_copy(update={"network": network}).changed("network", score_scale=scale)
+    return Checkpoint(resolved(config), progress, tensors)
 
 
-def _enlarged(network: NetworkConfig, config: Config) -> NetworkConfig:
-    """Give a stock network the config's encoding if that is newer, and its larger sizes if it is to grow."""
-    if network.factory:
-        return network
-    keys = (*SIZES * config.train.grow, *("encoding",) * network.memory)
-    return network.model_copy(
-        update={key: max(getattr(network, key), getattr(config.network, key)) for key in keys}
-    )
+def suited_to_payoff(config: Config) -> tuple[Config, dict[str, Tensor]]:
+    """Fit a payoff of the user's, and if it tells cards apart let the learner do so too."""
+    if not config.train.has_users_payoff:
+        return config, {}
+    payoff, rows = UsersPayoff(config.train.payoff), baseline_hands(config.rules, config.mix)
+    payoff.fit(rows, config.rules, config.mix)
+    if payoff.tells_cards_apart(rows):
+        config = config.changed("train", merge_equivalent_cards=False)
+        if not config.network.factory and "card_identity" not in config.network.model_fields_set:
+            config = config.changed("network", card_identity=True)
+    return config, payoff.state_dict(prefix="payoff/")
 
 
-def _earlier_weights(config: Config) -> Checkpoint:
-    source, folder = config.train.start_from, RunFolder(user_path(config.train.start_from))
-    if source.lower() not in RELEASES and folder.path.is_dir():
+def earlier_policy(source: str, wanted: NetworkConfig) -> Checkpoint:
+    """Read what `train.start_from` names, with a network whose code, if it has any, may be run."""
+    folder = RunFolder(user_path(source))
+    is_folder = source.lower() not in RELEASES and folder.path.is_dir()
+    if is_folder and folder.checkpoint_path.exists():
         earlier = Checkpoint.of(folder)
     elif exported := policy_path(source):
         earlier = read_exported(exported)
-        if (factory := earlier.config.network.factory) and not config.network.factory:
-            raise HeartsError(
-                f"{exported} holds a network that was built by {short_repr(factory)}. An ONNX file never "
-                "has code imported, so name the network yourself in network.factory"
-            )
     else:
         levels = suggestion(source, filter(policy_path, LEVELS))
         raise HeartsError(
             f"train.start_from {short_repr(source)} is not a run folder, .onnx file or level; {levels}"
         )
-    if config.network.factory and not earlier.config.network.factory:
+    network = earlier.config.network
+    if wanted.factory and not network.factory:
         raise HeartsError(
             f"train.start_from {short_repr(source)} is a stock network, which network.factory cannot use"
         )
-    return earlier
+    if network.factory and not wanted.factory and not is_shipped_network(network.factory):
+        if not (is_folder and was_started_by_user(folder)):
+            raise HeartsError(
+                f"{source} holds a network that was built by {short_repr(network.factory)}. That is code, "
+                "which only you can ask for, so name the network yourself in network.factory"
+            )
+        wanted = load_config(folder.config_path).network  # which says where the code is now
+    config = earlier.config.model_copy(update={"network": inherited(network, wanted)})
+    return Checkpoint(config, earlier.progress, earlier.tensors)
 
 
-def _inherited(earlier: NetworkConfig, wanted: NetworkConfig) -> NetworkConfig:
+def inherited(earlier: NetworkConfig, wanted: NetworkConfig) -> NetworkConfig:
     """Return the network that the earlier weights fit. A factory named now stands, with its options."""
     if not wanted.factory:
         return earlier
     return earlier.model_copy(update={"factory": wanted.factory, "options": wanted.options})
 
 
-def resumed_checkpoint(folder: RunFolder, overrides: Overrides) -> Checkpoint:
-    """Return the last checkpoint, under the folder's config file with any edits made to it."""
-    if not folder.checkpoint_path.exists():
-        return first_checkpoint(load_config(folder.config_path, overrides))
-    last = Checkpoint.of(folder)
-    if folder.config_path.exists():
-        config = load_config(folder.config_path, overrides)
-    else:
-        config = check_config(last.config.model_dump(), overrides, str(folder.checkpoint_path))
-    if config.train.start_from:  # the command that began the run may set sizes, which were replaced then too
-        config = config.model_copy(update={"network": _inherited(last.config.network, config.network)})
-    _refuse_changes(last.config, config)
-    progress = last.progress.model_copy(update={"critic_is_blank": _critic_is_still_blank(last)})
-    tensors = {**last.without("pool/").tensors, **_resized_pool(last, config.opponents)}
-    return Checkpoint(_resolved(config), progress, tensors)
-
-
-def _refuse_changes(old: Config, new: Config) -> None:
-    moved = {"factory": old.network.factory} if new.network.factory else {}  # its file may have a new place
-    if new.network.model_copy(update=moved) != old.network or bool(new.network.factory) != bool(
-        old.network.factory
-    ):
-        raise HeartsError("a resumed run cannot change its [network]")
-    for key in ("algorithm", "optimiser"):
-        if getattr(new.train, key) != getattr(old.train, key):
-            raise HeartsError(f"a resumed run cannot change train.{key}; begin another with train.start_from")
-
-
-def _critic_is_still_blank(last: Checkpoint) -> bool:
-    """Judge by the length that the run had, so that a longer one does not freeze the policy again."""
-    blank, source = last.progress.critic_is_blank, last.config.train.start_from
-    if blank is None:
-        blank = source.lower() in RELEASES or names_policy_file(source)
-    return blank and last.progress.share_of(last.config) < last.config.ppo.critic_warmup
-
-
-def _resized_pool(last: Checkpoint, opponents: OpponentsConfig) -> dict[str, Tensor]:
-    """Fill any new places in the pool with the past selves that there are."""
-    return {
-        f"pool/{place}.{name}": tensor
-        for place in range(opponents.pool_size if opponents.pool else 0)
-        for name, tensor in last.part(f"pool/{place % last.config.opponents.pool_size}.").items()
-    }
-
-
-def _resolved(config: Config) -> Config:
+def resolved(config: Config) -> Config:
     """Settle the number of processes, and fail now on a device or bot that would fail later."""
     for bot in (*config.opponents.bots, *config.eval.bots):
         Entrant(bot).close()
@@ -149,26 +104,30 @@ def _resolved(config: Config) -> Config:
         )
     alone = uses_cuda(train) or in_script or sys.platform == "win32" or not dist.is_available()
     processes = train.processes or (1 if alone or usable_cores() < 2 * train.threads else 2)
-    return config.model_copy(update={"train": train.model_copy(update={"processes": processes})})
+    return config.changed("train", processes=processes)
 
 
-def _code_commit() -> str:
-    """Return the commit of this code, if it runs from a checkout or was installed from a git URL."""
-    root = Path(__file__).parents[3]
-    try:
-        if (root / ".git").exists() and (root / "training/hearts_training").is_dir():
-            command = [
-                "git",
-                "-C",
-                str(root),
-                "describe",
-                "--always",
-                "--dirty",
-                "--abbrev=40",
-                "--exclude=*",
-            ]
-            return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
-        origin = importlib.metadata.distribution("hearts-env").read_text("direct_url.json") or "{}"
-        return str(json.loads(origin)["vcs_info"]["commit_id"])
-    except (OSError, subprocess.CalledProcessError, KeyError, importlib.metadata.PackageNotFoundError):
-        return "unknown"
+def _usable_part(earlier: Checkpoint, config: Config) -> Checkpoint:
+    was, now = earlier.config.train, config.train
+    earlier = earlier.without("pool/", "start/", "games/", "payoff/")
+    # A user's network may now freeze other parameters than the optimiser's state is for.
+    if (was.algorithm, was.optimiser) != (now.algorithm, now.optimiser) or earlier.config.network.factory:
+        earlier = earlier.without("optimiser/")
+    return earlier if now.algorithm == "ppo" else earlier.without("critic/")
+
+
+def _enlarged(network: NetworkConfig, config: Config) -> NetworkConfig:
+    """Give a stock network any inputs that the config adds, and its larger sizes if it is to grow."""
+    if network.factory:
+        return network
+    keys = ["card_identity"]
+    if network.memory and not network.card_identity:  # new columns can only go at the end
+        keys.append("encoding")
+    if config.train.grow:
+        keys.extend(SIZES)
+    larger: dict[str, Any] = {key: max(getattr(network, key), getattr(config.network, key)) for key in keys}
+    return network.model_copy(update=larger)
+
+
+def _logits_per_score(config: Config) -> float:
+    return LOGITS_PER_VALUE if config.train.algorithm == "dmc" else 1.0

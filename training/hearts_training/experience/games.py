@@ -11,6 +11,11 @@ GAMES = 2048
 _MOST_HANDS = 60  # under some rules the totals drift down, and such games would crowd out the rest
 
 
+def goes_on(finished: at.Rows) -> at.Flags:
+    """Say which finished hands are followed by another of the same game."""
+    return np.asarray((finished[:, at.PHASE] == at.HAND_OVER) & (finished[:, at.HAND_NUMBER] < _MOST_HANDS))
+
+
 class Games(nn.Module):
     """A module, so that its games go into checkpoints, and from rank 0 to the others."""
 
@@ -29,12 +34,11 @@ class Games(nn.Module):
         tables = np.flatnonzero(rng.random(len(rows)) < self._share)[:GAMES]
         games = rng.choice(GAMES, len(tables), replace=False)
         last = self.last_hands.numpy()[games]
-        last[:, at.SEED] = rows[
-            tables, at.SEED
-        ]  # several ranks may carry one game on, each with its own deal
-        goes_on = (last[:, at.PHASE] == at.HAND_OVER) & (last[:, at.HAND_NUMBER] < _MOST_HANDS)
-        rows[tables[goes_on]] = last[goes_on]
-        batch.next_hands(rows, tables[goes_on])
+        # Several ranks may carry one game on, each with its own deal.
+        last[:, at.SEED] = rows[tables, at.SEED]
+        carried = goes_on(last)
+        rows[tables[carried]] = last[carried]
+        batch.next_hands(rows, tables[carried])
         return tables, games
 
     def remember(self, finished: at.Rows, tables: at.Ints, games: at.Ints) -> None:

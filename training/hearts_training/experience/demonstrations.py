@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hearts_env import FileError, HeartsError, records
+from hearts_env import FileError, HeartsError, Rules, records
 from hearts_env.checks import short_repr, suggestion
 from hearts_env.engine import batch, row_of
 from hearts_env.engine import layout as at
@@ -55,13 +55,14 @@ class Demonstrations:
         return self._file.read(_HAND.itemsize)
 
 
-def read_demonstrations(config: CloneConfig) -> tuple[Demonstrations, Demonstrations]:
+def read_demonstrations(config: CloneConfig, rules: Rules) -> tuple[Demonstrations, Demonstrations]:
     """Return the hands to train on and those held out. All plays of one deal fall on the same side."""
     if not config.records:
         raise HeartsError("cloning needs hands to learn from: --set clone.records=FILE.jsonl")
     training, held_out, names = Demonstrations(), Demonstrations(), set[str]()
+    assumed = None if rules == Rules() else rules  # by default a trajectory is OpenSpiel's own game
     for path in config.records:
-        for record in records.read(path):
+        for record in records.read(path, assumed):
             if seats := seats_of(record, config.player or None):
                 (held_out if _is_held_out(record, config.held_out) else training).append(record, seats)
             elif len(names) < 20:

@@ -14,7 +14,7 @@ from torch import Tensor
 
 from hearts_env.engine import batch
 from hearts_env.engine import layout as at
-from hearts_training.algorithms.payoffs import Payoff
+from hearts_training.experience.payoffs import Payoff
 from hearts_training.models.actors import Actor, legal_counts, legal_places
 
 _LATE = 28  # cards still to be played

@@ -1,0 +1,1 @@
+"""Where training hands come from: deals, seating, self-play, payoffs and records."""

@@ -1,0 +1,73 @@
+"""What a hand is worth to each seat: a built-in payoff, or a function of the user's."""
+
+import contextlib
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hearts_agents.arena.lineup import Entrant, Lineup
+from hearts_agents.arena.results import Estimate
+from hearts_agents.bots.protocol import Bot
+from hearts_agents.networks.game_payoff import game_payoffs
+from hearts_agents.networks.payoff import payoffs
+from hearts_env.engine import layout as at
+from hearts_training.config.schema import Config
+from hearts_training.experience.trial_hands import trial_hands
+from hearts_training.experience.users_payoff import UsersPayoff
+
+
+class Payoff(Protocol):
+    counts_only_scores: bool  # if so, the rest of a hand whose score is settled needs no playing
+
+    def paid(self, rows: at.Rows) -> NDArray[np.floating]:
+        """Return (tables, 4) by seat, for finished hands, in the payoff's own unit."""
+
+    def final(self, rows: at.Rows) -> at.Floats:
+        """Return what is learned from: the same in points, with what the hand means for its game."""
+
+    def so_far(self, rows: at.Rows) -> at.Floats:
+        """Return what needs no predicting, in seat order from the seat to act."""
+
+
+class _BuiltIn:
+    counts_only_scores = True
+
+    def __init__(self, write: Callable[[at.Rows, at.Ints, at.Floats], None]) -> None:
+        self._write = write
+
+    def final(self, rows: at.Rows) -> at.Floats:
+        return self._from_seats(rows, np.zeros(len(rows), np.int64))
+
+    paid = final
+
+    def so_far(self, rows: at.Rows) -> at.Floats:
+        return self._from_seats(rows, rows[:, at.TURN].copy())
+
+    def _from_seats(self, rows: at.Rows, seats: at.Ints) -> at.Floats:
+        out = np.empty((len(rows), 4), np.float32)
+        self._write(rows, seats, out)
+        return out
+
+
+def _write_points(rows: at.Rows, seats: at.Ints, out: at.Floats) -> None:
+    points = np.take_along_axis(rows, at.POINTS + (seats[:, None] + np.arange(4)) % 4, axis=1)
+    out[:] = points.mean(axis=1, keepdims=True) - points
+
+
+_BUILT_IN = {"blend": payoffs, "points": _write_points, "game": game_payoffs}
+
+
+def load_payoff(spec: str) -> Payoff:
+    return _BuiltIn(_BUILT_IN[spec]) if spec in _BUILT_IN else UsersPayoff(spec)
+
+
+def payoff_against(bot: Bot, other: str, config: Config, seed: int) -> Estimate:
+    """Measure the run's own payoff a hand, on hands like the run's, with two seats of each bot."""
+    tables = max(config.eval.deals // 4, 2) if config.mix.games else 2 * config.eval.deals
+    is_other = np.random.default_rng(seed).random((tables, 4)).argsort(axis=1) < 2
+    with contextlib.closing(Lineup([Entrant(bot), Entrant(other)], is_other.astype(np.int64))) as lineup:
+        rows = trial_hands(config.rules, config.mix, lineup, seed)
+    paid = load_payoff(config.train.payoff).paid(rows.reshape(-1, at.ROW_SIZE)).reshape(-1, tables, 4)
+    return Estimate.of(paid.mean(axis=0, dtype=np.float64).mean(axis=1, where=~is_other))
