@@ -1,5 +1,6 @@
 """The names of opponents, as they are stored."""
 
+import functools
 import hashlib
 import re
 from pathlib import PurePath
@@ -27,10 +28,11 @@ def canonical_name(bot: str) -> str:
     return bot if names_code(bot) else bot.lower()
 
 
+@functools.cache
 def stored_name(bot: str) -> str:
-    """Leave out a program's command, which may hold a key. A digest still tells one from another."""
+    """Leave out a program's command, which may hold a key. A slow digest tells one from another."""
     if not names_program(bot) or re.fullmatch(r"exec:\S* #[0-9a-f]{8}", bot):
         return bot
     program = next((word for word in bot.partition(":")[2].split() if "=" not in word), "")
     name = PurePath(program.strip("'\"")).name[:40]
-    return f"exec:{name} #{hashlib.sha256(ascii(bot).encode()).hexdigest()[:8]}"
+    return f"exec:{name} #{hashlib.pbkdf2_hmac('sha256', ascii(bot).encode(), b'hearts', 100_000, 4).hex()}"

@@ -116,10 +116,7 @@ QUESTIONS: Paragraphs = [
         "One random seed fixes every deal before the first card, whatever the level or the score. "
         "It is shown when the game ends, and `hearts play --seed` deals the same cards again.",
     ),
-    (
-        "Why is a card dimmed?",
-        "The rules forbid it just now. Choose it anyway, and you are told which rule.",
-    ),
+    ("Why is a card dimmed?", "The rules forbid it just now. Choose it anyway, and you are told which rule."),
     (
         "What do a hint's numbers mean?",
         "Expert deals the cards that you cannot see in many likely ways, and plays each choice out. "

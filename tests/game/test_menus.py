@@ -5,7 +5,7 @@ from hearts_agents.loading import policy_path
 from hearts_agents.registry import LEVELS
 from hearts_env import Rules
 from hearts_game.faces.tui.drawing.look import BACKS, FELTS
-from hearts_game.faces.tui.screens.setting_rows import opponent_rows, rule_rows
+from hearts_game.faces.tui.pages.setting_rows import opponent_rows, rule_rows
 from hearts_game.storage.settings import Settings
 from sessions import (
     SAMPLES,

@@ -36,7 +36,11 @@ class BackgroundJudge:
         """Look for hands to judge, beginning with those of one game."""
         self._first = first
         self._wanted.set()
-        if self._thread.ident is None and RECENT_HANDS and not self._stopped:
+        if (
+            self._thread.ident is None
+            and RECENT_HANDS
+            and not (self._stopped or self._journal.store.read_only)
+        ):
             self._thread.start()
 
     def stop(self, patience: float | None = None) -> None:

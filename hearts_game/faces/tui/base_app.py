@@ -5,18 +5,18 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from textual.app import App
 from textual.filter import LineFilter
 from textual.theme import Theme
 
-from hearts_env import Rules, Table
+from hearts_env import Table
+from hearts_game.coach.progress.background import BackgroundJudge
+from hearts_game.coach.progress.journal import Journal
 from hearts_game.faces.tui.dialogs import Dialog
 from hearts_game.faces.tui.drawing.look import BACKS, CORAL, FELTS, GOLD, WHITE, AsciiFilter, Look
 from hearts_game.positions.codes import code_of
-from hearts_game.storage.game_files import GameFile
 from hearts_game.storage.settings import Settings
 from hearts_game.storage.store import SettingsChange
 from hearts_game.table.lobby import Lobby
@@ -24,21 +24,18 @@ from hearts_game.table.session import Session
 from hearts_game.text import words
 from hearts_game.text.words import Names
 
-if TYPE_CHECKING:
-    from hearts_agents import OptionAdvice
-    from hearts_game.coach.advice import Hint
-    from hearts_game.table.history import History
-
 _Result = TypeVar("_Result")
 
 
 class BaseApp(App[None]):
-    """The settings, the look, notices and background jobs. `HeartsApp` fills in the navigation."""
+    """The settings, the look, notices and background jobs. `HeartsApp` opens the tables."""
 
     def __init__(self, lobby: Lobby) -> None:
         # With its ANSI colours on, Textual answers NO_COLOR with no colour at all, and not with greys.
         super().__init__(ansi_color="NO_COLOR" in os.environ)
         self.lobby, self.store, self.launch_options = lobby, lobby.store, lobby.options
+        self.journal = Journal(lobby.store)
+        self.judge = BackgroundJudge(self.journal)
         self._threads = ThreadPoolExecutor(thread_name_prefix="job")
         self._jobs: set[Future[object]] = set()
         self._ascii_filter = AsciiFilter()
@@ -99,39 +96,6 @@ class BaseApp(App[None]):
         copied = "It is on your clipboard, if this terminal allows that."
         self.push_screen(Dialog("Share this hand", f"{words.sharing(code)} {copied}", classes="wide"))
 
-    def new_game(self, instead_of: GameFile | None = None) -> None:
-        raise NotImplementedError
-
-    def continue_game(self, path: Path) -> None:
-        raise NotImplementedError
-
-    def open_table(self, make: Callable[[], Session | None]) -> None:
+    def open_table(self, make: Callable[[], Session | None]) -> object:
         """Seat the bots and show the table. Nothing is saved over until that has worked."""
-        raise NotImplementedError
-
-    def open_review(self, history: "History") -> None:
-        raise NotImplementedError
-
-    def open_options(self, hint: "Hint", yours: "OptionAdvice | None" = None) -> None:
-        raise NotImplementedError
-
-    def open_example(self, hint: "Hint", option: "OptionAdvice | None") -> None:
-        """Show me: play out an option against the pick. Without one, take the runner-up."""
-        raise NotImplementedError
-
-    def open_study(self, subject: str) -> None:
-        """Open "history", "progress" or "practice"."""
-        raise NotImplementedError
-
-    def open_shared(self, code: str) -> None:
-        raise NotImplementedError
-
-    def judge_hands(self, first: "History | None" = None) -> None:
-        """Have recent hands judged in the background, after those of one game."""
-        raise NotImplementedError
-
-    def open_settings(self) -> None:
-        raise NotImplementedError
-
-    def open_guide(self, rules: Rules) -> None:
         raise NotImplementedError

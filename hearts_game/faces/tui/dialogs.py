@@ -1,11 +1,9 @@
 """Small windows over a screen. Their text is never read as markup."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import ClassVar
 
 from textual import work
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Static
@@ -20,9 +18,7 @@ class Dialog(ModalScreen[str]):
     """Its result is the label of the button pressed, or nothing for Escape."""
 
     AUTO_FOCUS = "Input, Button"
-    BINDINGS: ClassVar[list[BindingType]] = bindings(
-        {"escape": "close", "left": "app.focus_previous", "right": "app.focus_next"}
-    )
+    BINDINGS = bindings({"escape": "close", "left": "app.focus_previous", "right": "app.focus_next"})
 
     def __init__(self, title: str, text: str, buttons: Sequence[str] = ("OK",), classes: str = "") -> None:
         super().__init__(classes=classes)

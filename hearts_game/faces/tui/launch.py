@@ -2,27 +2,24 @@
 
 import os
 import sys
-from typing import TYPE_CHECKING
 
 from hearts_game.faces.tui.app import HeartsApp, ReviewApp
 from hearts_game.storage.store import Store
+from hearts_game.table.history import History
 from hearts_game.table.lobby import Lobby
-
-if TYPE_CHECKING:
-    from hearts_game.table.history import History
 
 
 def run_game(lobby: Lobby) -> None:
     _run(HeartsApp(lobby))
 
 
-def run_review(store: Store, history: "History", *, replay: bool) -> None:
+def run_review(store: Store, history: History, *, replay: bool) -> None:
     _run(ReviewApp(store, history, replay=replay))
 
 
 def _run(app: HeartsApp) -> None:
     app.run()
-    if app.has_running_jobs or app.is_judging:
+    if app.has_running_jobs or app.judge.running:
         # Python would wait for the thread, which may be compiling or stuck in a user's bot. All is saved.
         sys.stdout.flush()
         sys.stderr.flush()

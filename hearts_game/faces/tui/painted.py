@@ -1,11 +1,10 @@
 """Screens that paint themselves on a canvas."""
 
 from collections.abc import Callable
-from typing import ClassVar, cast
+from typing import cast
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
@@ -50,7 +49,7 @@ class Painting(Widget):
 
 
 class PaintedScreen(Screen[str]):
-    BINDINGS: ClassVar[list[BindingType]] = bindings({"escape": "leave"})
+    BINDINGS = bindings({"escape": "leave"})
 
     @property
     def hearts(self) -> BaseApp:

@@ -1,1 +1,1 @@
-"""The screens for learning: reviews, history, progress and practice."""
+"""Looking back: past games, and the review of a hand."""

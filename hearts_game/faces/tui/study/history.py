@@ -1,11 +1,9 @@
 """Past games, each with its score chart, its turning points and its hands to review."""
 
 import dataclasses
-from typing import ClassVar
 
 from rich.cells import cell_len, set_cell_size
 from textual import events
-from textual.binding import BindingType
 from textual.geometry import Region
 
 from hearts_env import FileError
@@ -17,6 +15,7 @@ from hearts_game.faces.tui.drawing.chart import paint_chart
 from hearts_game.faces.tui.drawing.look import ACCENT, BAD, BLACK, CORAL, GOOD, TEXT
 from hearts_game.faces.tui.keys import bindings
 from hearts_game.faces.tui.painted import PaintedScreen
+from hearts_game.faces.tui.study.review import ReviewScreen
 from hearts_game.storage.game_files import game_paths
 from hearts_game.table.history import History, read_game
 from hearts_game.text import progress, words
@@ -25,9 +24,9 @@ _PAGE = 15  # games
 
 
 class HistoryScreen(PaintedScreen):
-    """A game's file is read only when its row is shown."""
+    """A game's file is read only when its row is shown. The result is the path of a game to go on with."""
 
-    BINDINGS: ClassVar[list[BindingType]] = bindings(
+    BINDINGS = bindings(
         {
             "up": "move(-1)",
             "down": "move(1)",
@@ -147,7 +146,7 @@ class HistoryScreen(PaintedScreen):
         self._row, self._hand = row % max(len(self._files), 1), 0
         if game := self._selected:
             self._hand = max(range(len(game.hands)), key=lambda index: self._journal.hand(game, index).loss)
-            self.hearts.judge_hands(game)
+            self.hearts.judge.wake(game)
         self.repaint()
 
     def action_move(self, rows: int) -> None:
@@ -161,7 +160,7 @@ class HistoryScreen(PaintedScreen):
     def action_review(self, index: int | None = None) -> None:
         if game := self._selected:
             self._hand = self._hand if index is None else index
-            self.hearts.open_review(dataclasses.replace(game, start=self._hand))
+            self.app.push_screen(ReviewScreen(dataclasses.replace(game, start=self._hand)))
 
     def action_continue(self) -> None:
         if self._unfinished:

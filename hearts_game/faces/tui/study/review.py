@@ -2,16 +2,13 @@
 
 import itertools
 from collections.abc import Callable
-from typing import ClassVar
 
 from textual import work
-from textual.binding import BindingType
 from textual.geometry import Region
 
 from hearts_env import FileError, Table
 from hearts_env.cards import Card, card_names
 from hearts_game.coach.advice import Verdict
-from hearts_game.coach.progress.journal import Journal
 from hearts_game.coach.search import Coach
 from hearts_game.faces.loop import YOU
 from hearts_game.faces.tui.drawing.bars import NARROW, Key, paint_keys, paint_too_small
@@ -21,8 +18,8 @@ from hearts_game.faces.tui.drawing.felt import Felt, HandCard, ShownTrick
 from hearts_game.faces.tui.drawing.layout import arrange
 from hearts_game.faces.tui.drawing.look import ACCENT, BAD, BLACK, CORAL, GOOD, TEXT
 from hearts_game.faces.tui.keys import bindings
+from hearts_game.faces.tui.pages.coaching import HINT_KEYS, OptionsScreen, show_example
 from hearts_game.faces.tui.painted import PaintedScreen
-from hearts_game.faces.tui.screens.table_display import HINT_KEYS
 from hearts_game.positions.hands import before_step
 from hearts_game.storage.settings import in_suit_order
 from hearts_game.storage.verdicts import Note, costliest
@@ -34,7 +31,7 @@ from hearts_game.text import advice, words
 class ReviewScreen(PaintedScreen):
     """Step 0 is the deal and the pass, and step n is the table just after the nth card."""
 
-    BINDINGS: ClassVar[list[BindingType]] = bindings(
+    BINDINGS = bindings(
         {
             "right space enter": "step(1)",
             "left": "step(-1)",
@@ -52,9 +49,9 @@ class ReviewScreen(PaintedScreen):
         }
     )
 
-    def __init__(self, history: History, journal: Journal, *, covered: bool = False) -> None:
+    def __init__(self, history: History, *, covered: bool = False) -> None:
         super().__init__()
-        self._history, self._journal = history, journal
+        self._history = history
         self._covered = covered  # until a table has opened over it, lest it give that deal away
         self._open(history.start)
 
@@ -66,7 +63,7 @@ class ReviewScreen(PaintedScreen):
 
     @property
     def verdicts(self) -> tuple[Note, ...]:
-        return self._journal.hand(self._history, self.index).notes
+        return self.hearts.journal.hand(self._history, self.index).notes
 
     @property
     def verdict(self) -> Note | None:
@@ -74,7 +71,7 @@ class ReviewScreen(PaintedScreen):
 
     @property
     def judging(self) -> bool:
-        return self._hand.hand_over and not self._journal.hand(self._history, self.index).complete
+        return self._hand.hand_over and not self.hearts.journal.hand(self._history, self.index).complete
 
     def on_screen_resume(self) -> None:
         if not self._covered:
@@ -86,7 +83,7 @@ class ReviewScreen(PaintedScreen):
     @work(exclusive=True)
     async def _judge(self) -> None:
         if self.judging:
-            verdicts = self._journal.judge(self._history, self.index, Coach())
+            verdicts = self.hearts.journal.judge(self._history, self.index, Coach())
             while await self.hearts.run_in_thread(lambda: next(verdicts, None)):
                 self.repaint()
             self.repaint()
@@ -226,18 +223,20 @@ class ReviewScreen(PaintedScreen):
         self.hearts.share(self._hand)
 
     def action_options(self) -> None:
-        self._look_again(lambda verdict: self.hearts.open_options(verdict, verdict.yours))
+        self._look_again(lambda verdict: self.app.push_screen(OptionsScreen(verdict, verdict.yours)))
 
     def action_example(self) -> None:
-        self._look_again(lambda verdict: self.hearts.open_example(verdict, verdict.yours))
+        self._look_again(lambda verdict: show_example(self.app, verdict, verdict.yours))
 
     @work(exclusive=True, group="again")
-    async def _look_again(self, show: Callable[[Verdict], None]) -> None:
+    async def _look_again(self, show: Callable[[Verdict], object]) -> None:
         """Search once more, since a kept verdict has no rollouts."""
         if not self.verdict:
-            return self.notify("Go to one of your own decisions first.")
+            self.notify("Go to one of your own decisions first.")
+            return
         hand, step = self._hand, self.step
         self.notify("The coach is thinking.", timeout=30)
         verdict = await self.hearts.run_in_thread(lambda: Coach().verdict_at(hand, YOU, step))
         self.app.clear_notifications()
-        return show(verdict) if self.is_active else None
+        if self.is_active:
+            show(verdict)

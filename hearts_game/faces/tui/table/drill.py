@@ -1,10 +1,8 @@
 """Practice: the table, stopped at one of the player's own mistakes."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from textual import work
-from textual.binding import BindingType
 
 from hearts_env.cards import RANK_NAMES, SUIT_SYMBOLS, Card, card_names
 from hearts_game.coach.progress.drill import Drill, Puzzle
@@ -16,8 +14,8 @@ from hearts_game.faces.tui.drawing.canvas import Ink
 from hearts_game.faces.tui.drawing.felt import Felt
 from hearts_game.faces.tui.drawing.look import ACCENT, BAD, GOOD
 from hearts_game.faces.tui.keys import bindings
-from hearts_game.faces.tui.screens.table import TableScreen
-from hearts_game.faces.tui.screens.table_display import HINT_KEYS
+from hearts_game.faces.tui.pages.coaching import HINT_KEYS
+from hearts_game.faces.tui.table.table import TableScreen
 from hearts_game.positions.hands import PASS_SIZE
 from hearts_game.positions.knowledge import unseen
 from hearts_game.storage.bot_names import PERSON
@@ -31,7 +29,7 @@ def _loop(puzzle: Puzzle) -> TurnLoop:
 
 
 class DrillScreen(TableScreen):
-    BINDINGS: ClassVar[list[BindingType]] = bindings({"n": "next"})
+    BINDINGS = bindings({"n": "next"})
 
     def __init__(self, drill: Drill) -> None:
         self._drill, self._puzzle = drill, drill.puzzles[0]

@@ -1,12 +1,16 @@
 """The first screen."""
 
-from typing import ClassVar, NamedTuple
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
 
 from rich.cells import cell_len
-from textual import events
-from textual.binding import BindingType
+from textual import events, work
 from textual.geometry import Region
 
+from hearts_game.coach.progress.drill import Drill
+from hearts_game.coach.progress.rating import ratings
+from hearts_game.faces.tui import warm_up
 from hearts_game.faces.tui.dialogs import Dialog, Prompt
 from hearts_game.faces.tui.drawing import cards
 from hearts_game.faces.tui.drawing.bars import Key, key_rows, paint_keys
@@ -14,10 +18,17 @@ from hearts_game.faces.tui.drawing.canvas import Canvas, Ink, clipped
 from hearts_game.faces.tui.drawing.look import BLACK, RED, STRONG
 from hearts_game.faces.tui.drawing.pictures import letter_picture
 from hearts_game.faces.tui.keys import bindings
+from hearts_game.faces.tui.pages.coaching import ProgressScreen
+from hearts_game.faces.tui.pages.reading import GuideScreen, StatisticsScreen
+from hearts_game.faces.tui.pages.settings import SettingsScreen
 from hearts_game.faces.tui.painted import PaintedScreen, Painting
-from hearts_game.faces.tui.screens.pages import StatisticsScreen
-from hearts_game.positions.codes import PREFIX, hand_of
+from hearts_game.faces.tui.study.history import HistoryScreen
+from hearts_game.faces.tui.study.review import ReviewScreen
+from hearts_game.faces.tui.table.drill import DrillScreen
+from hearts_game.positions.codes import PREFIX
 from hearts_game.storage.game_files import GameFile
+from hearts_game.table.history import History
+from hearts_game.text import advice
 from hearts_game.text.titles import level_title, rules_title
 
 _ARCH = (2, 1, 0, 0, 1, 2)
@@ -30,16 +41,16 @@ class Entry(NamedTuple):
 
 
 class HomeScreen(PaintedScreen):
-    BINDINGS: ClassVar[list[BindingType]] = bindings(
+    BINDINGS = bindings(
         {
             "up shift+tab": "move(-1)",
             "down tab": "move(1)",
             "enter space": "open",
             "n": "new_game",
             "c": "continue",
-            "i": "study('history')",
-            "g": "study('progress')",
-            "p": "study('practice')",
+            "i": "history",
+            "g": "progress",
+            "p": "practice",
             "m": "sound",
             "s": "settings",
             "t": "statistics",
@@ -63,9 +74,9 @@ class HomeScreen(PaintedScreen):
         return [
             Entry("New game", f"{level} · {rules}", "new_game"),
             Entry("Continue", progress, "continue"),
-            Entry("History", "past games", "study('history')"),
-            Entry("Practice", "your own mistakes", "study('practice')"),
-            Entry("Progress", "points lost per hand", "study('progress')"),
+            Entry("History", "past games", "history"),
+            Entry("Practice", "your own mistakes", "practice"),
+            Entry("Progress", "points lost per hand", "progress"),
             Entry("Statistics", "", "statistics"),
             Entry("Shared hand", "from a code", "shared"),
             Entry("Settings", "", "settings"),
@@ -148,35 +159,62 @@ class HomeScreen(PaintedScreen):
     def action_new_game(self) -> None:
         def answered(choice: str | None) -> None:
             if choice == "New game":
-                self.hearts.new_game(offer)
+                self.hearts.open_table(lambda: self.hearts.lobby.new_game(offer))
 
         if offer := self._offer:
             text = "Your unfinished game will be put aside. You can go on with it from History."
             self.app.push_screen(Dialog("Start a new game?", text, ("New game", "Cancel")), answered)
         else:
-            self.hearts.new_game()
+            answered("New game")
 
     def action_continue(self) -> None:
-        if self._offer:
-            self.hearts.continue_game(self._offer.location)
+        self._go_on_with(self._offer.location if self._offer else None)
 
-    def action_study(self, subject: str) -> None:
-        self.hearts.open_study(subject)
+    def _go_on_with(self, path: Path | str | None) -> None:
+        if path:
+            self.hearts.open_table(lambda: self.hearts.lobby.saved_game(Path(path)))
+
+    def action_history(self) -> None:
+        self._when_ready(lambda: self.app.push_screen(HistoryScreen(self.hearts.journal), self._go_on_with))
+
+    def action_progress(self) -> None:
+        self.app.push_screen(ProgressScreen(ratings(self.hearts.journal)))
+
+    def action_practice(self) -> None:
+        def show() -> None:
+            drill = Drill(self.hearts.journal)
+            self.app.push_screen(
+                DrillScreen(drill) if drill.puzzles else Dialog("Practice", advice.NO_PUZZLES)
+            )
+
+        self._when_ready(show)
+
+    @work(exclusive=True)
+    async def _when_ready(self, show: Callable[[], object]) -> None:
+        await self.hearts.run_in_thread(warm_up.engine)
+        if self.is_active:
+            show()
 
     def action_shared(self) -> None:
-        codes: list[str] = []
+        hands: list[History] = []
 
         async def accept(code: str) -> None:
-            await self.hearts.run_in_thread(lambda: hand_of(code))
-            codes.append(code)
+            opponents = self.hearts.launch_options.opponents(self.hearts.settings)
+            hands.append(await self.hearts.run_in_thread(lambda: History.shared(code, opponents)))
+
+        def typed(choice: str | None) -> None:
+            if choice == "OK":
+                text = "Play the deal yourself, or see how it was played, with every card shown."
+                self.app.push_screen(Dialog("A shared hand", text, ("Play it", "Review it")), answered)
 
         def answered(choice: str | None) -> None:
-            if choice == "OK":
-                self.hearts.open_shared(codes[-1])
+            if choice == "Play it":
+                self.hearts.open_table(lambda: hands[-1].replay(0))
+            elif choice:
+                self.app.push_screen(ReviewScreen(hands[-1]))
 
-        self.app.push_screen(
-            Prompt("A shared hand", f"Paste its code, which begins with {PREFIX}", "", accept), answered
-        )
+        question = f"Paste its code, which begins with {PREFIX}"
+        self.app.push_screen(Prompt("A shared hand", question, "", accept), typed)
 
     def action_sound(self) -> None:
         sound = not self.hearts.settings.sound
@@ -185,7 +223,7 @@ class HomeScreen(PaintedScreen):
         self.repaint()
 
     def action_settings(self) -> None:
-        self.hearts.open_settings()
+        self.app.push_screen(SettingsScreen())
 
     def action_statistics(self) -> None:
         self.app.push_screen(StatisticsScreen(self.hearts.store.statistics()))
@@ -193,9 +231,8 @@ class HomeScreen(PaintedScreen):
 
     def action_guide(self) -> None:
         save = self._offer and self._offer.save
-        self.hearts.open_guide(
-            save.rules if save else self.hearts.launch_options.rules or self.hearts.settings.rules
-        )
+        rules = self.hearts.launch_options.rules or self.hearts.settings.rules
+        self.app.push_screen(GuideScreen(save.rules if save else rules))
 
     def action_leave(self, result: str = "") -> None:
         """Escape does nothing here, so that one press too many does not quit."""

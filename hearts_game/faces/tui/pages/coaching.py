@@ -1,26 +1,29 @@
 """The coach's pages: every option with its reason, one deal played out, and progress."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from rich.columns import Columns
 from rich.console import Group, RenderableType
 from rich.table import Table as Grid
 from rich.text import Text
+from textual.app import App
 
 from hearts_agents import OptionAdvice
 from hearts_env.cards import HEARTS, JACK, QUEEN, Card, card_name
 from hearts_env.options import CARD_VALUES
 from hearts_game.coach.advice import Hint, is_clear, near_the_end
-from hearts_game.coach.example import Example
+from hearts_game.coach.example import Example, typical_example
 from hearts_game.coach.progress.rating import Rating
 from hearts_game.faces.loop import YOU
-from hearts_game.faces.tui.drawing.bars import NARROW
+from hearts_game.faces.tui.drawing.bars import NARROW, Key
 from hearts_game.faces.tui.drawing.canvas import clipped
 from hearts_game.faces.tui.drawing.look import CORAL, GOLD, MINT, PAPER, Look, mix
-from hearts_game.faces.tui.screens.pages import HEADING, PageScreen, grid_of
+from hearts_game.faces.tui.pages.reading import HEADING, PageScreen, grid_of
 from hearts_game.storage.settings import in_suit_order
 from hearts_game.text import advice, progress
 
+HINT_KEYS = [Key("W", "Why", "options"), Key("E", "Show me", "example")]
 _BAR_WIDTH = 16
 
 
@@ -122,6 +125,14 @@ class ExampleScreen(PageScreen):
             chips = _chips(look, cards, dict(plays)[YOU])
             grid.add_row(Text.assemble((f"{number:2} ", look.muted.colour), chips, (taker, style)))
         return grid
+
+
+def show_example(app: App[Any], hint: Hint, option: OptionAdvice | None) -> None:
+    """Play out an option against the pick. Without one, take the runner-up."""
+    if option := option if option and option is not hint.pick else hint.runner_up:
+        app.push_screen(ExampleScreen(typical_example(hint, option)))
+    else:
+        app.notify("There is no other choice to compare.")
 
 
 class ProgressScreen(PageScreen):

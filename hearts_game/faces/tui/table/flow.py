@@ -10,17 +10,12 @@ from hearts_game.faces.loop import TurnLoop, YourTurn
 from hearts_game.faces.tui.dialogs import Dialog
 from hearts_game.faces.tui.drawing.felt import ShownTrick
 from hearts_game.faces.tui.painted import PaintedScreen
-from hearts_game.faces.tui.screens.sheet import SheetScreen
+from hearts_game.faces.tui.table.sheet import SheetScreen
 from hearts_game.table.bots import BotMove
 from hearts_game.table.events import CardPlayed, Passed, PassReceived
 from hearts_game.text import words
 
-BOT_DELAYS = {
-    "slow": 0.9,
-    "normal": 0.45,
-    "fast": 0.18,
-    "instant": 0.0,
-}  # seconds that a bot takes over a card
+BOT_DELAYS = {"slow": 0.9, "normal": 0.45, "fast": 0.18, "instant": 0.0}  # seconds over a card
 _FRAMES, _FRAME_SECONDS = 4, 0.025
 
 
@@ -81,7 +76,7 @@ class FlowScreen(PaintedScreen):
                     self.hearts.chime()
                     return  # the player's move resumes play
         self.hearts.show_notices()
-        self.hearts.judge_hands()
+        self.hearts.judge.wake()
         await self._watched.wait()
         self.app.push_screen(SheetScreen(self.loop.history(), self.loop.original), self._after_sheet)
 

@@ -10,14 +10,13 @@ from hearts_game.faces.tui.drawing.cards import Frame
 from hearts_game.faces.tui.drawing.felt import Felt, HandCard, ShownTrick
 from hearts_game.faces.tui.drawing.layout import arrange
 from hearts_game.faces.tui.drawing.look import ACCENT, BAD, GOOD, TEXT
-from hearts_game.faces.tui.screens.flow import FlowScreen
+from hearts_game.faces.tui.pages.coaching import HINT_KEYS
+from hearts_game.faces.tui.table.flow import FlowScreen
 from hearts_game.positions.hands import PASS_SIZE
 from hearts_game.positions.knowledge import cards_held, deck
 from hearts_game.storage.settings import in_suit_order
 from hearts_game.text import advice, words
 from hearts_game.text.titles import house_rules
-
-HINT_KEYS = [Key("W", "Why", "options"), Key("E", "Show me", "example")]
 
 
 class TableDisplay(FlowScreen):

@@ -1,10 +1,8 @@
-"""What the player can do at the table. `table_display` shows it, and `flow` keeps the play going."""
+"""What the player can do at the table. `display` shows it, and `flow` keeps the play going."""
 
 from collections.abc import Callable
-from typing import ClassVar
 
 from textual import work
-from textual.binding import BindingType
 
 from hearts_env import IllegalMoveError
 from hearts_env.cards import RANK_NAMES, Card
@@ -14,8 +12,11 @@ from hearts_game.faces.tui.dialogs import Dialog
 from hearts_game.faces.tui.drawing.canvas import Ink
 from hearts_game.faces.tui.drawing.look import BAD
 from hearts_game.faces.tui.keys import bindings
-from hearts_game.faces.tui.screens.scores import ScoresScreen
-from hearts_game.faces.tui.screens.table_display import TableDisplay
+from hearts_game.faces.tui.pages.coaching import OptionsScreen, show_example
+from hearts_game.faces.tui.pages.reading import GuideScreen
+from hearts_game.faces.tui.pages.settings import SettingsScreen
+from hearts_game.faces.tui.table.display import TableDisplay
+from hearts_game.faces.tui.table.scores import ScoresScreen
 from hearts_game.positions.hands import PASS_SIZE
 from hearts_game.text import words
 
@@ -23,7 +24,7 @@ _RANK_KEYS = dict(zip("23456789tjqka", range(13), strict=True)) | {"1": 8, "0": 
 
 
 class TableScreen(TableDisplay):
-    BINDINGS: ClassVar[list[BindingType]] = bindings(
+    BINDINGS = bindings(
         {
             "left": "move(-1)",
             "right": "move(1)",
@@ -165,13 +166,13 @@ class TableScreen(TableDisplay):
 
     def action_options(self) -> None:
         if self.hint:
-            self.hearts.open_options(self.hint, self.considered)
+            self.app.push_screen(OptionsScreen(self.hint, self.considered))
         else:
             self._say("ask for a hint first")
 
     def action_example(self) -> None:
         if self.hint:
-            self.hearts.open_example(self.hint, self.considered)
+            show_example(self.app, self.hint, self.considered)
         else:
             self._say("ask for a hint first")
 
@@ -180,10 +181,10 @@ class TableScreen(TableDisplay):
 
     def action_settings(self) -> None:
         if not self.loop.is_replay:
-            self.hearts.open_settings()
+            self.app.push_screen(SettingsScreen())
 
     def action_guide(self) -> None:
-        self.hearts.open_guide(self.loop.state.view.rules)
+        self.app.push_screen(GuideScreen(self.loop.state.view.rules))
 
     def action_leave(self, result: str = "") -> None:
         if self.looking_back:

@@ -1,11 +1,9 @@
 """The score sheet, and the screen that shows it during a hand."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from rich.cells import cell_len
 from textual import events
-from textual.binding import BindingType
 from textual.geometry import Region
 
 from hearts_env import Table, View
@@ -24,7 +22,7 @@ SHEET_WIDTH = 31
 
 
 class ScrollingSheet(PaintedScreen):
-    BINDINGS: ClassVar[list[BindingType]] = bindings({"up": "scroll_sheet(1)", "down": "scroll_sheet(-1)"})
+    BINDINGS = bindings({"up": "scroll_sheet(1)", "down": "scroll_sheet(-1)"})
 
     _scrolled = 0  # hands back from the newest
 
@@ -65,7 +63,7 @@ class ScrollingSheet(PaintedScreen):
 
 
 class ScoresScreen(ScrollingSheet):
-    BINDINGS: ClassVar[list[BindingType]] = bindings({"c enter": "leave"})
+    BINDINGS = bindings({"c enter": "leave"})
 
     def __init__(self, hands: Sequence[Table], view: View) -> None:
         super().__init__()

@@ -1,8 +1,5 @@
 """The settings. Every change is remembered at once."""
 
-from typing import ClassVar
-
-from textual.binding import BindingType
 from textual.geometry import Region
 
 from hearts_agents import load
@@ -15,8 +12,7 @@ from hearts_game.faces.tui.drawing.bars import NARROW, Key, key_rows, paint_keys
 from hearts_game.faces.tui.drawing.canvas import Canvas
 from hearts_game.faces.tui.drawing.look import STRONG, TEXT
 from hearts_game.faces.tui.keys import bindings
-from hearts_game.faces.tui.painted import PaintedScreen
-from hearts_game.faces.tui.screens.setting_rows import (
+from hearts_game.faces.tui.pages.setting_rows import (
     POLICY_FILE,
     TARGET,
     Row,
@@ -25,6 +21,7 @@ from hearts_game.faces.tui.screens.setting_rows import (
     rule_rows,
     table_rows,
 )
+from hearts_game.faces.tui.painted import PaintedScreen
 from hearts_game.storage.bot_names import canonical_name
 from hearts_game.storage.settings import in_suit_order
 
@@ -34,7 +31,7 @@ _PREVIEW = [parse_card(name) for name in ("AC", "10D", "KH", "QS")]
 
 
 class SettingsScreen(PaintedScreen):
-    BINDINGS: ClassVar[list[BindingType]] = bindings(
+    BINDINGS = bindings(
         {
             "up": "move(-1)",
             "down": "move(1)",

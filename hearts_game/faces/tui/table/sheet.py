@@ -1,9 +1,7 @@
 """The end of a hand or a game: the point cards taken, any moon, the score sheet and the winners."""
 
 import dataclasses
-from typing import ClassVar
 
-from textual.binding import BindingType
 from textual.geometry import Region
 
 from hearts_env import Table
@@ -21,7 +19,8 @@ from hearts_game.faces.tui.drawing.cards import (
 )
 from hearts_game.faces.tui.drawing.look import ACCENT, BAD, GOOD, STRONG, TEXT
 from hearts_game.faces.tui.keys import bindings
-from hearts_game.faces.tui.screens.scores import SHEET_WIDTH, ScrollingSheet
+from hearts_game.faces.tui.study.review import ReviewScreen
+from hearts_game.faces.tui.table.scores import SHEET_WIDTH, ScrollingSheet
 from hearts_game.positions.hands import game_ended, point_cards
 from hearts_game.table.history import History
 from hearts_game.text import words
@@ -32,15 +31,7 @@ _NAME_WIDTH = 7
 class SheetScreen(ScrollingSheet):
     """Its result is what the player wants next: "deal", "new", "undo" or nothing."""
 
-    BINDINGS: ClassVar[list[BindingType]] = bindings(
-        {
-            "enter space": "go_on",
-            "v": "review",
-            "r": "replay",
-            "u": "undo",
-            "s": "share",
-        }
-    )
+    BINDINGS = bindings({"enter space": "go_on", "v": "review", "r": "replay", "u": "undo", "s": "share"})
 
     def __init__(self, history: History, original: Table | None) -> None:
         """In a replay, `original` is the hand as it was first played."""
@@ -144,7 +135,7 @@ class SheetScreen(ScrollingSheet):
             self.action_leave("undo")
 
     def action_review(self) -> None:
-        self.hearts.open_review(self._history)
+        self.app.push_screen(ReviewScreen(self._history))
 
     def action_share(self) -> None:
         self.hearts.share(self._table)

@@ -1,1 +1,0 @@
-"""The screens. They know the application only as a `BaseApp`."""

@@ -1,0 +1,1 @@
+"""The table: playing a hand, its score sheet, and practice."""
