@@ -7,9 +7,9 @@ import numba
 import numpy as np
 
 from hearts_agents.loading import load_policy
-from hearts_agents.networks.game_payoff import game_payoffs
-from hearts_agents.networks.game_value import game_values
-from hearts_agents.networks.payoff import win_chance
+from hearts_agents.value.game_payoff import game_payoffs
+from hearts_agents.value.game_value import game_values
+from hearts_agents.value.payoff import win_chance
 from hearts_env import Rules
 from hearts_env.engine import blank_rows
 from hearts_env.engine import layout as at

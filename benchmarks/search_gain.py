@@ -13,9 +13,9 @@ from scipy import stats
 
 from hearts_agents import load, registry
 from hearts_agents.loading import load_policy
-from hearts_agents.networks.game_payoff import game_payoffs
 from hearts_agents.search.beliefs import shipped_beliefs
 from hearts_agents.search.rollouts import Trials
+from hearts_agents.value.game_payoff import game_payoffs
 from hearts_env import Table
 
 

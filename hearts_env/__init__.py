@@ -9,10 +9,10 @@ from hearts_env.aec import env, raw_env
 from hearts_env.cards import card_name, parse_card
 from hearts_env.errors import FileError, HeartsError, IllegalMoveError, InvalidCardError, RulesError
 from hearts_env.observation import OBSERVATION_LAYOUT, OBSERVATION_SIZE
+from hearts_env.position.table import Table
+from hearts_env.position.view import View, Views
 from hearts_env.rules import PRESETS, Rules
-from hearts_env.table import Table
 from hearts_env.tables import Tables
-from hearts_env.view import View, Views
 
 __all__ = [
     "OBSERVATION_LAYOUT",

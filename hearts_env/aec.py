@@ -20,11 +20,11 @@ from hearts_env.engine.rows import observe_row
 from hearts_env.errors import HeartsError
 from hearts_env.observation import Observation
 from hearts_env.options import MAX_GAME_HANDS
-from hearts_env.render import text
+from hearts_env.position.render import text
+from hearts_env.position.set_up import card_list, nearest_key
+from hearts_env.position.table import Table
+from hearts_env.position.view import View
 from hearts_env.rules import Rules, RulesLike
-from hearts_env.set_up import card_list, nearest_key
-from hearts_env.table import Table
-from hearts_env.view import View
 
 AGENTS = ("player_0", "player_1", "player_2", "player_3")
 _SEATS = {agent: seat for seat, agent in enumerate(AGENTS)}

@@ -21,13 +21,13 @@ from hearts_env.engine.rows import (
     view_rows,
 )
 from hearts_env.errors import HeartsError
-from hearts_env.legality import batch_refusal
 from hearts_env.observation import OBSERVATION_SIZE, STATE_SIZE, Observation
 from hearts_env.options import MAX_GAME_HANDS
+from hearts_env.position.legality import batch_refusal
+from hearts_env.position.set_up import MAX_HAND_NUMBER
+from hearts_env.position.table import Table
+from hearts_env.position.view import Views
 from hearts_env.rules import Rules, RulesLike, rules_of_row
-from hearts_env.set_up import MAX_HAND_NUMBER
-from hearts_env.table import Table
-from hearts_env.view import Views
 
 MAX_TABLES = 1_000_000
 

@@ -2,7 +2,7 @@
 
 from hearts_env import Rules, Table
 from hearts_env.cards import HEARTS, QUEEN
-from hearts_env.set_up import card_list
+from hearts_env.position.set_up import card_list
 from hearts_game.coach.reasons.paired import Line, PairedLines
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
+from hearts_env.position.table import Table
 from hearts_env.records.hands import HandRecord
 from hearts_env.rules import Rules
-from hearts_env.table import Table
 
 Hand: TypeAlias = HandRecord | Table  # finished, or else a deal or a position
 

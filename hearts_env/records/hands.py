@@ -7,10 +7,10 @@ from hearts_env.cards import Card
 from hearts_env.checks import short_repr, whole_number
 from hearts_env.engine.rows import from_row
 from hearts_env.errors import HeartsError
-from hearts_env.render.text import PASS_NAMES
+from hearts_env.position.render.text import PASS_NAMES
+from hearts_env.position.set_up import STORED_LIMITS, first_row
+from hearts_env.position.table import Table, play_actions
 from hearts_env.rules import Rules
-from hearts_env.set_up import STORED_LIMITS, first_row
-from hearts_env.table import Table, play_actions
 
 UNNAMED = ("player_0", "player_1", "player_2", "player_3")
 

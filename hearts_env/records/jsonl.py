@@ -11,12 +11,12 @@ from hearts_env.cards import Card, card_name
 from hearts_env.checks import check_version, short_repr
 from hearts_env.errors import HeartsError
 from hearts_env.files import atomic_writer, user_path
+from hearts_env.position.table import DICT_KEYS, Table
 from hearts_env.records.entries import Entry, Hand
 from hearts_env.records.hands import HandRecord, each_record, finished_or_not
 from hearts_env.records.lines import MAX_LINE_LENGTH, numbered_lines
 from hearts_env.records.schema import KEYS, checked_record, plain_record
 from hearts_env.rules import PRESETS, Rules
-from hearts_env.table import DICT_KEYS, Table
 
 FORMAT_VERSION = 1
 

@@ -13,12 +13,12 @@ from hearts_env.cards import Card
 from hearts_env.checks import short_repr
 from hearts_env.errors import HeartsError
 from hearts_env.options import PASS_CYCLES
+from hearts_env.position.render.text import PASS_NAMES
+from hearts_env.position.table import Table, play_actions
 from hearts_env.records.entries import Entry, Hand
 from hearts_env.records.hands import UNNAMED, HandRecord, check_pass_is_given
 from hearts_env.records.lines import numbered_lines
-from hearts_env.render.text import PASS_NAMES
 from hearts_env.rules import PRESETS, Rules, parse_rules
-from hearts_env.table import Table, play_actions
 
 DEFAULT_RULES = PRESETS["open_spiel"]
 # OpenSpiel's default game replays these hands with the same points, so their lines need no comment.

@@ -11,13 +11,13 @@ from urllib.parse import quote, unquote
 from hearts_env.cards import CLUBS, DIAMONDS, HEARTS, SPADES, Card, card_names, from_bitboard, to_bitboard
 from hearts_env.checks import MAX_SEED, short_repr, whole_number
 from hearts_env.errors import FileError, HeartsError
+from hearts_env.position.set_up import STORED_LIMITS, card_list, deck_of, four
+from hearts_env.position.table import Table
 from hearts_env.records.entries import Entry, Hand, PassedOver
 from hearts_env.records.hands import UNNAMED, HandRecord
 from hearts_env.records.lines import at_line
 from hearts_env.records.pbn_syntax import Game, games
 from hearts_env.rules import PRESETS, Rules, parse_rules
-from hearts_env.set_up import STORED_LIMITS, card_list, deck_of, four
-from hearts_env.table import Table
 
 _SEATS, _RANKS, _SUITS = "NESW", "23456789TJQKA", (SPADES, HEARTS, DIAMONDS, CLUBS)
 _NO_CARDS = re.compile(r"(?:[NESW]\s*:)?[-?.\s]*", re.IGNORECASE)

@@ -8,12 +8,12 @@ from typing import Literal, TypeAlias
 
 from hearts_env.errors import FileError, HeartsError
 from hearts_env.files import open_text, user_path
+from hearts_env.position.table import Table
 from hearts_env.records import jsonl, open_spiel, pbn, pbn_syntax, saves
 from hearts_env.records.entries import Entry, Hand, PassedOver
 from hearts_env.records.hands import HandRecord
 from hearts_env.records.lines import at_line
 from hearts_env.rules import Rules, RulesLike
-from hearts_env.table import Table
 
 Format: TypeAlias = Literal["records", "open_spiel", "pbn", "save"]
 

@@ -8,10 +8,10 @@ from pathlib import Path, PureWindowsPath
 from hearts_env.checks import short_repr, whole_number
 from hearts_env.errors import FileError, HeartsError
 from hearts_env.files import read_text
+from hearts_env.position.set_up import card_list, stored_rules
+from hearts_env.position.table import Table, play_actions
 from hearts_env.records.entries import Entry, PassedOver
 from hearts_env.records.hands import HandRecord
-from hearts_env.set_up import card_list, stored_rules
-from hearts_env.table import Table, play_actions
 
 VERSIONS = (1, 2, 3)
 MAX_BYTES = 32 * 1024 * 1024

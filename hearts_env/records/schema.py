@@ -9,9 +9,9 @@ import numpy as np
 
 from hearts_env.checks import MAX_SEED, short_repr, whole_number
 from hearts_env.errors import HeartsError
+from hearts_env.position.set_up import STORED_LIMITS, card_list, four, in_order, stored_rules, stored_seed
 from hearts_env.records.hands import HandRecord, check_pass_is_given
 from hearts_env.rules import PRESETS, Rules
-from hearts_env.set_up import STORED_LIMITS, card_list, four, in_order, stored_rules, stored_seed
 
 KEYS = tuple(field.name for field in dataclasses.fields(HandRecord))
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 from hearts_env import Rules, Table, View
 from hearts_env.cards import HEARTS, JACK, QUEEN, Card
 from hearts_env.options import MAX_GAME_HANDS
-from hearts_env.position import Position
+from hearts_env.position.public import Position
 from hearts_game.positions.knowledge import is_decided
 
 PASS_SIZE = 3

@@ -4,7 +4,7 @@ import functools
 
 from hearts_env import Rules, View
 from hearts_env.cards import Card
-from hearts_env.position import Play, Position
+from hearts_env.position.public import Play, Position
 
 
 def deck(rules: Rules) -> list[Card]:

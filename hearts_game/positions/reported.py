@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from hearts_env import HeartsError, InvalidCardError, Rules, Table, View
 from hearts_env.cards import CLUBS, HEARTS, QUEEN, SUIT_NAMES, Card, card_name
 from hearts_env.checks import one_of, short_repr
-from hearts_env.legality import why_illegal
 from hearts_env.options import PASS_CYCLES
-from hearts_env.position import Play
+from hearts_env.position.legality import why_illegal
+from hearts_env.position.public import Play
 from hearts_game.positions.hands import PASS_SIZE, SEATS
 from hearts_game.positions.hidden_hands import HiddenHands
 from hearts_game.positions.knowledge import deck, winning_play

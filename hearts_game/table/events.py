@@ -6,7 +6,7 @@ from typing import Any
 
 from hearts_env import View
 from hearts_env.cards import Card
-from hearts_env.position import Play
+from hearts_env.position.public import Play
 
 
 @dataclass(frozen=True)

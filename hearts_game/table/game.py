@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hearts_env import FileError, HeartsError, Table
 from hearts_env.cards import card_names
-from hearts_env.set_up import card_list
+from hearts_env.position.set_up import card_list
 from hearts_game.positions.hands import PASS_SIZE, before_step, clockwise, game_ended
 from hearts_game.storage.saves import Save
 from hearts_game.table.session import Session

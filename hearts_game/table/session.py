@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from hearts_env import IllegalMoveError, Table, View
 from hearts_env.cards import Card, card_name
-from hearts_env.legality import why_illegal
+from hearts_env.position.legality import why_illegal
 from hearts_game.positions.hands import PASS_SIZE, before_step, decisions, game_ended, view_to_pass
 from hearts_game.positions.knowledge import is_decided
 from hearts_game.storage.bot_names import PERSON

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hearts_env import Rules, Table, View
 from hearts_env.cards import Card, card_name, card_names
 from hearts_env.options import MAX_GAME_HANDS
-from hearts_env.position import Play, Position, Trick
+from hearts_env.position.public import Play, Position, Trick
 from hearts_game.positions.hands import SEATS, game_ended, place, point_cards, reaches_target
 from hearts_game.positions.knowledge import sure_taker
 

@@ -4,7 +4,7 @@ import dataclasses
 
 import pytest
 
-from hearts_env.set_up import card_list
+from hearts_env.position.set_up import card_list
 from hearts_game.coach.reasons import shape
 from hearts_game.coach.reasons.explain import explain
 from hearts_game.positions.hands import seen_from

@@ -4,8 +4,8 @@ import random
 import numpy as np
 import pytest
 
-from hearts_agents.networks.game_payoff import game_payoffs
-from hearts_agents.networks.game_value import game_values
+from hearts_agents.value.game_payoff import game_payoffs
+from hearts_agents.value.game_value import game_values
 from hearts_env import Table
 from rigging import random_rules, random_table
 

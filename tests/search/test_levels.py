@@ -7,7 +7,8 @@ import pytest
 
 import hearts_agents
 from hearts_agents import evaluate, load
-from hearts_agents.networks import payoff, suits_v1
+from hearts_agents.networks import suits_v1
+from hearts_agents.value import payoff
 from hearts_env import HeartsError, Table, Views
 from redealing import redealt
 from rigging import random_table

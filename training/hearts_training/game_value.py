@@ -10,8 +10,8 @@ from torch import Tensor, nn
 
 from hearts_agents.bots.protocol import BuiltInBot
 from hearts_agents.loading import load_policy
-from hearts_agents.networks import game_value
 from hearts_agents.search.rollouts import play_out
+from hearts_agents.value import game_value
 from hearts_env import Rules
 from hearts_env.engine import batch, blank_rows
 from hearts_env.engine import layout as at

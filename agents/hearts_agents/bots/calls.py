@@ -18,7 +18,7 @@ from hearts_env.cards import card_names, parse_card
 from hearts_env.checks import short_repr, whole_numbers
 from hearts_env.engine import batch, from_row
 from hearts_env.engine import layout as at
-from hearts_env.legality import why_illegal
+from hearts_env.position.legality import why_illegal
 
 
 def ask(bot: Bot, name: str, view: View, table: Table) -> int:

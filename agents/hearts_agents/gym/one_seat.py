@@ -14,8 +14,8 @@ from hearts_env import HeartsError, Tables, Views
 from hearts_env.checks import one_of
 from hearts_env.engine import EpisodeSpec, batch, from_rows, last_hands, observe_rows, rows_of
 from hearts_env.engine import layout as at
-from hearts_env.legality import batch_refusal
 from hearts_env.observation import Observation
+from hearts_env.position.legality import batch_refusal
 
 Opponents: TypeAlias = BotLike | Sequence[BotLike]
 Illegal: TypeAlias = Literal["raise", "random"]

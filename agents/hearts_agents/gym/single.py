@@ -15,7 +15,7 @@ from hearts_env.checks import one_of
 from hearts_env.engine import Episode, Reward, episode_spec, observe_row, row_of, rows_of
 from hearts_env.engine import layout as at
 from hearts_env.observation import Observation, observation_space
-from hearts_env.render import text
+from hearts_env.position.render import text
 from hearts_env.rules import RulesLike
 
 

@@ -17,7 +17,7 @@ from hearts_env.checks import MAX_SEED, one_of, seed_word, short_repr, whole_num
 from hearts_env.engine import Episode, Reward, batch, episode_spec, observe_rows, row_of, rows_of, spread_seed
 from hearts_env.engine import layout as at
 from hearts_env.observation import Observation, observation_space
-from hearts_env.render import text
+from hearts_env.position.render import text
 from hearts_env.rules import RulesLike
 
 _RENDER_MODES = ("ansi", "rgb_array")

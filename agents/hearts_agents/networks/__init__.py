@@ -1,1 +1,1 @@
-"""What networks are shown, how their files are run, and the payoff that they are trained for."""
+"""What networks are shown, and how their files are run."""

@@ -7,9 +7,9 @@ model, which is too slow to ask a dozen times a position and may be fitted again
 import math
 
 from hearts_agents.networks.feature_writer import put_amount, put_flags
-from hearts_agents.networks.game_value import Totals, adding, totals_of
-from hearts_agents.networks.payoff import LAST_HAND, SPREAD, is_lone_hand, standing
 from hearts_agents.networks.suits_v1 import all_penalty_taken, can_shoot
+from hearts_agents.value.game_value import Totals, adding, totals_of
+from hearts_agents.value.payoff import LAST_HAND, SPREAD, is_lone_hand, standing
 from hearts_env.engine import ending_total, hand_size, helper, holds, inlined, jack_bonus, option, penalty
 from hearts_env.engine import layout as at
 from hearts_env.engine.layout import Bytes, Row

@@ -14,7 +14,7 @@ from hearts_agents.networks.feature_writer import (
     put_counts,
     put_flags,
 )
-from hearts_agents.networks.payoff import standing, urgency, win_chance
+from hearts_agents.value.payoff import standing, urgency, win_chance
 from hearts_env.engine import (
     above,
     below,

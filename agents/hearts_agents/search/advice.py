@@ -6,9 +6,9 @@ from typing import overload
 
 import numpy as np
 
-from hearts_agents.networks.game_value import game_values
 from hearts_agents.search.options import Option, option_of, run_of
 from hearts_agents.search.rollouts import Figures, Trials, paired_mean, standard_error
+from hearts_agents.value.game_value import game_values
 from hearts_env import HeartsError, Table
 from hearts_env.cards import CardLike, card_names
 from hearts_env.engine import from_row

@@ -10,7 +10,7 @@ from hearts_env import HeartsError, View, Views
 from hearts_env.cards import CardLike, card_names, to_bitboard
 from hearts_env.engine import from_row, from_rows, row_of
 from hearts_env.engine import layout as at
-from hearts_env.set_up import card_list
+from hearts_env.position.set_up import card_list
 
 Option: TypeAlias = tuple[int, ...]  # one card to play, or a whole pass in order of id
 

@@ -10,12 +10,12 @@ import numpy as np
 from hearts_agents.bots.baselines import HeuristicBot
 from hearts_agents.bots.policy import PolicyBot
 from hearts_agents.bots.protocol import BuiltInBot, rows_to_act
-from hearts_agents.networks.game_payoff import game_payoffs
 from hearts_agents.search.advice import Advice, advice_from_trials
 from hearts_agents.search.beliefs import Beliefs
 from hearts_agents.search.options import Option, before_passing, checked_option, ranked_options, run_of
 from hearts_agents.search.racing import race, settle
 from hearts_agents.search.rollouts import Payoffs, Trials, play_out
+from hearts_agents.value.game_payoff import game_payoffs
 from hearts_env import Table, View, Views
 from hearts_env.cards import CardLike
 from hearts_env.checks import whole_number

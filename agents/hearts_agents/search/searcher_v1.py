@@ -7,13 +7,13 @@ import numpy as np
 from hearts_agents.bots.baselines import HeuristicBot
 from hearts_agents.bots.policy import PolicyBot
 from hearts_agents.bots.protocol import BuiltInBot
-from hearts_agents.networks import payoff
 from hearts_agents.search.advice import Advice, advice_from_trials
 from hearts_agents.search.beliefs import Beliefs
 from hearts_agents.search.options import Option, run_of
 from hearts_agents.search.rollouts import advance, play_out
 from hearts_agents.search.sampling import sample_worlds
 from hearts_agents.search.searcher import Searcher
+from hearts_agents.value import payoff
 from hearts_env import View
 from hearts_env.cards import from_bitboard
 from hearts_env.engine import batch

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from hearts_env import HeartsError, IllegalMoveError, InvalidCardError, View
 from hearts_env.cards import Card, card_names
-from hearts_env.legality import why_illegal
-from hearts_env.position import Trick
+from hearts_env.position.legality import why_illegal
+from hearts_env.position.public import Trick
 from hearts_game.coach.example import typical_example
 from hearts_game.coach.search import Coach
 from hearts_game.faces.loop import YOU, TurnLoop, YourTurn

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from hearts_agents.networks.encodings import SUITS_V1, Encoding
-from hearts_agents.networks.payoff import ENDGAME_QUEENS
+from hearts_agents.value.payoff import ENDGAME_QUEENS
 from hearts_env.engine import batch, blank_rows
 from hearts_env.engine import layout as at
 from hearts_env.options import CLASSIC_VALUES, PASS_CYCLES, SMALL_VALUES, option_bit

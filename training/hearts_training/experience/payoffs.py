@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from hearts_agents.arena.lineup import Entrant, Lineup
 from hearts_agents.arena.results import Estimate
 from hearts_agents.bots.protocol import Bot
-from hearts_agents.networks.game_payoff import game_payoffs
-from hearts_agents.networks.payoff import payoffs
+from hearts_agents.value.game_payoff import game_payoffs
+from hearts_agents.value.payoff import payoffs
 from hearts_env.engine import layout as at
 from hearts_training.config.schema import Config
 from hearts_training.experience.trial_hands import trial_hands

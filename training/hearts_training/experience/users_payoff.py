@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from hearts_agents.arena.lineup import Entrant, Lineup
 from hearts_agents.bots.users_code import import_named
-from hearts_agents.networks.game_value import game_values
+from hearts_agents.value.game_value import game_values
 from hearts_env import HeartsError, Rules
 from hearts_env.checks import short_repr
 from hearts_env.engine import layout as at

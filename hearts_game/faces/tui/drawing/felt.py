@@ -8,7 +8,7 @@ from textual.geometry import Offset, Region
 
 from hearts_env import Table
 from hearts_env.cards import Card, card_name
-from hearts_env.position import Play, Position, Trick
+from hearts_env.position.public import Play, Position, Trick
 from hearts_game.faces.loop import YOU
 from hearts_game.faces.tui.drawing import cards
 from hearts_game.faces.tui.drawing.bars import NARROW, paint_button

@@ -7,7 +7,7 @@ from textual import events
 from textual.geometry import Region
 
 from hearts_env import Table, View
-from hearts_env.position import Position
+from hearts_env.position.public import Position
 from hearts_game.faces.tui.drawing.bars import NARROW, Key, key_rows, paint_keys, paint_tabs
 from hearts_game.faces.tui.drawing.canvas import Canvas, Ink, clipped
 from hearts_game.faces.tui.drawing.cards import paint_panel

@@ -6,7 +6,7 @@ from textual import work
 
 from hearts_env import IllegalMoveError
 from hearts_env.cards import RANK_NAMES, Card
-from hearts_env.legality import why_illegal
+from hearts_env.position.legality import why_illegal
 from hearts_game.coach.search import Coach
 from hearts_game.faces.tui.dialogs import Dialog
 from hearts_game.faces.tui.drawing.canvas import Ink

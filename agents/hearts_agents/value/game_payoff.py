@@ -8,8 +8,8 @@ leader, or to a seat with no hope, as to anybody, and a search or a trainer need
 import math
 
 from hearts_agents.compiler import kernel
-from hearts_agents.networks.game_value import BySeat, Totals, adding, estimate, game_value, totals_of
-from hearts_agents.networks.payoff import is_lone_hand, points_lead
+from hearts_agents.value.game_value import BySeat, Totals, adding, estimate, game_value, totals_of
+from hearts_agents.value.payoff import is_lone_hand, points_lead
 from hearts_env.engine import hand_size, helper, inlined, is_over, jack_bonus, option
 from hearts_env.engine import layout as at
 from hearts_env.engine.layout import Floats, Ints, Row, Rows

@@ -3,7 +3,7 @@
 from hearts_env.cards import SUIT_NAMES, Card, card_name
 from hearts_env.engine import layout as at
 from hearts_env.errors import IllegalMoveError
-from hearts_env.view import View
+from hearts_env.position.view import View
 
 
 def why_illegal(view: View, card: Card) -> str | None:

@@ -6,8 +6,8 @@ from hearts_env.cards import Card, from_bitboard
 from hearts_env.engine import layout as at
 from hearts_env.engine import single
 from hearts_env.engine.rows import RowHolder
+from hearts_env.position.set_up import deck_of
 from hearts_env.rules import Rules, rules_of_row
-from hearts_env.set_up import deck_of
 
 
 class Play(NamedTuple):

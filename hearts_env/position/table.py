@@ -12,11 +12,10 @@ from hearts_env.engine import layout as at
 from hearts_env.engine import single
 from hearts_env.engine.rows import from_row
 from hearts_env.errors import HeartsError, IllegalMoveError
-from hearts_env.legality import why_illegal
-from hearts_env.position import Position
-from hearts_env.render import html
-from hearts_env.rules import Rules, RulesLike
-from hearts_env.set_up import (
+from hearts_env.position.legality import why_illegal
+from hearts_env.position.public import Position
+from hearts_env.position.render import html
+from hearts_env.position.set_up import (
     DICT_VERSION,
     SET_UP_LIMITS,
     STORED_LIMITS,
@@ -27,7 +26,8 @@ from hearts_env.set_up import (
     stored_rules,
     stored_seed,
 )
-from hearts_env.view import View
+from hearts_env.position.view import View
+from hearts_env.rules import Rules, RulesLike
 
 DICT_KEYS = ("rules", "seed", "hand_number", "dealer", "scores", "hands", "actions")
 

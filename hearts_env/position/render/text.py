@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hearts_env.cards import SUIT_LETTERS, SUIT_SYMBOLS, card_name, card_names
-from hearts_env.position import Play, Position
+from hearts_env.position.public import Play, Position
 
 MODES = ("ansi", "human", "rgb_array")
 PASS_NAMES = ("hold", "pass left", "pass across", "pass right")
@@ -14,7 +14,7 @@ PASS_NAMES = ("hold", "pass left", "pass across", "pass right")
 
 def render(table: Position, mode: str | None) -> str | NDArray[np.uint8] | None:
     if mode == "rgb_array":
-        from hearts_env.render.image import draw  # Pillow is slow to import
+        from hearts_env.position.render.image import draw  # Pillow is slow to import
 
         return draw(table, headline(table), shown_trick(table))
     if mode == "ansi":

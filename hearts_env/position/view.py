@@ -13,10 +13,10 @@ from hearts_env.engine import layout as at
 from hearts_env.engine.rows import RowsHolder, from_row, from_rows, observe_row, observe_rows
 from hearts_env.errors import HeartsError
 from hearts_env.observation import Observation
-from hearts_env.position import Position
-from hearts_env.render import html
-from hearts_env.set_up import DICT_VERSION, in_order, stored_fields
-from hearts_env.view_rebuilding import DEFINING_KEYS, DERIVED_KEYS, rebuilt_row
+from hearts_env.position.public import Position
+from hearts_env.position.render import html
+from hearts_env.position.set_up import DICT_VERSION, in_order, stored_fields
+from hearts_env.position.view_rebuilding import DEFINING_KEYS, DERIVED_KEYS, rebuilt_row
 
 _FIELD_LIMITS = {
     **dict.fromkeys([*range(at.HAND, at.POINTS), at.GONE, at.TRICK, at.LEGAL], at.CLASSIC_CARDS),

@@ -14,9 +14,9 @@ from hearts_env.checks import short_repr, whole_number
 from hearts_env.engine import layout as at
 from hearts_env.engine import single
 from hearts_env.errors import HeartsError
-from hearts_env.position import Play
+from hearts_env.position.public import Play
+from hearts_env.position.set_up import STORED_LIMITS, card_list, deck_of, first_row, four, stored_rules
 from hearts_env.rules import Rules
-from hearts_env.set_up import STORED_LIMITS, card_list, deck_of, first_row, four, stored_rules
 
 DEFINING_KEYS = ("rules", "hand_number", "dealer", "scores", "seat", "hand", "passed", "received", "plays")
 # These follow from the keys above; only before the first play are `turn` and `pass_count` news.

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from hearts_env.cards import CLUBS, DIAMONDS, HEARTS, RANK_NAMES, Card
-from hearts_env.position import Play, Position
-from hearts_env.render.colours import FELT, GOLD, INK, PAPER, RED
+from hearts_env.position.public import Play, Position
+from hearts_env.position.render.colours import FELT, GOLD, INK, PAPER, RED
 
 _WIDTH, _HEIGHT, _TOP, _ROW = 720, 400, 56, 84
 _CARD_WIDTH, _CARD_HEIGHT, _CARD_STEP = 48, 68, 33

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from hearts_env.cards import DIAMONDS, HEARTS, RANK_NAMES, SUIT_SYMBOLS, Card, card_names
-from hearts_env.position import Position
-from hearts_env.render.colours import FELT, GOLD, INK, PAPER, RED
-from hearts_env.render.text import headline, shown_trick
+from hearts_env.position.public import Position
+from hearts_env.position.render.colours import FELT, GOLD, INK, PAPER, RED
+from hearts_env.position.render.text import headline, shown_trick
 
 _BOX = f"display:inline-block;padding:12px 16px;border-radius:8px;background:{FELT};color:{PAPER}"
 _GRID = "display:grid;grid-template-columns:auto auto auto;gap:6px 16px;align-items:center"

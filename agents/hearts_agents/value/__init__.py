@@ -1,0 +1,1 @@
+"""What totals and hands are worth: the game value and the payoffs."""
