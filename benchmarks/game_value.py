@@ -13,7 +13,7 @@ from hearts_agents.value.payoff import win_chance
 from hearts_env import Rules
 from hearts_env.engine import blank_rows
 from hearts_env.engine import layout as at
-from hearts_training.game_value import play_games
+from hearts_training.search_models.game_value import play_games
 
 
 @numba.njit

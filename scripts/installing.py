@@ -67,7 +67,7 @@ def _make_venv():
         stale = (VENV / "pyvenv.cfg").exists()
         if stale:
             print(f"Making .venv afresh, with Python {version} ...", file=sys.stderr, flush=True)
-        run(python, "-m", "venv", *["--clear"] * stale, VENV)
+        run(python, "-m", "venv", *(["--clear"] if stale else []), VENV)
 
 
 def _version(python):

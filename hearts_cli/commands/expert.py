@@ -27,7 +27,7 @@ def expert(
     if (out / LATEST_POLICY).exists() or (out / "checkpoint.safetensors").exists():
         fail(f"{out} is a run folder, whose name already stands for its policy; try --out {out / 'expert'}")
 
-    from hearts_training.expert import make_expert
+    from hearts_training.search_models.expert import make_expert
 
     with Progress(console=make_console(stderr=True), transient=True) as progress:
         task = progress.add_task("Learning who holds which card", total=hands)

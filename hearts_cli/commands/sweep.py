@@ -34,7 +34,7 @@ def sweep(
     from hearts_training.experiments.sweep import plan, run_jobs
 
     planned = plan(configs, vary or (), seeds, user_path(out), overrides or ())
-    say(f"Training {len(planned)} run{'s' * (len(planned) > 1)} in {out}")
+    say(f"Training {len(planned)} {'run' if len(planned) == 1 else 'runs'} in {out}")
     failures = 0
     try:
         for number, (job, end) in enumerate(run_jobs(planned, jobs), 1):

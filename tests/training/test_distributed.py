@@ -11,7 +11,7 @@ import pytest
 import torch
 
 from hearts_training import Run
-from hearts_training.algorithms.base import Iteration
+from hearts_training.algorithm import Iteration
 from hearts_training.distributed.hardware import Hardware
 from hearts_training.runs.checkpoint import Checkpoint
 from hearts_training.runs.learner import Learner
@@ -58,7 +58,7 @@ def test_no_minibatch_reads_a_value_back_from_the_device(optimiser, monkeypatch)
     monkeypatch.setattr(torch, "is_autocast_enabled", lambda device: False)
     learner = Learner(Checkpoint(real.config, real.progress, {}), Meta(torch.device("meta"), torch.float32))
     losses = learner.algorithm.update(
-        experience, rolled_out, iteration._replace(descend=learner._descent(0.1))
+        experience, rolled_out, iteration._replace(descend=learner._descend_at(0.1))
     )
     assert [minibatch["policy_loss"].device.type for minibatch in losses] == ["meta", "meta"]
     assert learner.checkpoint().tensors["optimiser/steps"] == 2

@@ -9,8 +9,6 @@ import pytest
 from scipy import stats
 
 from hearts_agents import evaluate
-from hearts_agents.arena.worker_pool import WorkerPool
-from hearts_agents.bots.protocol import WorkerDiedError
 from hearts_env import HeartsError
 from hearts_training import Run, train
 from hearts_training.config.loading import load_config
@@ -153,15 +151,10 @@ def test_a_sweep_from_a_trained_policy_suits_its_rate_and_can_be_rerun(tmp_path)
 
 
 def test_a_worker_that_dies_costs_one_run(tmp_path, monkeypatch):
-    def result(pool, number):
-        job = pool._task.args[0][number]
-        if job.config.train.seed == 1:
-            raise WorkerDiedError("a worker process was killed by signal 9")
-        return job.config.train.seed
-
-    monkeypatch.setattr(WorkerPool, "result", result)
-    first, second, third = (end for _, end in run_jobs(plan(["quick"], [], 3, tmp_path, []), 1))
-    assert (first, "killed by signal 9" in second, third) == (0, True, 2)
+    monkeypatch.setenv("DEATH_NOTICE", str(tmp_path / "died"))
+    vary = ["train.payoff=users_training:outlasts_a_worker,users_training:kills_a_worker,points"]
+    first, second, third = (end for _, end in run_jobs(plan(["quick"], vary, 1, tmp_path, TINY), 2))
+    assert (first.hands, "killed by signal 9" in second, third.hands) == (256, True, 256)
 
 
 def test_a_size_that_start_from_decides_cannot_be_varied(tmp_path):

@@ -6,7 +6,7 @@ from hearts_agents import load, registry
 from hearts_agents.networks.onnx_model import OnnxModel
 from hearts_agents.search.beliefs import Beliefs
 from hearts_env import Tables
-from hearts_training.expert import make_expert
+from hearts_training.search_models.expert import make_expert
 
 
 def views_in_play():

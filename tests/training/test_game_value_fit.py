@@ -8,7 +8,7 @@ from hearts_agents import load
 from hearts_agents.compiler import GAME_VALUE_WEIGHTS
 from hearts_agents.value.game_value import game_values
 from hearts_env.engine import layout as at
-from hearts_training import game_value
+from hearts_training.search_models import game_value
 
 
 @pytest.fixture(scope="module")

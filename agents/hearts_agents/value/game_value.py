@@ -2,7 +2,7 @@
 
 A network of one hidden layer sees the sorted totals and the rules. It says what each gap between two
 neighbouring totals costs the seats behind it, so equal totals get equal values and a lower total never
-gets a worse one. `hearts_training.game_value` fits it to games of self-play.
+gets a worse one. `hearts_training.search_models.game_value` fits it to games of self-play.
 """
 
 import json

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from hearts_agents.bots.choosing import choose
-from hearts_training.algorithms.base import Algorithm, Iteration, mean_losses
+from hearts_training.algorithm import Algorithm, Iteration, mean_losses
 from hearts_training.config.schema import Config
 from hearts_training.experience.demonstrations import read_demonstrations
 from hearts_training.models.actors import Actor

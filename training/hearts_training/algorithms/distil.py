@@ -9,9 +9,9 @@ from torch import Tensor
 from hearts_agents.bots.choosing import choose
 from hearts_env import HeartsError
 from hearts_env.engine import layout as at
-from hearts_training.algorithms.base import Iteration, mean_losses
-from hearts_training.algorithms.selfplay import SelfPlay, named_policy
+from hearts_training.algorithm import Iteration, mean_losses
 from hearts_training.config.schema import Config
+from hearts_training.experience.selfplay import SelfPlay, named_policy
 from hearts_training.models.actors import Actor, legal_places
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from hearts_agents.bots.choosing import choose
 from hearts_env.engine import batch
 from hearts_env.engine import layout as at
-from hearts_training.algorithms.base import Iteration, mean_losses
-from hearts_training.algorithms.selfplay import Rollout, SelfPlay
+from hearts_training.algorithm import Iteration, mean_losses
+from hearts_training.experience.selfplay import Rollout, SelfPlay
 from hearts_training.models.critic import VALUE_UNIT
 
 

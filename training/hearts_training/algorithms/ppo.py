@@ -12,8 +12,7 @@ from torch import Tensor
 
 from hearts_agents.bots.choosing import choose
 from hearts_env.engine import layout as at
-from hearts_training.algorithms.base import Iteration, detached, mean_losses
-from hearts_training.algorithms.selfplay import Rollout, SelfPlay, named_policy
+from hearts_training.algorithm import Iteration, detached, mean_losses
 from hearts_training.config.schema import Config
 from hearts_training.experience.card_rollouts import (
     RolledOut,
@@ -22,6 +21,7 @@ from hearts_training.experience.card_rollouts import (
     roll_out_every_card,
 )
 from hearts_training.experience.gae import gae
+from hearts_training.experience.selfplay import Rollout, SelfPlay, named_policy
 from hearts_training.models.actors import Actor, legal_counts
 from hearts_training.models.critic import Critic
 

@@ -129,7 +129,7 @@ class NetworkConfig(Section):
         return self
 
 
-class DescentConfig(Section):
+class AlgorithmSettings(Section):
     """The keys that every algorithm's section has."""
 
     tables: Whole = Field(default=512, ge=4, le=65_536)
@@ -139,7 +139,7 @@ class DescentConfig(Section):
     weight_decay: float = Field(default=0.02, ge=0, le=1)
 
 
-class PpoConfig(DescentConfig):
+class PpoConfig(AlgorithmSettings):
     epochs: Whole = Field(default=1, ge=1, le=32)
     clip: float = Field(default=0.2, gt=0, le=1)
     gae_lambda: Share = 0.88
@@ -156,18 +156,18 @@ class PpoConfig(DescentConfig):
     sample_share: float = Field(default=1.0, ge=0.01, le=1)
 
 
-class DmcConfig(DescentConfig):
+class DmcConfig(AlgorithmSettings):
     epsilon_start: Share = 0.1
     epsilon_end: Share = 0.01
 
 
-class CloneConfig(DescentConfig):
+class CloneConfig(AlgorithmSettings):
     records: Names = Field(default=[], max_length=1000)
     player: Text = ""
     held_out: float = Field(default=0.05, ge=0, lt=1)
 
 
-class DistilConfig(DescentConfig):
+class DistilConfig(AlgorithmSettings):
     teacher: Text = ""
     temperature: float = Field(default=3.0, ge=0.001, le=1000)
 
@@ -209,9 +209,9 @@ class Config(Section):
     eval: EvalConfig = EvalConfig()
 
     @property
-    def descent(self) -> DescentConfig:
+    def algorithm_settings(self) -> AlgorithmSettings:
         """The section of the algorithm in use."""
-        section: DescentConfig = getattr(self, self.train.algorithm)
+        section: AlgorithmSettings = getattr(self, self.train.algorithm)
         return section
 
     def changed(self, section: str, **values: Any) -> Self:

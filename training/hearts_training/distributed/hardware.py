@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import llvmlite.binding
 import torch
 from numpy.typing import NDArray
 from torch import nn
@@ -88,7 +89,7 @@ def _cuda_fault() -> str:
 
 def _cpu_has_bfloat16() -> bool:
     """Say whether bfloat16 runs in hardware; emulated, it is slower than float32."""
-    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)())
+    return bool(llvmlite.binding.get_host_cpu_features().get("avx512bf16"))
 
 
 @contextlib.contextmanager

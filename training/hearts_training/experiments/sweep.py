@@ -121,7 +121,7 @@ def _refuse_another_run(job: Job) -> None:
 def _chosen_by_the_run(config: Config) -> set[str]:
     keys = set()
     if config.train.start_from:
-        unset = set(SUITED_TO_THE_START) - config.descent.model_fields_set
+        unset = set(SUITED_TO_THE_START) - config.algorithm_settings.model_fields_set
         keys |= _INHERITED | {f"{config.train.algorithm}.{key}" for key in unset}
     if config.train.has_users_payoff:
         keys |= {"train.merge_equivalent_cards", "network.card_identity"}

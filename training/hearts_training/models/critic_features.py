@@ -32,7 +32,7 @@ def write_suit(row: Row, suit: int, out: Bytes) -> int:
     cursor = 0
     for place in range(4):
         seat = row[at.TURN] + place & 3
-        on_their_way = row[at.PASSED + giver(row, seat)] * (row[at.PHASE] == at.PASSING)
+        on_their_way = row[at.PASSED + giver(row, seat)] if row[at.PHASE] == at.PASSING else 0
         held = (row[at.HAND + seat] | on_their_way) & live
         tops = count(held >> highest(live ^ held)) if live ^ held else count(held)
         floor = count(live & ~held & below(lowest(held))) if held else 0

@@ -1,4 +1,7 @@
-"""torch's AdamW, with its state where a checkpoint can reach it."""
+"""torch's AdamW step, over state that stored checkpoints name and that ranks share before the first step.
+
+`torch.optim.AdamW` makes its state only on that step, and under other names.
+"""
 
 from collections.abc import Iterable, Mapping
 

@@ -6,7 +6,7 @@ from hearts_training.config.schema import Config, PpoConfig
 from hearts_training.runs.checkpoint import Checkpoint
 
 _BLANK_CRITIC_RATE = 3e-3
-_SHARE_OF_THE_RATE = 1 / 3  # at the whole rate, `hard` loses 0.06 a hand in 100,000 hands of `quick`
+_SHARE_OF_THE_RATE = 1 / 3  # at the whole rate, 100,000 hands of `quick` cost `hard` 0.06
 
 
 def suited_to_start(config: Config, start: Checkpoint) -> Config:
@@ -15,12 +15,14 @@ def suited_to_start(config: Config, start: Checkpoint) -> Config:
     A step adds noise, which takes time to settle again. So the rate follows that of the start's own run, times
     the root of how much longer this run is. The entropy bonus comes back up as far as the rate does.
     """
-    section, was, train = config.descent, start.config, config.train
+    section, was, train = config.algorithm_settings, start.config, config.train
     if train.hands:
         length = train.hands / max(start.progress.hands, 1)
     else:
         length = 60 * train.minutes / max(start.progress.seconds, 1)
-    rate = min(_SHARE_OF_THE_RATE * was.descent.learning_rate * math.sqrt(length), section.learning_rate)
+    rate = min(
+        _SHARE_OF_THE_RATE * was.algorithm_settings.learning_rate * math.sqrt(length), section.learning_rate
+    )
     suited = {"learning_rate": rate}
     if isinstance(section, PpoConfig):
         end = section.entropy_end

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from hearts_env import HeartsError
-from hearts_training.algorithms.base import Algorithm, Descend, Iteration
+from hearts_training.algorithm import Algorithm, Descend, Iteration
 from hearts_training.algorithms.clone import Clone
 from hearts_training.algorithms.distil import Distil
 from hearts_training.algorithms.dmc import Dmc
@@ -81,7 +81,7 @@ class Learner:
 
     def iterate(self) -> dict[str, float]:
         """Learn from one batch of hands, and return this process's statistics by TensorBoard name."""
-        progress, group, settings = self.progress, self.group, self.config.descent
+        progress, group, settings = self.progress, self.group, self.config.algorithm_settings
         key = [self.config.train.seed, progress.iterations, group.rank]
         torch.manual_seed(int(np.random.SeedSequence([*key, 1]).generate_state(1)[0]))  # for dropout
         hands = max(settings.tables // group.size, 1)
@@ -95,7 +95,7 @@ class Learner:
             hands_after=progress.hands + hands * group.size,
             share_done=self.share_done,
             critic_is_blank=bool(progress.critic_is_blank),
-            descend=self._descent(rate),
+            descend=self._descend_at(rate),
         )
         with self._memory_explained():
             statistics = self.algorithm.iterate(iteration)
@@ -107,13 +107,13 @@ class Learner:
         progress.hands, progress.iterations = iteration.hands_after, progress.iterations + 1
         return {**statistics, "charts/learning_rate": rate}
 
-    def _descent(self, rate: float) -> Descend:
+    def _descend_at(self, rate: float) -> Descend:
         def descend(loss: Tensor, rate_factors: Mapping[str, float] | None = None) -> None:
             self.algorithm.trained.zero_grad()
             loss.backward()  # type: ignore[no-untyped-call]
             factors = rate_factors or {}
             rates = {name: rate * factors.get(name.partition(".")[0], 1.0) for name in self._trained}
-            self._optimiser.step(rates, self.config.descent.weight_decay)
+            self._optimiser.step(rates, self.config.algorithm_settings.weight_decay)
 
         return descend
 
@@ -124,7 +124,7 @@ class Learner:
         except (RuntimeError, MemoryError) as error:
             if not is_out_of_memory(error):
                 raise
-            section, settings = self.config.train.algorithm, self.config.descent
+            section, settings = self.config.train.algorithm, self.config.algorithm_settings
             raise HeartsError(
                 f"training ran out of memory. Lower {section}.tables (now {settings.tables}), raise "
                 f"{section}.minibatches (now {settings.minibatches}), or make the [network] smaller"

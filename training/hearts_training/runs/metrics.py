@@ -53,7 +53,10 @@ def _from_tensorboard(folder: RunFolder) -> Iterator[Metrics]:
 
 
 class MetricsLog:
-    """Writes at once and on the caller's thread, so that a full disk is an ordinary error."""
+    """Writes at once and on the caller's thread, so that a full disk is an ordinary error.
+
+    TensorBoard's own writers use a thread, which meets a full disk with a traceback.
+    """
 
     def __init__(self, folder: RunFolder, hands: int, complete: Callable[[Metrics], Metrics]) -> None:
         """Go on from `hands`, whose line goes through `complete`; a killed run's later lines are dropped."""

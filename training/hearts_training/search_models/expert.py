@@ -1,6 +1,5 @@
 """Makes the two files of an expert from a policy: an int8 copy to roll out with, and the belief network."""
 
-import argparse
 import logging
 import tempfile
 from collections.abc import Callable
@@ -13,10 +12,10 @@ import onnxscript.optimizer
 from hearts_agents.bots.policy import PolicyBot
 from hearts_agents.loading import EXPERT_BELIEFS, EXPERT_POLICY, load_policy, policy_path
 from hearts_agents.networks.onnx_model import MAX_MODEL_BYTES
-from hearts_env import HeartsError, Tables
+from hearts_env import Tables
 from hearts_env.checks import MAX_SEED, whole_number
 from hearts_env.files import check_output, read_bytes, write_atomically
-from hearts_training.beliefs import train_beliefs
+from hearts_training.search_models.beliefs import train_beliefs
 
 _LEAST_AGREEMENT = 0.9
 _MAX_HANDS = 10**9
@@ -74,15 +73,3 @@ def _quantises_well(original: PolicyBot, source: Path, target: Path) -> bool:
         same.append((copy.act_batch(views) == cards)[views.masks().sum(axis=1) > 1])
         tables.step(cards, live)
     return bool(np.concatenate(same).mean() >= _LEAST_AGREEMENT)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("policy", help="an exported policy, a run folder or a level")
-    parser.add_argument("folder", type=Path, help="gets expert.onnx and beliefs.onnx")
-    parser.add_argument("--hands", type=int, default=100_000, help="for the belief network to learn from")
-    parser.add_argument("--seed", type=int, default=1)
-    try:
-        make_expert(**vars(parser.parse_args()))
-    except (HeartsError, OSError) as error:
-        parser.exit(1, f"Error: {error}\n")

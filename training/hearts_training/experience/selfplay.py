@@ -15,7 +15,7 @@ from hearts_agents.loading import load_scorer
 from hearts_env import HeartsError
 from hearts_env.engine import batch
 from hearts_env.engine import layout as at
-from hearts_training.algorithms.base import Algorithm, Iteration
+from hearts_training.algorithm import Algorithm, Iteration
 from hearts_training.config.schema import Config
 from hearts_training.experience.deals import practice_tables
 from hearts_training.experience.equivalent_cards import keep_one_of_each_run

@@ -18,10 +18,10 @@ from hearts_env.engine import layout as at
 from hearts_training.config.schema import MixConfig, NetworkConfig, TrainConfig
 from hearts_training.distributed.hardware import Hardware, prepared_process
 from hearts_training.experience.deals import practice_tables
-from hearts_training.models.belief_targets import tally_deals
-from hearts_training.models.beliefs import BeliefNetwork
 from hearts_training.models.export import onnx_bytes
 from hearts_training.optimisers.soap import Soap
+from hearts_training.search_models.belief_network import BeliefNetwork
+from hearts_training.search_models.belief_targets import tally_deals
 
 # People do not play as the policy does, so the seats that it learns from do not always either.
 _OTHER_PLAYERS = {"normal": 0.08, "heuristic": 0.08, "easy": 0.02}
