@@ -13,6 +13,7 @@ from hearts_cli.commands import (
     expert,
     exploit,
     export,
+    game_value,
     play,
     review,
     stats,
@@ -38,6 +39,7 @@ app.command("stats")(stats.stats)
 app.command("train")(train.train)
 app.command("export")(export.export)
 app.command("expert")(expert.expert)
+app.command("game-value")(game_value.game_value)
 app.command("sweep")(sweep.sweep)
 app.command("compare")(compare.compare)
 app.command("exploit")(exploit.exploit)

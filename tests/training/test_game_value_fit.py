@@ -43,3 +43,10 @@ def test_a_short_fit_to_other_games_comes_near_the_shipped_model(hands):
         np.abs(chances_of(model, rows) - shipped_chances(rows)).mean() for model in (fitted, unfitted)
     )
     assert near < min(0.03, far / 1.5)
+
+
+def test_the_command_writes_weights_like_the_shipped_ones(hearts, tmp_path, monkeypatch):
+    monkeypatch.setattr(game_value, "_SWEEPS", 1)
+    assert hearts("game-value", "v.json", "--policy", "easy", "--games", 4)[0] == 0
+    made = json.loads((tmp_path / "v.json").read_text())
+    assert made.keys() == json.loads(GAME_VALUE_WEIGHTS.read_text()).keys()

@@ -6,14 +6,14 @@ from hearts_training.config.schema import Config, PpoConfig
 from hearts_training.runs.checkpoint import Checkpoint
 
 _BLANK_CRITIC_RATE = 3e-3
-_SHARE_OF_THE_RATE = 1 / 3  # at the whole rate, 100,000 hands of `quick` cost `hard` 0.06
+_SHARE_OF_THE_RATE = 1 / 3  # at the whole of it, `quick` wears `hard` down
 
 
 def suited_to_start(config: Config, start: Checkpoint) -> Config:
     """Fill in those of the rates and the entropy bonus that the user left unset.
 
-    A step adds noise, which takes time to settle again. So the rate follows that of the start's own run, times
-    the root of how much longer this run is. The entropy bonus comes back up as far as the rate does.
+    A step adds noise, which takes time to settle again. So the rate follows that of the start's own run,
+    times the root of how much longer this run is. The entropy bonus comes back up as far as the rate does.
     """
     section, was, train = config.algorithm_settings, start.config, config.train
     if train.hands:

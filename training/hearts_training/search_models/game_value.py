@@ -1,6 +1,5 @@
 """Fits the game-value model to games of self-play under every rule set."""
 
-import argparse
 import json
 from pathlib import Path
 
@@ -8,15 +7,18 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from hearts_agents.arena.inputs import input_files
 from hearts_agents.bots.protocol import BuiltInBot
 from hearts_agents.loading import load_policy
+from hearts_agents.public_names import public_name
 from hearts_agents.search.rollouts import play_out
 from hearts_agents.value import game_value
 from hearts_env import Rules
 from hearts_env.engine import batch, blank_rows
 from hearts_env.engine import layout as at
-from hearts_env.files import write_atomically
+from hearts_env.files import check_output, write_atomically
 from hearts_env.rules import CHOICES
+from hearts_training.distributed.hardware import CPU, prepared_process
 
 _MOST_HANDS = 60  # under some rules the totals drift down, and a game may never end
 _LAMBDA = 0.6  # of TD(λ): the next hand's value is a far less noisy target than the game's winner
@@ -118,18 +120,8 @@ def weights_json(model: GameValue, **origin: str | int) -> str:
     return json.dumps({"version": 1, **origin, **weights})  # no line ending for a checkout to change
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("out", type=Path, help="the weights, as JSON")
-    parser.add_argument("--policy", default="hard-v1")
-    parser.add_argument("--games", type=int, default=16_000)
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
-    torch.set_num_threads(1)
-    hands = play_games(load_policy(options.policy), options.games, np.random.default_rng(options.seed))
-    origin = {"policy": options.policy, "games": options.games, "seed": options.seed}
-    write_atomically(options.out, weights_json(fit(hands, options.seed), **origin))
-
-
-if __name__ == "__main__":
-    main()
+def make_game_value(policy: str, out: Path, games: int, seed: int) -> None:
+    check_output(out, input_files([policy]))
+    with prepared_process(CPU, threads=1):
+        model = fit(play_games(load_policy(policy), games, np.random.default_rng(seed)), seed)
+    write_atomically(out, weights_json(model, policy=public_name(policy), games=games, seed=seed))
