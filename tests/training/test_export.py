@@ -12,7 +12,8 @@ import torch
 from hearts_agents import evaluate, load
 from hearts_agents.networks.onnx_model import OnnxModel
 from hearts_env import HeartsError, Rules, Table
-from hearts_env.engine import Compiler
+from hearts_env.engine import Compiler, from_row
+from hearts_env.engine import layout as at
 from hearts_training import Run, runner
 from hearts_training.config.loading import find_config, load_config
 from hearts_training.distributed.hardware import CPU
@@ -129,6 +130,21 @@ def test_version_1_run_folders_resume(tmp_path):
     assert agree(policy, OnnxModel.read(SAMPLES / "policy-v1.onnx"), positions())
     more = checkpoint.progress.hands + checkpoint.config.ppo.tables
     assert runner.train(None, tmp_path / "run", [f"train.hands={more}"]).hands == more
+
+
+def test_version_1_games_in_progress_are_carried_on(tmp_path):
+    run = shutil.copytree(SAMPLES / "run-with-games-v1", tmp_path / "run")
+    before = stored(run).tensors["games/last_hands"].numpy()
+    for row in before[before.any(axis=1)]:
+        table = from_row(Table, row)
+        assert (table.rules, table.hand_over, sum(table.points) in (26, 78)) == (Rules(target=40), True, True)
+        assert sorted(card for cards in table.taken for card in cards) == list(range(52))
+    runner.train(None, run, ["train.hands=768"])
+    after = stored(run).tensors["games/last_hands"].numpy()
+    went_on = (after[:, at.HAND_NUMBER] == before[:, at.HAND_NUMBER] + 1) & before.any(axis=1)
+    totals, points = slice(at.TOTAL, at.TOTAL + 4), slice(at.POINTS, at.POINTS + 4)
+    assert went_on.sum() > 20
+    assert np.array_equal(after[went_on, totals] - after[went_on, points], before[went_on, totals])
 
 
 def test_version_1_policies_still_read_positions_the_same_way():
