@@ -1,4 +1,4 @@
-"""The strength tables of docs/bots.md: the ladder of levels, and `hard` with each option changed in turn."""
+"""Strength tables for docs/results.md: the ladder of levels, and `hard` with each option changed in turn."""
 
 import argparse
 

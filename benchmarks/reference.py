@@ -1,4 +1,4 @@
-"""Makes the table and the figure of docs/reference.md. Run it again to pick up after a stop."""
+"""Makes the table and the figure of docs/results.md. Run it again to pick up after a stop."""
 
 import argparse
 import subprocess

@@ -1,5 +1,5 @@
 // A bot in JavaScript: hearts eval "exec:node examples/ducker.js" low
-// docs/programs.md has the protocol.
+// docs/train/programs.md has the protocol.
 const readline = require("node:readline");
 
 const suit = (card) => Math.floor(card / 13);

@@ -33,7 +33,7 @@ _EPISODE_OVER = "the episode is over; call reset()"
 
 
 class HeartsEnv(AECEnv):  # type: ignore[misc]
-    """Hearts for four agents; docs/environment.md is its specification.
+    """Hearts for four agents; docs/train/environment.md is its specification.
 
     It checks the order of calls and every action itself, since PettingZoo's wrappers for that
     would cost several times what a step does.

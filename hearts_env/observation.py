@@ -1,4 +1,4 @@
-"""The named parts of an observation, and its Gymnasium spaces. docs/environment.md has the table."""
+"""The named parts of an observation, and its Gymnasium spaces. docs/train/environment.md has the table."""
 
 from collections.abc import Mapping
 from itertools import accumulate

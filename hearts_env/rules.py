@@ -23,7 +23,7 @@ _PATH_MARKS = frozenset("./\\")  # in no preset's name
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Rules:
-    """One variant of Hearts. Every combination is legal; docs/rules.md explains each option.
+    """One variant of Hearts. Every combination is legal; docs/play/rules.md explains each option.
 
     >>> Rules(jack_of_diamonds=True) == Rules.of("omnibus")
     True

@@ -1,4 +1,4 @@
-"""A second, slow implementation of docs/rules.md that shares no code with the engine."""
+"""A second, slow implementation of docs/play/rules.md that shares no code with the engine."""
 
 CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
 JACK_OF_DIAMONDS, QUEEN_OF_SPADES = 22, 49

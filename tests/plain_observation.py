@@ -1,4 +1,4 @@
-"""The observation of docs/environment.md, worked out from the oracle with no help from the engine."""
+"""The observation of docs/train/environment.md, worked out from the oracle with no help from the engine."""
 
 import oracle
 

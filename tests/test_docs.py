@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PACKAGES = ["hearts_env", "agents/hearts_agents", "training/hearts_training", "hearts_game", "hearts_cli"]
+FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 MODULES_WITH_EXAMPLES = [
     ".".join(path.relative_to((ROOT / package).parent).with_suffix("").parts).removesuffix(".__init__")
     for package in PACKAGES
@@ -21,7 +22,23 @@ MODULES_WITH_EXAMPLES = [
 
 def blocks(page):
     """Return the page's fenced blocks as (language, text)."""
-    return re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+    return FENCED.findall(page.read_text(encoding="utf-8"))
+
+
+def prose(page):
+    return FENCED.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    """Return the anchors that GitHub gives the page's headings."""
+    headings = re.findall(r"^#+ (.+)$", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    """Return the page's links within the repository as (file, anchor)."""
+    found = re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", prose(page))
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in found]
 
 
 def scripts(page):
@@ -61,7 +78,12 @@ def test_docstrings_give_what_they_show(module):
     assert (failed, attempted > 0) == (0, True)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    assert [file for file, _ in links(page) if not file.exists()] == []
+    assert [(file, anchor) for file, anchor in links(page) if anchor and anchor not in anchors(file)] == []
+
+
+def test_the_index_lists_every_page():
+    index = ROOT / "docs/README.md"
+    assert set(PAGES) - {file for file, _ in links(index)} == {ROOT / "README.md", index}

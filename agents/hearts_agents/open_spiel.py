@@ -1,4 +1,4 @@
-"""OpenSpiel's bots and policies at our tables, and our bots at its. docs/open_spiel.md has examples.
+"""OpenSpiel's bots and policies at our tables, and our bots at its. docs/train/open_spiel.md has examples.
 
 The names in `__all__` are the public interface. This module needs the `open-spiel` package.
 """

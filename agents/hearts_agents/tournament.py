@@ -1,4 +1,4 @@
-"""All-pairs tournaments on shared deals. docs/evaluation.md explains the ratings.
+"""All-pairs tournaments on shared deals. docs/train/margins.md explains the ratings.
 
 The names in `__all__` are the public interface.
 """

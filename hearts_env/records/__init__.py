@@ -1,4 +1,4 @@
-"""Hands and deals in files, replayed and checked when read. docs/records.md has the formats.
+"""Hands and deals in files, replayed and checked when read. docs/train/records.md has the formats.
 
 The names in `__all__` are the public interface.
 """

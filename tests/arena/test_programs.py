@@ -76,7 +76,9 @@ def test_the_messages_hold_what_each_seat_knows_and_no_more():
         views = (hand.replay(count).view() for count in range(len(hand.actions)))
         expected += [view for view in views if hand.players[view.seat] == "program"]
     sent = [message["view"] for message in rest if message["type"] == "act"]
-    documented = json.loads((ROOT / "docs/programs.md").read_text().split("```json\n")[1].split("```")[0])
+    documented = json.loads(
+        (ROOT / "docs/train/programs.md").read_text().split("```json\n")[1].split("```")[0]
+    )
     assert set(sent[0]) == set(documented["view"])
     assert collections.Counter(map(View.from_dict, sent)) == collections.Counter(expected)
     assert len({message["player"] for message in rest if message["type"] == "reset"}) == 8

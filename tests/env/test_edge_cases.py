@@ -1,4 +1,4 @@
-"""The corners of docs/rules.md, each on a deal laid out by hand, and the message for each refusal."""
+"""The corners of docs/play/rules.md, each on a deal laid out by hand, and the message for each refusal."""
 
 import pytest
 

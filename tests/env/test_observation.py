@@ -11,7 +11,7 @@ from oracle import Oracle
 from plain_observation import OPTION_FLAGS, marks, plain_observation
 from rigging import random_rules, rigged_start
 
-MANUAL = Path(__file__).parents[2] / "docs" / "environment.md"
+MANUAL = Path(__file__).parents[2] / "docs/train/environment.md"
 SUITS_BY_SEAT = [range(13 * suit, 13 * suit + 13) for suit in range(4)]
 
 # The layout of hearts-v0. Trained policies depend on it, so a change needs a new version.

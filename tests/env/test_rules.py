@@ -12,7 +12,7 @@ from hearts_env.rules import CHOICES
 from rigging import random_rules
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "rules-v1.toml"
-MANUAL = Path(__file__).parents[2] / "docs" / "rules.md"
+MANUAL = Path(__file__).parents[2] / "docs/play/rules.md"
 SAMPLE_RULES = Rules(
     passing="left_right_across",
     breaking="hearts_or_queen",

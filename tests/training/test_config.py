@@ -88,7 +88,7 @@ def test_an_unknown_config_suggests_a_shipped_one(name):
 
 
 def test_the_manual_lists_every_key_with_its_default():
-    manual = (ROOT / "docs/training.md").read_text()
+    manual = (ROOT / "docs/train/config.md").read_text()
     for name, section in Config.model_fields.items():
         if isinstance(section.annotation, type) and issubclass(section.annotation, Section):
             for key, field in section.annotation.model_fields.items():

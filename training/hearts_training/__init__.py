@@ -1,4 +1,4 @@
-"""Trains policies from configs. docs/training.md is the manual.
+"""Trains policies from configs. docs/train/training.md is the manual.
 
 The names in `__all__` are the public interface. Everything else may change between releases.
 """

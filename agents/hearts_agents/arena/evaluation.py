@@ -1,4 +1,4 @@
-"""Measures one bot against another. docs/evaluation.md explains the method."""
+"""Measures one bot against another. docs/train/margins.md explains the method."""
 
 import dataclasses
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""Two bots on shared deals, each deal played once in every seating. docs/evaluation.md has the method."""
+"""Two bots on shared deals, each deal played once in every seating. docs/train/margins.md has the method."""
 
 import dataclasses
 from collections.abc import Sequence

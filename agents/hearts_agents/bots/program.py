@@ -1,4 +1,4 @@
-"""A program in any language as a bot. docs/programs.md has the protocol."""
+"""A program in any language as a bot. docs/train/programs.md has the protocol."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence

@@ -23,7 +23,7 @@ class WorkerDiedError(HeartsError):
 class Bot(Protocol):
     """Anything with `act`. It may also have `reset(seed)`, `act_batch(views)` and `close()`.
 
-    Without `act_batch` it may keep memory, and is reset before each episode. docs/evaluation.md says more.
+    Without `act_batch` it may keep memory, and is reset before each episode. docs/train/bots.md says more.
     """
 
     def act(self, view: View) -> int: ...

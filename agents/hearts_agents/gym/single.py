@@ -1,4 +1,4 @@
-"""One seat against bots, as a Gymnasium environment. docs/gymnasium.md is its specification."""
+"""One seat against bots, as a Gymnasium environment. docs/train/gymnasium.md is its specification."""
 
 from typing import Any, cast
 

@@ -1,4 +1,4 @@
-"""One seat at each of many tables, as a native Gymnasium vector environment. See docs/gymnasium.md."""
+"""One seat at each of many tables, as a native Gymnasium vector environment. See docs/train/gymnasium.md."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""What a training config may say. docs/training.md explains each key."""
+"""What a training config may say. docs/train/config.md explains each key."""
 
 import math
 from typing import Annotated, Any, Literal, Self
