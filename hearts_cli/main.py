@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -22,30 +23,40 @@ from hearts_cli.commands import (
     train,
 )
 from hearts_cli.console import fail
+from hearts_cli.help_layout import Command, Group
 from hearts_cli.signals import ending_on_signals, unwinding_on_signals
 
+_GROUPS: dict[str, dict[str, Callable[..., None]]] = {
+    "Play": {"play": play.play, "review": review.review, "analyse": analyse.analyse, "stats": stats.stats},
+    "Train": {
+        "train": train.train,
+        "sweep": sweep.sweep,
+        "expert": expert.expert,
+        "game-value": game_value.game_value,
+    },
+    "Measure": {
+        "eval": evaluate.evaluate,
+        "tournament": tournament.tournament,
+        "compare": compare.compare,
+        "exploit": exploit.exploit,
+    },
+    "Files": {"export": export.export, "convert": convert.convert},
+}
+
 app = typer.Typer(
-    help="Train, evaluate and play Hearts bots.",
+    cls=Group,
+    help="Play Hearts, and train and measure bots for it.",
+    epilog="Run `hearts COMMAND --help` for a command's options.",
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command("play")(play.play)
-app.command("review")(review.review)
-app.command("analyse")(analyse.analyse)
-app.command("analyze", hidden=True)(analyse.analyse)
-app.command("stats")(stats.stats)
-app.command("train")(train.train)
-app.command("export")(export.export)
-app.command("expert")(expert.expert)
-app.command("game-value")(game_value.game_value)
-app.command("sweep")(sweep.sweep)
-app.command("compare")(compare.compare)
-app.command("exploit")(exploit.exploit)
-app.command("eval")(evaluate.evaluate)
-app.command("tournament")(tournament.tournament)
-app.command("convert")(convert.convert)
+for title, commands in _GROUPS.items():
+    for name, command in commands.items():
+        app.command(name, cls=Command, rich_help_panel=title)(command)
+app.command("analyze", cls=Command, hidden=True)(analyse.analyse)
 
 
 def main() -> None:

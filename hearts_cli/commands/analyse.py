@@ -29,7 +29,7 @@ def analyse(
     leader: Annotated[str | None, typer.Option(metavar="SEAT", help=_LEADER_HELP)] = None,
     scores: Annotated[str | None, typer.Option(metavar="A,B,C,D", help=_SCORES_HELP)] = None,
     rules: RulesOption = "standard",
-    seed: Annotated[int, typer.Option(help="Fixes the deals that are sampled.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="N", help="Fixes the deals that are sampled.")] = 0,
     show: Annotated[bool, typer.Option("--show", help="Also play out one typical deal.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the options as JSON.")] = False,
 ) -> None:

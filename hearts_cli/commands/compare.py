@@ -18,9 +18,11 @@ def compare(
     against: Annotated[
         list[str] | None, typer.Option(metavar="BOT", help="The opponent, heuristic by default; repeatable.")
     ] = None,
-    deals: Annotated[int, typer.Option(metavar="N", min=2, help="For each run's latest policy.")] = 2000,
+    deals: Annotated[
+        int, typer.Option(metavar="N", min=2, help="Deals to play with each run's latest policy.")
+    ] = 2000,
     curve_deals: Annotated[
-        int, typer.Option(metavar="N", min=2, help="For each snapshot, if that is fewer.")
+        int, typer.Option(metavar="N", min=2, help="Deals for each snapshot; never more than --deals.")
     ] = 500,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE.png", help="Plot the learning curves, as PNG, SVG or PDF.")

@@ -27,7 +27,7 @@ def convert(
     to: Annotated[str | None, typer.Option(metavar="FORMAT", help=_TO_HELP)] = None,
     rules: Annotated[str | None, typer.Option(metavar="PRESET_OR_TOML", help=_RULES_HELP)] = None,
 ) -> None:
-    """Convert hands between records, OpenSpiel's trajectories and PBN."""
+    """Convert hands between records, OpenSpiel trajectories and PBN."""
     from hearts_env import HeartsError
     from hearts_env.checks import one_of
     from hearts_env.files import user_path

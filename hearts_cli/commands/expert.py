@@ -12,10 +12,17 @@ from hearts_cli.extras import require_train_extra
 def expert(
     policy: Annotated[str, typer.Argument(metavar="POLICY", help="A .onnx file, a run folder or a level.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write, which is then a bot.")],
-    hands: Annotated[int, typer.Option(help="How many hands the belief network learns from.")] = 100_000,
-    seed: Annotated[int, typer.Option(help="Fixes those hands and the network's first weights.")] = 1,
+    hands: Annotated[
+        int, typer.Option(metavar="N", help="How many hands the belief network learns from.")
+    ] = 100_000,
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="Fixes those hands and the network's first weights.")
+    ] = 1,
 ) -> None:
-    """Make a searching bot from a policy, with fast rollouts and beliefs that fit its play."""
+    """Make a searching bot from a policy.
+
+    It gets fast rollouts, and beliefs about the hidden cards that fit the policy's play.
+    """
     require_train_extra("expert")
     from rich.progress import Progress
 

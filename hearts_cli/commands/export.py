@@ -20,7 +20,7 @@ def export(
         typer.Option(metavar="N", help="Write the mean of the last N snapshots; it helps an unfinished run."),
     ] = None,
 ) -> None:
-    """Write a run's policy as one ONNX file, which plays without torch."""
+    """Write a run's policy as an ONNX file that plays without torch."""
     require_train_extra("export")
     from hearts_env.files import user_path
     from hearts_training.runs.export import export_run

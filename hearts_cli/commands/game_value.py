@@ -10,12 +10,17 @@ from hearts_cli.extras import require_train_extra
 
 
 def game_value(
-    out: Annotated[Path, typer.Argument(metavar="FILE.json", help="Gets the model's weights.")],
+    out: Annotated[Path, typer.Argument(metavar="FILE.json", help="The file to write the weights to.")],
     policy: Annotated[str, typer.Option(metavar="BOT", help="The policy that plays every seat.")] = "hard-v1",
-    games: Annotated[int, typer.Option(metavar="N", min=2, max=1_000_000, help="To learn from.")] = 16_000,
+    games: Annotated[
+        int, typer.Option(metavar="N", min=2, max=1_000_000, help="How many games to learn from.")
+    ] = 16_000,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="Fixes the games and the fit.")] = 1,
 ) -> None:
-    """Fit the model of what a game's totals are worth, to games of self-play."""
+    """Fit the model of what a game's totals are worth.
+
+    It learns from games of self-play under every rule set.
+    """
     require_train_extra("game-value")
     from hearts_env.files import user_path
     from hearts_training.search_models.game_value import make_game_value

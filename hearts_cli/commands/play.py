@@ -20,8 +20,10 @@ PlainOption = Annotated[
 def play(
     level: Annotated[str | None, typer.Option(metavar="BOT", help=BOT_HELP)] = None,
     rules: Annotated[str | None, typer.Option(metavar="PRESET_OR_TOML", help=RULES_HELP)] = None,
-    seed: Annotated[int | None, typer.Option(help="Fixes the deals of a new game.")] = None,
-    code: Annotated[str | None, typer.Option(help="Play the one hand in a shared code.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Fixes the deals of a new game.")] = None,
+    code: Annotated[
+        str | None, typer.Option(metavar="CODE", help="Play the one hand in a shared code.")
+    ] = None,
     plain: PlainOption = False,
 ) -> None:
     """Play against the bots. The options override your settings, for this run only."""

@@ -17,9 +17,11 @@ _RULES_HELP = f"The rules of trajectories or deals that name none. {RULES_HELP}"
 
 
 def review(
-    file: Annotated[str | None, typer.Argument(metavar="[FILE_OR_CODE]", help=_FILE_HELP)] = None,
-    hand: Annotated[int | None, typer.Option(help="The hand to open, counted from 1.")] = None,
-    seat: Annotated[int | None, typer.Option(min=0, max=3, help="The seat to judge in a file.")] = None,
+    file: Annotated[str | None, typer.Argument(metavar="FILE_OR_CODE", help=_FILE_HELP)] = None,
+    hand: Annotated[int | None, typer.Option(metavar="N", help="The hand to open, counted from 1.")] = None,
+    seat: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=3, help="The seat to judge in a file.")
+    ] = None,
     rules: Annotated[str | None, typer.Option(metavar="PRESET_OR_TOML", help=_RULES_HELP)] = None,
     replay: Annotated[bool, typer.Option("--replay", help="Play the hand again, with undo.")] = False,
     plain: PlainOption = False,

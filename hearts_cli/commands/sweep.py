@@ -13,7 +13,7 @@ from hearts_cli.extras import require_train_extra
 def sweep(
     configs: Annotated[list[str], typer.Argument(metavar="CONFIG", help=f"One or more. {CONFIG_HELP}")],
     out: Annotated[
-        Path, typer.Option(metavar="DIR", help="Gets a folder for each setting, and in it one a seed.")
+        Path, typer.Option(metavar="DIR", help="Where the runs go, in a folder for each setting and seed.")
     ],
     vary: Annotated[
         list[str] | None,
@@ -27,9 +27,12 @@ def sweep(
         int | None, typer.Option(metavar="N", help="Runs at once; by default as the cores allow.")
     ] = None,
 ) -> None:
-    """Train every combination of some settings, with several seeds. The same command picks up again."""
+    """Train every combination of some settings, with several seeds.
+
+    After a stop, the same command goes on from each run's last checkpoint.
+    """
     require_train_extra("sweep")
-    from hearts_cli.training.progress import summary
+    from hearts_cli.training.status_display import summary
     from hearts_env.files import user_path
     from hearts_training.experiments.sweep import plan, run_jobs
 
@@ -38,8 +41,11 @@ def sweep(
     failures = 0
     try:
         for number, (job, end) in enumerate(run_jobs(planned, jobs), 1):
-            failures += isinstance(end, str)
-            outcome = f"failed: {end}" if isinstance(end, str) else summary(end)
+            if isinstance(end, str):
+                failures += 1
+                outcome = f"failed: {end}"
+            else:
+                outcome = summary(end)
             say(f"[{number}/{len(planned)}] {job.folder}: {outcome}")
     except KeyboardInterrupt:
         say("Stopped. The same command goes on from each run's last checkpoint.")

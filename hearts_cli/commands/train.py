@@ -34,7 +34,10 @@ def train(
         ),
     ] = False,
 ) -> None:
-    """Train a policy. Ctrl-C saves."""
+    """Train a policy.
+
+    Ctrl-C saves the run, and --resume goes on with it.
+    """
     require_train_extra("train")
     from hearts_env.files import user_path
     from hearts_training.config.loading import open_config
@@ -45,13 +48,13 @@ def train(
     if not (follows or (resume and RunFolder(out).holds_run())):
         open_config(config, overrides or ())  # a typo should not wait for torch to load
 
-    from hearts_cli.training.progress import TrainingProgress, summary
+    from hearts_cli.training.status_display import StatusDisplay, summary
     from hearts_training import runner
 
     go_on = f"Go on with:  hearts train {shell_quote(config)} --out {shell_quote(str(out))} --resume"
     try:
-        with TrainingProgress() as progress:
-            status = runner.train(config, out, overrides or (), progress.listeners(say), resume=resume)
+        with StatusDisplay() as display:
+            status = runner.train(config, out, overrides or (), display.listeners(say), resume=resume)
     except KeyboardInterrupt:
         say(
             f"Stopped at once. The last checkpoint is kept.\n{go_on}"

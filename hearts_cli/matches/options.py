@@ -1,4 +1,4 @@
-"""The options of both commands, and the checks on their output files."""
+"""The options that the measuring commands share, and the checks on their output files."""
 
 from collections.abc import Iterable
 from pathlib import Path

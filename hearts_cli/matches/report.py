@@ -67,7 +67,7 @@ def _profile_rows(result: Result) -> list[list[str]]:
         "concedes a moon": result.moon_conceded_rate,
     }
     rows = [["", "", ""], ["share of hands", "", ""]]
-    rows += [[f"  {deed}", *(f"{rate:.1%}" for rate in pair)] for deed, pair in rates.items()]
+    rows += [[f"  {event}", *(f"{rate:.1%}" for rate in pair)] for event, pair in rates.items()]
     rows.append(["margin by pass", "", ""])
     for way, margin in result.margin_by_pass.items():
         interval = "" if (ci95 := result.ci95_by_pass[way]) is None else f" ± {ci95:.2f}"
@@ -111,7 +111,8 @@ def standings_csv(standings: Standings) -> str:
 
 def text_cell(name: str) -> str:
     """Keep a spreadsheet from running a name as a formula."""
-    return "'" * name.lstrip().startswith(("=", "+", "-", "@")) + label(name)
+    is_formula = name.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{label(name)}" if is_formula else label(name)
 
 
 def _margin(result: Result) -> str:

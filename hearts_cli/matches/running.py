@@ -32,8 +32,13 @@ def playing(
 
     console = make_console(stderr=True)
     bar = Progress(
-        *("Playing", BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), "spent,"),
-        *(TimeRemainingColumn(), "left"),
+        "Playing",
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+        "spent,",
+        TimeRemainingColumn(),
+        "left",
         console=console,
         transient=True,
         refresh_per_second=4,

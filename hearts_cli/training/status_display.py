@@ -12,7 +12,7 @@ from hearts_training.runs.status import Listeners, Status
 _LINES_IN_A_LOG = 20
 
 
-class TrainingProgress:
+class StatusDisplay:
     def __init__(self) -> None:
         self._console = make_console(stderr=True)
         text = TextColumn("{task.description}", markup=False)
