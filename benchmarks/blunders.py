@@ -8,11 +8,11 @@ A second table counts the drops of Q♠ that give a game away, in hands that sta
 """
 
 import argparse
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.stats import binomtest
+from measuring import print_table, share
 
 import hearts_agents
 from hearts_env import Table, Tables, View
@@ -67,7 +67,7 @@ def gives_the_game_away(view: View) -> bool:
         (play for play in view.trick if play.card // 13 == trick[0] // 13), key=lambda play: play.card
     )
     points = np.array(view.points)
-    points[taker] += sum(card // 13 == HEARTS for card in trick)
+    points[taker] += len([card for card in trick if card // 13 == HEARTS])
     standings, hearts_out = points + view.scores, 13 - points.sum()
     ends_it = standings.max() < view.rules.target <= standings[taker] + 13
     no_moon = np.delete(points, taker).any()
@@ -101,45 +101,47 @@ def score_after(table: Table, card: int, player: hearts_agents.Bot) -> int:
     return played_out(table, card, player).points[table.turn]
 
 
-def count_games_given_away(options: argparse.Namespace) -> None:
-    """A drop is needless if some other card, played out on the real deal, does not lose the game."""
+def could_go_on(table: Table, referee: hearts_agents.Bot) -> bool:
+    """Say whether some card, played out on the real deal, does not lose the game."""
+    endings = (played_out(table, card, referee) for card in table.legal)
+    return any(not end.game_over or table.turn in end.winners for end in endings)
+
+
+def games_given_away(options: argparse.Namespace) -> Iterator[list[str]]:
     found, referee = list(late_positions(options.late_hands, options.seed)), hearts_agents.load("hard")
-    print(
-        "| bot | chances to give the game away | made | share | needless |\n| --- | --- | --- | --- | --- |"
-    )
     for name in options.bots:
-        bot, needless = hearts_agents.load(name, options.seed), 0
+        bot = hearts_agents.load(name, options.seed)
         made = [table for table in found if bot.act(table.view()) == QUEEN]
-        for table in made:
-            endings = (played_out(table, card, referee) for card in table.legal)
-            needless += any(not end.game_over or table.turn in end.winners for end in endings)
-        share = binomtest(len(made), len(found)).proportion_ci(method="wilson")
-        print(
-            f"| `{name}` | {len(found):,} | {len(made):,} | "
-            f"{len(made) / len(found):.1%} ({share.low:.1%} to {share.high:.1%}) | {needless:,} |"
-        )
+        needless = [table for table in made if could_go_on(table, referee)]
+        yield [
+            f"`{name}`",
+            f"{len(found):,}",
+            f"{len(made):,}",
+            share(len(made), len(found)),
+            f"{len(needless):,}",
+        ]
 
 
-def count_blunders(options: argparse.Namespace) -> None:
+def blunders(options: argparse.Namespace) -> Iterator[list[str]]:
     found = [
         case for rules in ("standard", "omnibus") for case in positions(rules, options.hands, options.seed)
     ]
-    referee = hearts_agents.load("hard")
-    print("| bot | blunder | chances | made | cost points | saved points | net cost |")
-    print("| --- | --- | --- | --- | --- | --- | --- |")
+    chances, referee = Counter(kind for _, kind, _ in found), hearts_agents.load("hard")
     for name in options.bots:
-        bot, counts = hearts_agents.load(name, options.seed), defaultdict(lambda: np.zeros(5, int))
+        bot, costs = hearts_agents.load(name, options.seed), defaultdict(list)
         for table, kind, cards in found:
-            card, cost = bot.act(table.view()), 0
-            if card in cards:
-                sound = max(set(table.legal) - cards, key=referee.probabilities(table.view()).item)
-                cost = score_after(table, card, referee) - score_after(table, sound, referee)
-            counts[kind] += (1, card in cards, cost > 0, cost < 0, cost)
+            if (card := bot.act(table.view())) not in cards:
+                continue
+            sound = max(set(table.legal) - cards, key=referee.probabilities(table.view()).item)
+            cost = score_after(table, card, referee) - score_after(table, sound, referee)
+            costs[kind].append(cost)
             if cost > 0 and options.show:
                 trick, hand = card_names(play.card for play in table.trick), card_names(table.view().hand)
                 print(f"  {table.rules}: {card_names([card])} to [{trick}] from [{hand}] cost {cost}")
-        for kind, figures in sorted(counts.items()):
-            print(f"| `{name}` | {kind} |", " | ".join(f"{figure:,}" for figure in figures), "|")
+        for kind in sorted(chances):
+            made = np.array(costs[kind], int)
+            figures = chances[kind], len(made), len(made[made > 0]), len(made[made < 0]), made.sum()
+            yield [f"`{name}`", kind, *(f"{figure:,}" for figure in figures)]
 
 
 def main() -> None:
@@ -154,10 +156,11 @@ def main() -> None:
     options = parser.parse_args()
 
     if options.hands:
-        count_blunders(options)
-        print()
+        header = ["bot", "blunder", "chances", "made", "cost points", "saved points", "net cost"]
+        print_table(header, blunders(options))
     if options.late_hands:
-        count_games_given_away(options)
+        header = ["bot", "chances to give the game away", "made", "share", "needless"]
+        print_table(header, games_given_away(options))
 
 
 if __name__ == "__main__":

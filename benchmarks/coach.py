@@ -12,9 +12,10 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
-from measuring import machine, print_table
+from measuring import machine, mean, print_table
 
 import hearts_agents
 from hearts_env import Rules, Table, View
@@ -34,8 +35,8 @@ from hearts_game.table.lobby import Lobby
 from hearts_game.text import advice
 from hearts_game.text.words import Names
 
-FULL = {"normal": 100, "hard": 100, "others": 30, "hints": 100, "games": 10_000}
-SHORT = {"normal": 4, "others": 2, "hints": 8, "games": 1_000}
+FULL_SIZES = {"hints": 100, "hands": 30, "more_hands": 100, "games": 10_000}
+CLOSE_LEVELS = ("normal", "hard")  # which take more hands to tell apart
 
 
 def hands_of(level: str, first_seed: int) -> Iterator[Table]:
@@ -59,10 +60,12 @@ def measure_hints(views: list[View]) -> None:
         hint = coach.hint(view)
         advice.why(hint, Names())
         seconds["pass" if view.passing else "card"].append(time.process_time() - started)
-        beaten += any(option.loss < 0 for option in hint.advice.options)
+        if any(option.loss < 0 for option in hint.advice.options):
+            beaten += 1
         other = second.hint(view).best
         rating = hint if hint.rated(other) else coach.hint(view, other)
-        agreed += rating.rated(other).loss - rating.rated(hint.best).loss <= 1
+        if rating.rated(other).loss - rating.rated(hint.best).loss <= 1:
+            agreed += 1
     print(f"\nOf {len(views)} hints, an option beats the pick in {beaten}.")
     print(f"A second seed's pick is rated within a point in {agreed}.")
     rows = [
@@ -83,35 +86,38 @@ def describe(verdict: Verdict) -> str:
     )
 
 
-def interval(values: list[float]) -> str:
-    return f"{np.mean(values):.1f} ± {1.96 * np.std(values, ddof=1) / np.sqrt(len(values)):.1f}"
-
-
-def measure_levels(counts: dict[str, int], seed: int, shown: int) -> None:
-    coach, rows, causes, examples = Coach(), [], Counter(), []
-    for level, count in counts.items():
+def measure_levels(options: argparse.Namespace) -> None:
+    coach, rows, mistakes = Coach(), [], []
+    for level in options.levels:
+        counts = sorted({options.hands, options.more_hands}) if level in CLOSE_LEVELS else [options.hands]
         losses, own = [], []
-        for hand in itertools.islice(hands_of(level, seed), count):
+        for hand in itertools.islice(hands_of(level, options.seed), counts[-1]):
             verdicts = list(coach.judge(hand, 0))
             losses.append(sum(max(verdict.yours.loss, 0.0) for verdict in verdicts))
             own.append(sum(verdict.yours.points - verdict.pick.points for verdict in verdicts))
             if level == "normal":
-                causes.update(verdict.note().cause or "none" for verdict in verdicts if verdict.is_mistake)
-                examples += [describe(verdict) for verdict in verdicts if verdict.is_mistake]
-        for part in {min(len(losses), FULL["others"]): None, len(losses): None}:
-            rows.append((f"`{level}`", str(part), interval(losses[:part]), interval(own[:part])))
+                mistakes += [
+                    (verdict.note().cause or "none", describe(verdict))
+                    for verdict in verdicts
+                    if verdict.is_mistake
+                ]
+        rows += [(f"`{level}`", str(count), mean(losses[:count]), mean(own[:count])) for count in counts]
     print_table(("level", "hands", "points lost per hand, 95%", "own points alone"), rows)
-    named = causes.total() - causes["none"]
-    print(f"\n{named} of `normal`'s {causes.total()} mistakes have a named cause.")
+    causes = Counter(cause for cause, _ in mistakes)
+    print(f"\n{len(mistakes) - causes['none']} of `normal`'s {len(mistakes)} mistakes have a named cause.")
     print_table(("cause", "mistakes"), [(cause, str(count)) for cause, count in causes.most_common()])
-    print(*random.Random(0).sample(examples, min(shown, len(examples))), sep="\n")
+    for _, description in random.Random(0).sample(mistakes, min(options.explanations, len(mistakes))):
+        print(description)
 
 
 def fill_home(folder: Path, games: int) -> None:
     """Store one whole game under many names."""
     game, bot = Game(Save.new(Rules(), ("normal",) * 3, 0)), hearts_agents.load("normal", 0)
     while not game.over:
-        game.deal() if game.table.hand_over else game.advance(bot.act(game.table.view()))
+        if game.table.hand_over:
+            game.deal()
+        else:
+            game.advance(bot.act(game.table.view()))
     game.to_save().write(folder / "model")
     text, result = (folder / "model").read_text(), Result.of(game.to_save(), game.finished_hands)
     ids = [f"2026-01-01-120000-{number:05}" for number in range(games)]
@@ -122,10 +128,11 @@ def fill_home(folder: Path, games: int) -> None:
 
 
 async def measure_history(folder: Path, games: int) -> None:
-    background.RECENT_HANDS = 0  # its thread's time would be counted
-    warm_up.engine(), warm_up.bots()
+    warm_up.engine()
+    warm_up.bots()
     rows = []
-    with Lobby(Store(folder), LaunchOptions()) as lobby:
+    # No hand is judged in the background, since that thread's time would be counted.
+    with mock.patch.object(background, "RECENT_HANDS", 0), Lobby(Store(folder), LaunchOptions()) as lobby:
         async with HeartsApp(lobby).run_test(size=(120, 40)) as pilot:
             for key, name in (("i", "History"), ("t", "Statistics")):
                 await pilot.pause()
@@ -145,22 +152,28 @@ def main() -> None:
     parser.add_argument("--full", action="store_true", help="the sizes that the docs quote")
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--levels", nargs="+", default=["easy", "normal", "hard", "expert"])
+    parser.add_argument("--hints", type=int, default=8)
+    parser.add_argument("--hands", type=int, default=2, help="to judge for each level")
+    parser.add_argument("--more-hands", type=int, default=4, help="to judge for normal and hard")
+    parser.add_argument("--games", type=int, default=1000, help="to list in History")
     parser.add_argument("--seed", type=int, default=100, help="of the first game")
     parser.add_argument("--explanations", type=int, default=0, help="print so many, drawn at random")
+    if parser.parse_args().full:
+        parser.set_defaults(**FULL_SIZES)
     options = parser.parse_args()
-    sizes, asked = FULL if options.full else SHORT, [options.only] if options.only else parts
+
+    asked = [options.only] if options.only else parts
     print(machine("onnxruntime"))
     if "hints" in asked:
-        hands = itertools.islice(hands_of("normal", options.seed), sizes["hints"])
+        hands = itertools.islice(hands_of("normal", options.seed), options.hints)
         views = [view_at(hand, 0, step) for hand in hands for step in decisions(hand, 0)]
-        measure_hints(random.Random(0).sample(views, sizes["hints"]))
+        measure_hints(random.Random(0).sample(views, options.hints))
     if "levels" in asked:
-        counts = {level: sizes.get(level, sizes["others"]) for level in options.levels}
-        measure_levels(counts, options.seed, options.explanations)
+        measure_levels(options)
     if "history" in asked:
         with tempfile.TemporaryDirectory() as folder:
-            fill_home(Path(folder), sizes["games"])
-            asyncio.run(measure_history(Path(folder), sizes["games"]))
+            fill_home(Path(folder), options.games)
+            asyncio.run(measure_history(Path(folder), options.games))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
-"""Scores the game-value model, and the older `win_chance` of the hand's payoff, on fresh games."""
+"""Scores the game-value model, and the formula that the `blend` payoff uses, on fresh games."""
 
 import argparse
 import time
 
 import numba
 import numpy as np
+from measuring import print_table
 
 from hearts_agents.loading import load_policy
 from hearts_agents.value.game_payoff import game_payoffs
@@ -17,7 +18,7 @@ from hearts_training.search_models.game_value import play_games
 
 
 @numba.njit
-def older_chances(rows):
+def formula_chances(rows):
     return np.array([[win_chance(row, seat) for seat in range(4)] for row in rows])
 
 
@@ -46,7 +47,7 @@ def main() -> None:
     chances, places, payoffs = np.empty((3, len(rows), 4), np.float32)
     value_time = microseconds(game_values, rows, chances, places)
     payoff_time = microseconds(game_payoffs, rows, np.zeros(len(rows), np.int64), payoffs)
-    older = older_chances(rows)
+    formula = formula_chances(rows)
 
     def interval(values, chosen):
         """The positions of one game share its outcome, so the error is over games."""
@@ -57,10 +58,9 @@ def main() -> None:
     totals, bits = rows[:, at.TOTAL : at.TOTAL + 4], rows[:, at.OPTIONS]
     classic, behind = bits & at.SMALL_DECK == 0, totals - totals.min(axis=1, keepdims=True)
     late = classic & (totals.max(axis=1) >= rows[:, at.TARGET] - 26)
-    new_loss, old_loss = (-(won * np.log(model + 1e-9)).sum(axis=1) for model in (chances, older))
-    print(f"{len(rows):,} positions of {len(set(games)):,} games\n")
-    print("| log loss | model | `win_chance` | gain |\n| --- | --- | --- | --- |")
-    for label, chosen in {
+    model_loss, formula_loss = (-(won * np.log(guess + 1e-9)).sum(axis=1) for guess in (chances, formula))
+    print(f"{len(rows):,} positions of {len(set(games)):,} games")
+    kinds = {
         "all": bits >= 0,
         "standard rules": (rows[:, at.OPTIONS :] == blank_rows(Rules(), 1)[:, at.OPTIONS :]).all(axis=1),
         "small deck": ~classic,
@@ -69,28 +69,32 @@ def main() -> None:
         "a moon subtracts": bits & at.MOON_SUBTRACTS != 0,
         "no moon": bits & at.NO_MOON != 0,
         "classic deck, within 26 of the end": late,
-    }.items():
-        gain = "{:+.4f} ± {:.4f}".format(*interval(old_loss - new_loss, chosen))
-        print(f"| {label} | {new_loss[chosen].mean():.4f} | {old_loss[chosen].mean():.4f} | {gain} |")
-    print("\n| seats | won | model | `win_chance` |\n| --- | --- | --- | --- |")
+    }
+    lines = []
+    for label, chosen in kinds.items():
+        gain = "{:+.4f} ± {:.4f}".format(*interval(formula_loss - model_loss, chosen))
+        lines.append([label, f"{model_loss[chosen].mean():.4f}", f"{formula_loss[chosen].mean():.4f}", gain])
+    print_table(["log loss", "model", "formula", "gain"], lines)
+
     bands = {f"rated {low}% to {low + 20}%": chances // 0.2 == low // 20 for low in range(0, 100, 20)}
     for low, high in ((0, 0), (1, 6), (7, 13), (14, 20), (21, 26), (27, 52)):
         bands[f"{low} to {high} behind, within 26 of the end"] = (
             late[:, None] & (low <= behind) & (behind <= high)
         )
+    lines = []
     for label, chosen in bands.items():
         truth = "{:.1%} ± {:.1%}".format(*interval(won, chosen))
-        print(f"| {label} | {truth} | {chances[chosen].mean():.1%} | {older[chosen].mean():.1%} |")
+        lines.append([label, truth, f"{chances[chosen].mean():.1%}", f"{formula[chosen].mean():.1%}"])
+    print_table(["seats", "won", "model", "formula"], lines)
+
     final = ends[:, at.TOTAL : at.TOTAL + 4]
     placed = 2.5 + np.sign(final[:, :, None] - final[:, None, :]).sum(axis=2) / 2
-    print("\n| expected place | real | model |\n| --- | --- | --- |")
+    lines = []
     for place in range(1, 5):
         chosen = places.round() == place
-        print(
-            f"| about {place} |",
-            "{:.2f} ± {:.2f} |".format(*interval(placed, chosen)),
-            f"{places[chosen].mean():.2f} |",
-        )
+        real = "{:.2f} ± {:.2f}".format(*interval(placed, chosen))
+        lines.append([f"about {place}", real, f"{places[chosen].mean():.2f}"])
+    print_table(["expected place", "real", "model"], lines)
     print(f"\nµs for four seats: {value_time:.2f} for the model, {payoff_time:.2f} for the game payoff")
 
 

@@ -3,6 +3,7 @@
 import argparse
 
 import pyspiel
+from measuring import margin
 
 import hearts_agents
 from hearts_agents.open_spiel import FromOpenSpiel
@@ -31,7 +32,7 @@ def main() -> None:
         seed=options.seed,
         jobs=options.jobs,
     )
-    print(f"{result.bots[0]} over ISMCTS: {result.margin:+.2f} ± {result.ci95:.2f} ({result.deals:,} deals)")
+    print(f"{result.bots[0]} over ISMCTS: {margin(result)} ({result.deals:,} deals)")
 
 
 if __name__ == "__main__":

@@ -5,12 +5,14 @@ The points are kept in a JSON file beside the picture, so a later stage can be a
 
 import argparse
 import json
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
+from measuring import margin
 
 from hearts_agents import evaluate
 from hearts_agents.loading import policy_path
@@ -37,10 +39,11 @@ def hands_behind(policy: str) -> int:
 
 def measure(run: Path, most_points: int, deals: int, seed: int) -> Iterator[Point]:
     snapshots = list(Run(run).snapshots.values())
-    for snapshot in snapshots[:: len(snapshots) // -most_points][::-1]:
+    step = math.ceil(len(snapshots) / most_points)
+    for snapshot in reversed(snapshots[::-step]):  # counted from the last, which is always shown
         result = evaluate(snapshot, RULER, deals=deals, seed=seed, jobs=None)
         point = Point(hands_behind(str(snapshot)), round(result.margin, 3), round(result.ci95, 3))
-        print(f"{run.name} {point.hands:,}: {point.margin:+.2f} ± {point.ci95:.2f}", flush=True)
+        print(f"{run.name} {point.hands:,}: {margin(result)}", flush=True)
         yield point
 
 

@@ -13,14 +13,14 @@ from pathlib import Path
 
 import gymnasium
 import torch
-from measuring import machine, print_table, rounded
+from loky import cpu_count
+from measuring import machine, margin, print_table, rounded
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.logger import Logger
 
 import hearts_agents
 import hearts_training
-from hearts_agents.arena.cores import usable_cores
 
 sys.path.append(str(Path(__file__).parents[1] / "examples"))
 from common import export
@@ -29,26 +29,33 @@ TURN_SECONDS = 5
 
 
 class Peer:
-    def __init__(self, opponents: str) -> None:
+    def __init__(self, opponents: str, cores: int) -> None:
         def make_env() -> gymnasium.Env:
             env = gymnasium.make("hearts_agents:Hearts-v0", opponents=opponents, dense=True, illegal="raise")
             space = env.observation_space["observation"]
             return gymnasium.wrappers.TransformObservation(env, lambda seen: seen["observation"], space)
 
         self.opponents, self.seconds, self.steps, self.choices = opponents, 0.0, 0, 0
+        self.cores = cores
         self.model = MaskablePPO(
             "MlpPolicy",
             make_vec_env(make_env, n_envs=64),
             policy_kwargs={"net_arch": {"pi": [256, 256], "vf": [128, 128]}, "activation_fn": torch.nn.ReLU},
-            **{"n_steps": 32, "batch_size": 512, "n_epochs": 3, "learning_rate": 2e-3},
-            **{"gamma": 0.9, "gae_lambda": 0.8, "seed": 0, "device": "cpu"},
+            n_steps=32,
+            batch_size=512,
+            n_epochs=3,
+            learning_rate=2e-3,
+            gamma=0.9,
+            gae_lambda=0.8,
+            seed=0,
+            device="cpu",
         )
         self.model.set_logger(Logger(None, []))
         self.model.learn(1)  # loads the kernels
 
     def train_until(self, seconds: float) -> None:
         threads = torch.get_num_threads()
-        torch.set_num_threads(usable_cores())
+        torch.set_num_threads(self.cores)
         while self.seconds < seconds:
             started = time.monotonic()
             self.model.learn(1, reset_num_timesteps=False)  # one rollout and its update
@@ -65,7 +72,7 @@ class Peer:
         return path
 
 
-def train_all(peers: list[Peer], seconds: float, folder: Path) -> float:
+def train_all(peers: list[Peer], seconds: float, cores: int, folder: Path) -> float:
     """Return our decisions a second. Our clock stands still while the callback runs."""
 
     def take_turns(metrics: dict[str, float]) -> None:
@@ -73,7 +80,7 @@ def train_all(peers: list[Peer], seconds: float, folder: Path) -> float:
             if metrics["seconds"] >= min(peer.seconds + TURN_SECONDS, seconds):
                 peer.train_until(metrics["seconds"])
 
-    overrides = {"train.minutes": seconds / 60, "train.processes": usable_cores(), "train.device": "cpu"}
+    overrides = {"train.minutes": seconds / 60, "train.processes": cores, "train.device": "cpu"}
     run = hearts_training.train("mlp", folder, overrides=overrides | {"eval.times": 0}, callback=take_turns)
     decisions = hands = 0
     for row in run.metrics():
@@ -85,13 +92,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("opponents", nargs="*", default=["random", "heuristic"])
     parser.add_argument("--seconds", type=float, default=120)
+    parser.add_argument("--cores", type=int, default=cpu_count(), help="for each side; all by default")
     parser.add_argument("--deals", type=int, default=10_000)
     options = parser.parse_args()
 
     print(machine("torch", "sb3-contrib"))
-    peers, rows = list(map(Peer, options.opponents)), []
+    peers, rows = [Peer(opponents, options.cores) for opponents in options.opponents], []
     with tempfile.TemporaryDirectory() as folder:
-        ours = train_all(peers, options.seconds, Path(folder, "ours"))
+        ours = train_all(peers, options.seconds, options.cores, Path(folder, "ours"))
         for peer in peers:
             theirs = peer.export(Path(folder, "theirs.onnx"))
             result = hearts_agents.evaluate(Path(folder, "ours"), theirs, deals=options.deals)
@@ -99,7 +107,7 @@ def main() -> None:
                 f"{rounded(n / peer.seconds)} ({ours * peer.seconds / n:.1f}×)"
                 for n in (peer.choices, peer.steps)
             )
-            rows.append([f"`{peer.opponents}`", *rates, f"{result.margin:+.2f} ± {result.ci95:.2f}"])
+            rows.append([f"`{peer.opponents}`", *rates, margin(result)])
     print(f"Ours: {rounded(ours)} decisions a second")
     header = [
         "it trains against",

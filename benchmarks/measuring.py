@@ -1,29 +1,43 @@
-"""What the benchmarks share: timing, the machine's description and Markdown tables."""
+"""What the benchmarks share: options, timing, the machine's description, intervals and Markdown tables."""
 
 import argparse
+import contextlib
+import itertools
 import os
 import platform
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 
-from hearts_agents.arena.cores import usable_cores
+import numpy as np
+from loky import cpu_count
+from numpy.typing import ArrayLike
+
+from hearts_agents import Result
+from hearts_agents.arena.results import Estimate
 
 # A workload does a fixed piece of work and returns how many hands or steps that was.
 Workload = Callable[[], int]
 
 
-def quick_asked(description: str | None) -> bool:
-    parser = argparse.ArgumentParser(description=description)
+def parse_options(parser: argparse.ArgumentParser, **quick: object) -> argparse.Namespace:
+    """Read the command line, on which `--quick` gives these smaller defaults."""
     parser.add_argument("--quick", action="store_true", help="a short, rough run")
-    return bool(parser.parse_args().quick)
+    if parser.parse_args().quick:
+        parser.set_defaults(**quick)
+    return parser.parse_args()
 
 
-def keep_to_one_core() -> None:
+@contextlib.contextmanager
+def on_one_core() -> Iterator[None]:
     """Pin the process where the system allows it. Every workload is single-threaded in any case."""
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    with contextlib.ExitStack() as stack:
+        if hasattr(os, "sched_setaffinity"):
+            cores = os.sched_getaffinity(0)
+            stack.callback(os.sched_setaffinity, 0, cores)
+            os.sched_setaffinity(0, {max(cores)})
+        yield
 
 
 def rate(workload: Workload, seconds: float, clock: Callable[[], float] = time.process_time) -> float:
@@ -41,15 +55,38 @@ def machine(*packages: str) -> str:
     names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
     versions = ", ".join(f"{name} {metadata.version(name)}" for name in ("numba", "numpy", *packages))
     cpu = names[0] if names else platform.processor()
-    return (
-        f"{cpu}, {usable_cores()} cores, {platform.system()}, Python {platform.python_version()}, {versions}"
-    )
+    return f"{cpu}, {cpu_count()} cores, {platform.system()}, Python {platform.python_version()}, {versions}"
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Print each row as it comes, since one may take minutes."""
     print()
-    for row in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(row)} |")
+    for row in itertools.chain([header, ["---"] * len(header)], rows):
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def margin(result: Result) -> str:
+    return f"{result.margin:+.2f} ± {result.ci95:.2f}"
+
+
+def win_share(result: Result) -> str:
+    return f"{result.win_share:.1%} ± {result.win_share_ci95:.1%}"
+
+
+def mean(samples: ArrayLike) -> str:
+    """Show the mean of independent samples, with Student's 95% interval."""
+    estimate = Estimate.of(np.asarray(samples, float))
+    return f"{estimate.mean:+.2f} ± {estimate.ci95:.2f}"
+
+
+def share(count: int, total: int) -> str:
+    """Show a share with Wilson's 95% interval, which holds near 0 too."""
+    from scipy.stats import binomtest  # slow to import
+
+    if not total:
+        return "-"
+    low, high = binomtest(count, total).proportion_ci(method="wilson")
+    return f"{count / total:.1%} ({low:.1%} to {high:.1%})"
 
 
 def rounded(number: float) -> str:

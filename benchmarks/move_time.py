@@ -4,6 +4,7 @@ import argparse
 import time
 
 import numpy as np
+from measuring import print_table
 
 import hearts_agents
 from hearts_env import Table
@@ -11,7 +12,7 @@ from hearts_env import Table
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("bots", nargs="*", default=["hard", "pimc", "expert-v1", "expert"])
+    parser.add_argument("bots", nargs="*", default=["hard", "pimc", "expert"])
     parser.add_argument("--hands", type=int, default=24)
     options = parser.parse_args()
 
@@ -26,9 +27,11 @@ def main() -> None:
                 started = time.perf_counter()
                 table.play(bot.act(table.view()))
                 seconds[name].append(time.perf_counter() - started)
-    print("| bot | moves | mean, ms | longest, ms |\n| --- | --- | --- | --- |")
-    for name, times in seconds.items():
-        print(f"| `{name}` | {len(times):,} | {1000 * np.mean(times):.1f} | {1000 * max(times):.0f} |")
+    rows = [
+        [f"`{name}`", f"{len(times):,}", f"{1000 * np.mean(times):.1f}", f"{1000 * max(times):.0f}"]
+        for name, times in seconds.items()
+    ]
+    print_table(["bot", "moves", "mean, ms", "longest, ms"], rows)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,12 @@
 """What the arena costs a user's bot: one with `act_batch`, and a program."""
 
+import argparse
 import resource
 import shlex
 import sys
 import time
 
-from measuring import machine, print_table, quick_asked, rounded
+from measuring import machine, parse_options, print_table, rounded
 
 import hearts_agents
 
@@ -46,15 +47,19 @@ def timed(bot, deals: int) -> tuple[hearts_agents.Result, float, float]:
 
 
 def main() -> None:
-    scale = 1 if quick_asked(__doc__) else 4
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--deals", type=int, default=2000, help="for the bot with act_batch")
+    parser.add_argument("--program-deals", type=int, default=800)
+    options = parse_options(parser, deals=500, program_deals=200)
+
     print(machine("onnxruntime"))
 
-    (own, *own_times), (wrapped, *times) = (timed(bot, 500 * scale) for bot in ("hard", Wrapper))
+    (own, *own_times), (wrapped, *times) = (timed(bot, options.deals) for bot in ("hard", Wrapper))
     assert own == wrapped, "the wrapper played differently"
     ratios = [f"{slow / fast:.2f}" for slow, fast in zip(times, own_times, strict=True)]
     rows = [["`act_batch` round `hard`, in times `hard`", *ratios]]
 
-    deals, command = 200 * scale, "exec:" + shlex.join([sys.executable, "-c", PROGRAM])
+    deals, command = options.program_deals, "exec:" + shlex.join([sys.executable, "-c", PROGRAM])
     program, twin = timed(command, deals), timed(Twin, deals)
     assert program[0] == twin[0], "the program and its twin played differently"
     for label, (_, *times) in (("a trivial program", program), ("its Python twin", twin)):

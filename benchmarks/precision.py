@@ -1,7 +1,9 @@
 """How often the interval of `--precision` holds the true margin, on rounds drawn from real matches."""
 
+import argparse
+
 import numpy as np
-from measuring import print_table, quick_asked
+from measuring import parse_options, print_table
 
 import hearts_agents
 from hearts_agents.arena.precision import StoppingRule
@@ -18,11 +20,15 @@ def run(population: Reals, precision: float, batch: int, rng: np.random.Generato
 
 
 def main() -> None:
-    runs, rng, rows = 400 if quick_asked(__doc__) else 4000, np.random.default_rng(0), []
-    apart = hearts_agents.evaluate("heuristic", "low", deals=20_000).per_deal
-    alike = hearts_agents.evaluate(
-        hearts_agents.load("easy", temperature=0.01), "easy", deals=20_000
-    ).per_deal
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=4000, help="to simulate for each row")
+    parser.add_argument("--deals", type=int, default=20_000, help="of each real match")
+    options = parse_options(parser, runs=400)
+
+    runs, rng, rows = options.runs, np.random.default_rng(0), []
+    apart = hearts_agents.evaluate("heuristic", "low", deals=options.deals).per_deal
+    nearly_easy = hearts_agents.load("easy", temperature=0.01)
+    alike = hearts_agents.evaluate(nearly_easy, "easy", deals=options.deals).per_deal
     twins = f"`easy` at temperature 0.01 and at 0, which tie {np.mean(alike == 0):.0%} of deals"
     for label, population, precision, batch in (
         ("`heuristic` and `low`", apart, 0.1, 1024),

@@ -16,18 +16,19 @@ def hearts(*arguments: object) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("configs", nargs="*", default=CONFIGS)
     parser.add_argument("--out", type=Path, default="runs/reference")
     parser.add_argument("--minutes", type=float, default=4, help="for each run, on one core")
+    parser.add_argument("--seeds", type=int, default=3, help="runs of each config")
+    parser.add_argument("--deals", type=int, default=5000, help="for each run, against each opponent")
     options = parser.parse_args()
 
     print(machine("torch"), flush=True)
     settings = [f"--set=train.minutes={options.minutes}", "--set=train.device=cpu", "--set=eval.times=0"]
-    hearts("sweep", *CONFIGS, "--seeds=3", "--out", options.out, *settings)
-    hearts(
-        *("compare", *(options.out / config for config in CONFIGS), "--deals=5000"),
-        *("--against=heuristic", "--against=hard-v1"),
-        *("--plot", options.out / "reference.png", "--csv", options.out / "reference.csv"),
-    )
+    hearts("sweep", *options.configs, "--seeds", options.seeds, "--out", options.out, *settings)
+    folders = [options.out / Path(config).stem for config in options.configs]
+    files = ["--plot", options.out / "reference.png", "--csv", options.out / "reference.csv"]
+    hearts("compare", *folders, "--deals", options.deals, "--against=heuristic", "--against=hard-v1", *files)
 
 
 if __name__ == "__main__":

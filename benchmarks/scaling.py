@@ -1,15 +1,16 @@
 """Measure time and memory per table as a batch grows, and batches on several cores at once."""
 
+import argparse
 import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 import workloads
-from measuring import Workload, machine, print_table, quick_asked, rate, rounded
+from loky import cpu_count
+from measuring import Workload, machine, parse_options, print_table, rate, rounded
 
 import hearts_env
-from hearts_agents.arena.cores import usable_cores
 
 BLOCK = 1000
 
@@ -57,7 +58,7 @@ def thread_row(work: str, batches: list[Workload], repeats: int, seconds: float)
     return [work, one, every, f"{median(every / one for one, every in pairs):.2f}×"]
 
 
-def print_sizes(counts: tuple[int, ...], repeats: int, seconds: float) -> None:
+def print_sizes(counts: list[int], repeats: int, seconds: float) -> None:
     times = ["hand, ns", "step, ns", "step and observation, ns", f"the same in blocks of {BLOCK:,}, ns"]
     works = zip(*map(size_workloads, counts), strict=True)
     columns = [nanoseconds(by_size, repeats, seconds) for by_size in works]
@@ -69,7 +70,7 @@ def print_sizes(counts: tuple[int, ...], repeats: int, seconds: float) -> None:
 
 
 def print_threads(repeats: int, seconds: float) -> None:
-    threads = range(usable_cores())
+    threads = range(cpu_count())
     works = {"whole hands, 1,024 tables a thread": [workloads.whole_hands() for _ in threads]}
     for count in (1024, 2048):
         script = workloads.recorded_steps(count, hands=1)
@@ -82,11 +83,17 @@ def print_threads(repeats: int, seconds: float) -> None:
 
 
 def main() -> None:
-    quick = quick_asked(__doc__)
-    repeats, seconds = (1, 0.05) if quick else (5, 0.25)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tables", type=int, nargs="+", default=[1000, 10_000, 100_000], help="batch sizes")
+    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--seconds", type=float, default=0.25, help="for each timing")
+    options = parse_options(parser, tables=[1000, 10_000], repeats=1, seconds=0.05)
+    if min(options.tables) < BLOCK:
+        parser.error(f"--tables must be at least {BLOCK}")
+
     print(machine())
-    print_sizes((1000, 10_000) if quick else (1000, 10_000, 100_000), repeats, seconds)
-    print_threads(repeats, seconds)
+    print_sizes(options.tables, options.repeats, options.seconds)
+    print_threads(options.repeats, options.seconds)
 
 
 if __name__ == "__main__":

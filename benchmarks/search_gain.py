@@ -9,7 +9,7 @@ import time
 from collections import Counter
 
 import numpy as np
-from scipy import stats
+from measuring import mean, print_table
 
 from hearts_agents import load, registry
 from hearts_agents.loading import load_policy
@@ -27,13 +27,9 @@ def whole_choice(bot, table: Table) -> tuple[int, ...]:
     return tuple(sorted(cards))
 
 
-def interval(by_hand: np.ndarray) -> str:
-    return f"{by_hand.mean():+.2f} ± {stats.t.ppf(0.975, len(by_hand) - 1) * stats.sem(by_hand):.2f}"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("bots", nargs="*", default=["expert-v1", "expert"])
+    parser.add_argument("bots", nargs="*", default=["pimc", "expert"])
     parser.add_argument("--policy", default="hard")
     parser.add_argument("--hands", type=int, default=24)
     parser.add_argument("--samples", type=int, default=1000, help="for judging a decision")
@@ -60,12 +56,12 @@ def main() -> None:
             for card in own:
                 table.play(card)
             moves += len(own)
-    print("| bot | pass | tricks 1 to 5 | later | all | over the first | CPU ms a move |")
-    print("| --- | --- | --- | --- | --- | --- | --- |")
+    rows = []
     for bot, gain in zip(bots, gains, strict=True):
-        stages = " | ".join(f"{stage:+.2f}" for stage in gain.mean(axis=0))
-        sums = f"{interval(gain.sum(axis=1))} | {interval((gain - gains[0]).sum(axis=1))}"
-        print(f"| `{bot.name}` | {stages} | {sums} | {1000 * seconds[bot] / moves:.0f} |")
+        stages = (f"{stage:+.2f}" for stage in gain.mean(axis=0))
+        sums = mean(gain.sum(axis=1)), mean((gain - gains[0]).sum(axis=1))
+        rows.append([f"`{bot.name}`", *stages, *sums, f"{1000 * seconds[bot] / moves:.0f}"])
+    print_table(["bot", "pass", "tricks 1 to 5", "later", "all", "over the first", "CPU ms a move"], rows)
 
 
 if __name__ == "__main__":

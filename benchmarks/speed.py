@@ -1,11 +1,12 @@
 """Measure hearts-env beside OpenSpiel and Shimmy, in one run on one core."""
 
+import argparse
 from statistics import median
 from typing import NamedTuple
 
 import peers
 import workloads
-from measuring import Workload, keep_to_one_core, machine, print_table, quick_asked, rate, rounded
+from measuring import Workload, machine, on_one_core, parse_options, print_table, rate, rounded
 from shimmy import OpenSpielCompatibilityV0
 
 import hearts_env
@@ -44,11 +45,15 @@ def run(race: Race, repeats: int, seconds: float) -> list[str]:
 
 
 def main() -> None:
-    repeats, seconds = (3, 0.1) if quick_asked(__doc__) else (9, 0.5)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repeats", type=int, default=9)
+    parser.add_argument("--seconds", type=float, default=0.5, help="for each timing")
+    options = parse_options(parser, repeats=3, seconds=0.1)
+
     print(machine("open-spiel", "shimmy", "pettingzoo", "gymnasium"))
-    keep_to_one_core()
     header = ["work", "ours, a second", "peer", "peer, a second", "ratio (range)"]
-    print_table(header, [run(race, repeats, seconds) for race in races()])
+    with on_one_core():
+        print_table(header, [run(race, options.repeats, options.seconds) for race in races()])
 
 
 if __name__ == "__main__":

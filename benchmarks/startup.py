@@ -1,5 +1,6 @@
 """Measure how long a new process takes to its first step and to `hearts --help`, and the first compile."""
 
+import argparse
 import os
 import shutil
 import subprocess
@@ -9,7 +10,7 @@ import tempfile
 import time
 from statistics import median
 
-from measuring import machine, print_table, quick_asked
+from measuring import machine, parse_options, print_table
 
 FIRST_STEP = """
 import hearts_env
@@ -22,6 +23,10 @@ from hearts_game.faces.tui import warm_up
 warm_up.engine()
 warm_up.bots()
 """
+COMPILES = {
+    "step": ("a first step", FIRST_STEP),
+    "game": ("all that a first game needs, with Expert and hints", FIRST_GAME),
+}
 
 
 def seconds(command: list[str]) -> float:
@@ -46,24 +51,22 @@ def warm_row(name: str, command: list[str], repeats: int) -> list[str]:
 
 
 def main() -> None:
-    quick = quick_asked(__doc__)
-    repeats = 1 if quick else 7
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repeats", type=int, default=7)
+    parser.add_argument("--compile", nargs="*", choices=COMPILES, default=list(COMPILES), help="afresh")
+    options = parse_options(parser, repeats=1, compile=[])
+
     first_step = [sys.executable, "-c", FIRST_STEP]
     hearts = shutil.which("hearts", path=sysconfig.get_path("scripts")) or "hearts"
     print(machine())
     rows = [
-        warm_row("`import hearts_env` and a first step", first_step, repeats),
-        warm_row("`hearts --help`", [hearts, "--help"], repeats),
+        warm_row("`import hearts_env` and a first step", first_step, options.repeats),
+        warm_row("`hearts --help`", [hearts, "--help"], options.repeats),
     ]
     print_table(["process", "seconds (range)"], rows)
-    if not quick:
-        scripts = {
-            "a first step": FIRST_STEP,
-            "all that a first game needs, with Expert and hints": FIRST_GAME,
-        }
-        print_table(
-            ["with an empty cache", "CPU seconds"], [compiling_row(*pair) for pair in scripts.items()]
-        )
+    if options.compile:
+        rows = [compiling_row(*COMPILES[name]) for name in options.compile]
+        print_table(["with an empty cache", "CPU seconds"], rows)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import argparse
 import collections
 import multiprocessing
-import resource
+import re
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -15,13 +15,16 @@ import hearts_agents
 import hearts_training
 
 ALONE = {"train.processes": 1, "train.device": "cpu", "eval.times": 0}
+PARTS = ("network", "backward", "optimiser", "critic")
 
 
 def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    """Return this process's own peak. `getrusage` would start from its parent's."""
+    [kilobytes] = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+    return int(kilobytes) / 1024
 
 
-def profile(config: str, seconds: float) -> list[str]:
+def profile(config: str, length: dict[str, float]) -> list[str]:
     """Time the user's module, the critic, the backward pass and the optimiser, apart from all around them."""
     import torch
 
@@ -58,11 +61,11 @@ def profile(config: str, seconds: float) -> list[str]:
         peaks.append(peak_megabytes())
 
     with tempfile.TemporaryDirectory() as folder:
-        run = hearts_training.train(
-            config, folder, overrides=ALONE | {"train.minutes": seconds / 60}, callback=watch
-        )
+        run = hearts_training.train(config, folder, overrides=ALONE | length, callback=watch)
         total = run.metrics()[-1]["seconds"] - spent["before"]
-    shares = [spent[name] / total for name in ("network", "backward", "optimiser", "critic")]
+    if missed := [name for name in (*PARTS, "snapshot") if not spent[f"{name} calls"]]:
+        raise RuntimeError(f"the run was too short, or never called what is timed as {', '.join(missed)}")
+    shares = [spent[name] / total for name in PARTS]
     return [
         f"`{config}`",
         *(f"{share:.0%}" for share in (*shares, 1 - sum(shares))),
@@ -88,19 +91,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("configs", nargs="*", default=["mlp", "transformer", "gru"])
     parser.add_argument("--seconds", type=float, default=40, help="of training, for each config")
+    parser.add_argument("--hands", type=int, help="or this many hands of training")
+    parser.add_argument("--recorded", type=int, nargs="+", default=[6000, 60_000], help="hands to clone from")
     options = parser.parse_args()
 
+    length = {"train.hands": options.hands} if options.hands else {"train.minutes": options.seconds / 60}
     print(machine("torch"))
     header = ["config", "forward", "backward", "optimiser", "critic's forward", "the rest", "a snapshot, ms"]
-    rows = [in_new_process(profile, config, options.seconds) for config in options.configs]
+    rows = [in_new_process(profile, config, length) for config in options.configs]
     print_table([*header, "peak MB after a quarter, and at the end"], rows)
 
     rows = []
     with tempfile.TemporaryDirectory() as folder:
-        for hands in (6000, 60_000):
-            hearts_agents.evaluate(
-                "heuristic", "low", deals=hands // 2, record=(path := Path(folder, "hands.jsonl"))
-            )
+        for hands in options.recorded:
+            path = Path(folder, "hands.jsonl")
+            hearts_agents.evaluate("heuristic", "low", deals=hands // 2, record=path)
             rows.append([f"{hands:,}", f"{in_new_process(clone, path):.0f}"])
     print_table(["recorded hands", "peak MB of cloning"], rows)
 

@@ -1,8 +1,9 @@
 """Whether a policy plays for the game: its wins against a ruler and against itself blind to the totals."""
 
 import argparse
+from collections.abc import Iterator
 
-from scipy.stats import binomtest
+from measuring import print_table, share, win_share
 
 from hearts_agents import evaluate, load
 from hearts_agents.bots.policy import PolicyBot
@@ -30,7 +31,14 @@ def losing_moons(policy: str, games: int, seed: int) -> int:
                 table.next_hand()
         for table, card in zip(live, bot.act_batch(Views.of([t.view() for t in live])), strict=True):
             table.play(card)
-    return sum(table.shooter is not None and table.shooter not in table.winners for table in tables)
+    return len([table for table in tables if table.shooter not in (None, *table.winners)])
+
+
+def rows(policies: list[str], against: str, games: int, seed: int) -> Iterator[list[str]]:
+    for policy in policies:
+        rivals = (against, PolicyBot(ShownZeros(policy), "blind"))
+        wins = [win_share(evaluate(policy, rival, games=games, seed=seed)) for rival in rivals]
+        yield [f"`{policy}`", *wins, share(losing_moons(policy, games // 5, seed), games // 5)]
 
 
 def main() -> None:
@@ -41,15 +49,13 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
 
-    print(f"| policy | wins against `{options.against}` | against itself shown totals of 0 | losing moons |")
-    print("| --- | --- | --- | --- |")
-    for policy in options.policies:
-        rivals = (options.against, PolicyBot(ShownZeros(policy), "blind"))
-        results = (evaluate(policy, rival, games=options.games, seed=options.seed) for rival in rivals)
-        cells = [f"{result.win_share:.1%} ± {result.win_share_ci95:.1%}" for result in results]
-        moons = binomtest(losing_moons(policy, options.games // 5, options.seed), options.games // 5)
-        low, high = moons.proportion_ci(method="wilson")
-        print(f"| `{policy}` |", " | ".join(cells), f"| {moons.statistic:.1%} ({low:.1%} to {high:.1%}) |")
+    header = [
+        "policy",
+        f"wins against `{options.against}`",
+        "against itself shown totals of 0",
+        "losing moons",
+    ]
+    print_table(header, rows(options.policies, options.against, options.games, options.seed))
 
 
 if __name__ == "__main__":

@@ -90,7 +90,7 @@ def vector_steps(count: int = 1024, calls: int = 256) -> Workload:
     ended = np.zeros(count, np.bool_)
     for _ in range(calls):
         # A table that spends the call on its reset takes no step.
-        steps += count - skips_a_step * int(ended.sum())
+        steps += int(np.count_nonzero(~ended)) if skips_a_step else count
         recorded.append(random_actions(observations["action_mask"], rng))
         observations, _, ended, _, _ = envs.step(recorded[-1])
     last_seen = observations["action_mask"].tobytes()
@@ -118,7 +118,7 @@ def aec_steps(env: Any, hands: int) -> Workload:
             mask = (observation if isinstance(observation, dict) else info)["action_mask"]
             recorded[-1].append(None if terminated or truncated else random_actions(mask, rng))
             env.step(recorded[-1][-1])
-    steps = sum(action is not None for actions in recorded for action in actions)
+    steps = len([action for actions in recorded for action in actions if action is not None])
 
     def replay() -> int:
         for seed, actions in enumerate(recorded):

@@ -1,0 +1,212 @@
+"""Every script in benchmarks/ runs at a tiny size. Any speed will do."""
+
+import json
+import math
+import re
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+
+import hearts_training
+from hearts_env.rules import CHOICES
+
+BENCHMARKS = Path(__file__).parent.parent / "benchmarks"
+SHARED_MODULES = {"measuring", "peers", "workloads"}
+TINY_CONFIG = """
+version = 1
+train = {hands = 256, processes = 1, device = "cpu"}
+network = {factory = "hearts_training.examples.mlp:Mlp", options = {width = 16, depth = 1}, critic_width = 16}
+ppo = {tables = 64, minibatches = 2}
+eval = {times = 0}
+"""
+
+
+class Output:
+    def __init__(self, text):
+        self.text, self.tables = text, []
+        for block in re.findall(r"(?:^\|.*\n)+", text, re.MULTILINE):
+            header, _, *rows = (line[2:-2].split(" | ") for line in block.splitlines())
+            self.tables.append([dict(zip(header, row, strict=True)) for row in rows])
+
+
+def number(cell):
+    """Return a cell's first figure."""
+    return float(cell.split()[0].rstrip("%×,").replace(",", ""))
+
+
+def column(table, title):
+    return [row[title] for row in table]
+
+
+def all_positive(table, *titles):
+    return bool(table) and all(0 < number(row[title]) < math.inf for row in table for title in titles)
+
+
+@pytest.fixture
+def run(request, monkeypatch, capfd, tmp_path):
+    """Run the script that the test is named after, in this process, which has the libraries loaded."""
+    script = BENCHMARKS / f"{request.node.name.removeprefix('test_')}.py"
+    monkeypatch.syspath_prepend(BENCHMARKS)
+    monkeypatch.chdir(tmp_path)
+    Path("tiny.toml").write_text(TINY_CONFIG)
+
+    def run(arguments=""):
+        monkeypatch.setattr(sys, "argv", [str(script), *arguments.split()])
+        runpy.run_path(str(script), run_name="__main__")
+        text = capfd.readouterr().out
+        assert not re.search(r"\b(nan|inf)\b", text), text
+        return Output(text)
+
+    threads = torch.get_num_threads()
+    yield run
+    torch.set_num_threads(threads)
+
+
+def test_every_script_has_a_test_of_its_name():
+    scripts = {path.stem for path in BENCHMARKS.glob("*.py")} - SHARED_MODULES
+    assert {name for name in scripts if f"test_{name}" not in globals()} == set()
+
+
+def test_blunders(run):
+    blunders, [careless, careful] = run("random hard --hands 30 --late-hands 150").tables
+    made = {"`random`": 0, "`hard`": 0}
+    for row in blunders:
+        assert number(row["cost points"]) + number(row["saved points"]) <= number(row["made"])
+        assert number(row["made"]) <= number(row["chances"])
+        made[row["bot"]] += number(row["made"])
+    assert made["`random`"] > made["`hard`"]
+    assert number(careless["chances to give the game away"]) > 0
+    assert number(careful["needless"]) <= number(careful["made"])
+
+
+def test_coach(run):
+    output = run("--hints 1 --levels normal --hands 2 --more-hands 2 --games 3 --explanations 1")
+    hints, [level], causes, screens = output.tables
+    assert "Of 1 hints, an option beats the pick in 0." in output.text
+    assert all_positive(hints, "count")
+    assert (level["level"], level["hands"]) == ("`normal`", "2")
+    assert number(level["points lost per hand, 95%"]) >= 0
+    mistakes = sum(map(int, column(causes, "mistakes")))
+    assert f"`normal`'s {mistakes} mistakes" in output.text
+    assert output.text.count("Holding") == min(mistakes, 1)
+    assert column(screens, "with 3 games") == ["History", "Statistics"]
+
+
+def test_game_value(run):
+    losses, _, places = run("--policy easy --games 100").tables
+    assert 0 < number(losses[0]["model"]) < math.log(4)  # the loss of a blind guess
+    real = list(map(number, column(places, "real")))
+    assert len(real) == 4
+    assert real == sorted(real)
+
+
+def test_ismcts(run):
+    text = run("heuristic --deals 8 --simulations 2 --jobs 1").text
+    assert re.fullmatch(r"heuristic over ISMCTS: \+[\d.]+ ± [\d.]+ \(8 deals\)\n", text)
+
+
+def test_learning_curve(run):
+    hearts_training.train("tiny.toml", "first")
+    run("first --deals 20 --points 2 --out curve.png")
+    [points] = json.loads(Path("curve.json").read_text()).values()
+    assert [hands for hands, _, _ in points] == [128, 256]
+    assert all(margin < 0 for _, margin, _ in points)
+    assert Path("curve.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_levels(run):
+    ladder, by_option = run("--deals 8").tables
+    assert ladder[0]["margin of"] == "`easy` over `random`"
+    assert all_positive(ladder[:1], "`standard`", "`omnibus`", "`small`")
+    assert {cell.strip("`").split()[0] for cell in column(by_option, "option")} == {*CHOICES, "target"}
+    assert by_option[-1]["`hard` over `hard-v1`"].endswith("of the wins")
+
+
+def test_maskable_ppo(run):
+    [table] = run("random --seconds 0.01 --cores 1 --deals 8").tables
+    assert column(table, "it trains against") == ["`random`"]
+    assert 0 < number(table[0]["its decisions a second (our ratio)"]) < number(table[0]["with forced cards"])
+
+
+def test_move_time(run):
+    [table] = run("hard pimc --hands 1").tables
+    assert [(row["bot"], row["moves"]) for row in table] == [("`hard`", "64"), ("`pimc`", "64")]
+    assert all_positive(table[1:], "mean, ms", "longest, ms")
+
+
+def test_outside_bots(run):
+    output = run("--deals 8 --program-deals 4")
+    assert len(output.tables[0]) == 3
+    assert all_positive(output.tables[0], "wall clock", "CPU time")
+    assert "Each played exactly as its peer did." in output.text
+
+
+def test_precision(run):
+    [table] = run("--runs 20 --deals 500").tables
+    deals = list(map(number, column(table, "mean deals")))
+    assert deals[0] > deals[1] > deals[2]  # as the interval asked for widens
+    assert all(number(cell) >= 70 for cell in column(table, "intervals that hold the true margin"))
+
+
+def test_reference(run):
+    text = run("tiny.toml --minutes 0.001 --seeds 1 --deals 8 --out runs").text
+    assert re.search(r"over heuristic +over hard-v1\n.*tiny +1 ", text)
+    assert "hard-v1" in Path("runs/reference.csv").read_text()
+    assert Path("runs/reference.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_sampling(run):
+    [table] = run("--batch 100 --calls 2").tables
+    assert column(table, "position") == ["passing", "first trick", "fifth trick", "tenth trick"]
+    assert all_positive(table, "uniform, µs", "weighted, µs")
+
+
+def test_scaling(run):
+    [size], threads = run("--tables 1000 --repeats 1 --seconds 0.001").tables
+    assert all_positive([size], *size)
+    assert number(size["held, bytes"]) < number(size["peak, bytes"])
+    assert all_positive(threads, "1 thread, a second")
+
+
+def test_search_gain(run):
+    [[same, search]] = run("easy pimc --policy easy --hands 2 --samples 20").tables
+    assert same["all"] == "+0.00 ± 0.00"
+    assert search["over the first"] == search["all"] != same["all"]
+
+
+def test_speed(run):
+    [table] = run("--quick --repeats 1 --seconds 0.001").tables
+    assert len(table) == 4
+    assert all_positive(table, "ours, a second", "peer, a second")
+
+
+def test_startup(run):
+    warm, cold = run("--repeats 1 --compile step").tables
+    assert len(warm) == 2
+    assert all_positive(warm, "seconds (range)")
+    assert all_positive(cold, "CPU seconds")
+    exec(runpy.run_path(str(BENCHMARKS / "startup.py"))["FIRST_GAME"])  # too slow to compile afresh here
+
+
+def test_training(run):
+    [table] = run("tiny.toml --seconds 0.1 --on processes --products 1").tables
+    assert column(table, "on") == ["2 processes"]
+    assert all_positive(table, "hands a second")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_training_overhead(run):
+    [shares], cloning = run("tiny.toml --hands 256 --recorded 100").tables
+    parts = [number(cell) for cell in shares.values() if cell.endswith("%")]
+    assert len(parts) == 5
+    assert min(parts) >= 0  # the rest would be negative if some time were counted twice
+    assert all_positive(cloning, "recorded hands", "peak MB of cloning")
+
+
+def test_winning(run):
+    [[row]] = run("normal --against random --games 10").tables
+    assert number(row["wins against `random`"]) > 50
+    assert re.fullmatch(r"[\d.]+% \([\d.]+% to [\d.]+%\)", row["losing moons"])
