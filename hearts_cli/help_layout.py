@@ -10,7 +10,7 @@ from typing import Any
 from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 
-class Group(TyperGroup):
+class GroupedHelp(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         shown: list[Any] = [command for command in self.commands.values() if not command.hidden]
         width = max(len(command.name) for command in shown)
@@ -19,7 +19,7 @@ class Group(TyperGroup):
                 formatter.write_dl([(each.name.ljust(width), each.help.splitlines()[0]) for each in commands])
 
 
-class Command(TyperCommand):
+class CommandHelp(TyperCommand):
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         return ["[OPTIONS]", *map(_usage, self._arguments())]
 

@@ -23,7 +23,7 @@ from hearts_cli.commands import (
     train,
 )
 from hearts_cli.console import fail
-from hearts_cli.help_layout import Command, Group
+from hearts_cli.help_layout import CommandHelp, GroupedHelp
 from hearts_cli.signals import ending_on_signals, unwinding_on_signals
 
 _GROUPS: dict[str, dict[str, Callable[..., None]]] = {
@@ -44,7 +44,7 @@ _GROUPS: dict[str, dict[str, Callable[..., None]]] = {
 }
 
 app = typer.Typer(
-    cls=Group,
+    cls=GroupedHelp,
     help="Play Hearts, and train and measure bots for it.",
     epilog="Run `hearts COMMAND --help` for a command's options.",
     no_args_is_help=True,
@@ -55,8 +55,8 @@ app = typer.Typer(
 )
 for title, commands in _GROUPS.items():
     for name, command in commands.items():
-        app.command(name, cls=Command, rich_help_panel=title)(command)
-app.command("analyze", cls=Command, hidden=True)(analyse.analyse)
+        app.command(name, cls=CommandHelp, rich_help_panel=title)(command)
+app.command("analyze", cls=CommandHelp, hidden=True)(analyse.analyse)
 
 
 def main() -> None:
