@@ -15,7 +15,7 @@ from matplotlib.ticker import EngFormatter
 from measuring import margin
 
 from hearts_agents import evaluate
-from hearts_agents.loading import policy_path
+from hearts_agents.names import parse_bot
 from hearts_agents.networks.onnx_model import OnnxModel
 from hearts_training import Run
 
@@ -30,7 +30,7 @@ class Point(NamedTuple):
 
 def hands_behind(policy: str) -> int:
     """Count a policy's hands of training, with those of the policies that it started from or copies."""
-    metadata = OnnxModel.read(policy_path(policy)).metadata
+    metadata = OnnxModel.read(parse_bot(policy).policy_file()).metadata
     config = json.loads(metadata["config"])
     is_student = config["train"].get("algorithm") == "distil"
     source = config["distil"]["teacher"] if is_student else config["train"]["start_from"]

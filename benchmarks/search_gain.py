@@ -15,7 +15,6 @@ from hearts_agents import load, registry
 from hearts_agents.loading import load_policy
 from hearts_agents.search.beliefs import shipped_beliefs
 from hearts_agents.search.rollouts import Trials
-from hearts_agents.value.game_payoff import game_payoffs
 from hearts_env import Table
 
 
@@ -49,7 +48,7 @@ def main() -> None:
                 choices.append(whole_choice(bot, table))
                 seconds[bot] += time.process_time() - started
             if len(tried := list(dict.fromkeys([own, *choices]))) > 1:
-                trials = Trials(table.view(), tried, player, shipped_beliefs("expert"), game_payoffs, rng)
+                trials = Trials(table.view(), tried, player, shipped_beliefs("expert"), rng)
                 trials.extend([options.samples] * len(tried))
                 stage = 0 if table.passing else 1 if len(table.tricks) < 5 else 2
                 gains[:, number, stage] -= trials.behind(0)[0][list(map(tried.index, choices))] / 4

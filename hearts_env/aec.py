@@ -205,16 +205,4 @@ def set_up(
     return table
 
 
-raw_env = HeartsEnv
-
-
-def env(
-    rules: RulesLike = "standard",
-    episode: Episode = "hand",
-    reward: Reward = "relative",
-    dense: bool = False,
-    render_mode: str | None = None,
-    max_cycles: int | None = None,
-) -> HeartsEnv:
-    """Return the Hearts environment. It needs no wrapper, so it is its own `unwrapped`."""
-    return HeartsEnv(rules, episode, reward, dense, render_mode, max_cycles)
+env = raw_env = HeartsEnv  # it needs no wrapper, so it is its own `unwrapped`

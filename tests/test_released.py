@@ -18,10 +18,8 @@ from hearts_env import engine
 from rigging import random_table
 
 WEIGHTS = {
-    "beliefs-v1": "6e3d822b54b1c4dbf325f2071a32f8d083e3fa156f45f762c31940f949e0d9d9",
     "beliefs-v2": "6ae912fceea353c32b3b0a5bfafa78066172909dd80bff1d445222316be7e826",
     "easy-v1": "c261eb4ead3e9923023fc80bdeb4d726ca7237a003ba261bec49a4a0632a047a",
-    "expert-v1": "1d481cc71d6ab9947b8350894829bd4ba00352a82c1c5337359848c8207ed1cf",
     "expert-v2": "886c782e0561c3402e0c4ea655785d8b4ca902469b025ad6094724c533edcd1b",
     "game-value-v1": "31e67f1f8d67f47d1c34a9954659e6b5550023c0e67f02fa708a74953dcb8afb",
     "hard-v1": "af8f88185346c326507f72ba84172397bba2c1f7b8abb43780b5b069a70d236d",
@@ -44,11 +42,30 @@ def test_the_observation_keeps_its_width():
 @pytest.mark.parametrize("make", [gymnasium.make, gymnasium.make_vec])
 def test_a_stored_gymnasium_spec_still_makes_the_environment(make):
     stored = json.loads(gymnasium.spec("Hearts-v0").to_json()) | {
-        "entry_point": "hearts_agents.gym_env:HeartsGymEnv",
-        "vector_entry_point": "hearts_agents.vector_env:HeartsVectorEnv",
+        "entry_point": "hearts_agents.gym.single:HeartsGymEnv",
+        "vector_entry_point": "hearts_agents.gym.vector:HeartsVectorEnv",
     }
     observation, _ = make(EnvSpec.from_json(json.dumps(stored))).reset(seed=0)
     assert observation["observation"].shape[-1] == 556
+
+
+@pytest.mark.parametrize(
+    ("encoding", "order", "points"),
+    [
+        ("clues-v1", [49, 9, 50, 48, 45, 21, 14, 23, 16, 17], [6.562, 7.75, 8.375]),
+        ("clues-v2", [49, 17, 16, 14, 23, 9, 21, 50, 48, 45], [0.438, 4.375, 4.375]),
+    ],
+)
+def test_a_stored_experts_folder_gives_the_advice_that_it_always_gave(encoding, order, points):
+    """The samples' networks are one layer of random weights."""
+    table = hearts_env.Table(seed=3)
+    while len(table.plays) < 8:
+        table.play(table.legal[0])
+    bot = hearts_agents.load(Path(__file__).parent / f"samples/expert-folder-{encoding}", 0, samples=16)
+    options = bot.advise(table.view()).options
+    assert [option.cards[0] for option in options] == order
+    assert [option.points for option in options[:3]] == pytest.approx(points, abs=1e-3)
+    assert bot.act(table.view()) == order[0]
 
 
 def test_a_later_rules_bit_changes_no_released_input():

@@ -6,8 +6,8 @@ import shlex
 from pathlib import Path
 
 from hearts_agents.bots.process import split_command
-from hearts_agents.bots.users_code import PROGRAM_PREFIX, names_code, names_program
-from hearts_agents.registry import NAMES, split_search
+from hearts_agents.bots.program import PROGRAM_PREFIX
+from hearts_agents.names import BotSpec, parse_bot
 from hearts_env.files import user_path
 
 
@@ -17,24 +17,25 @@ def public_name(bot: str) -> str:
     >>> public_name("runs/a"), public_name("exec:bot --key hunter2")
     ('runs/a', 'exec:bot [4be465]')
     """
-    bot = bot.strip()
-    if names_program(bot):
-        return _program(bot)
-    search, policy = split_search(bot)
-    if policy is not None:
-        return f"{search}@{public_name(policy)}"
-    source, colon, factory = bot.rpartition(":") if names_code(bot) else (bot, "", "")
-    if nearby := _nearby(source):
-        return nearby + colon + factory
-    return f"{Path(source).name}{colon}{factory} [{_tag(bot)}]"
+    spec = parse_bot(bot)
+    if spec.kind == "program":
+        return _program(spec)
+    if spec.policy:
+        return f"{spec.source}@{public_name(spec.policy.text)}"
+    if spec.kind == "built-in":
+        return spec.text
+    factory = f":{spec.factory}" if spec.runs_code else ""
+    if nearby := _nearby(spec.source):
+        return nearby + factory
+    return f"{Path(spec.source).name}{factory} [{_tag(spec.text)}]"
 
 
-def _program(bot: str) -> str:
+def _program(spec: BotSpec) -> str:
     """Any argument may be a secret, so keep only the program and those that name files."""
-    program, *arguments = words = [word.strip('"') for word in split_command(bot[len(PROGRAM_PREFIX) :])]
+    program, *arguments = words = [word.strip('"') for word in split_command(spec.source)]
     files = [word for word in arguments if os.path.isfile(user_path(word))]  # noqa: PTH113
     kept = [_nearby(word) or Path(word).name for word in (program, *files)]
-    return bot if kept == words else f"{PROGRAM_PREFIX}{' '.join(kept)} [{_tag(shlex.join(words))}]"
+    return spec.text if kept == words else f"{PROGRAM_PREFIX}{' '.join(kept)} [{_tag(shlex.join(words))}]"
 
 
 def _nearby(name: str) -> str | None:
@@ -46,7 +47,7 @@ def _nearby(name: str) -> str | None:
     if shows_user or not path.is_relative_to(here):
         return None
     relative = path.relative_to(here).as_posix()
-    return f"./{relative}" if relative.lower() in NAMES else relative
+    return f"./{relative}" if parse_bot(relative).kind == "built-in" else relative
 
 
 def _tag(text: str) -> str:

@@ -1,7 +1,6 @@
 """The built-in bots by name: the levels, their releases and the weights that they play with."""
 
 import functools
-import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from hearts_agents.networks.onnx_model import OnnxModel
 
 
 class Release(NamedTuple):
-    """A bot that keeps its name for good. Its networks are in `weights/`."""
+    """A bot that keeps its play for as long as it ships. Its networks are in `weights/`."""
 
     name: str
     policy: str  # which a search rolls out with
@@ -36,27 +35,17 @@ LEVELS = {
     ),
     "expert": Level(
         "Hard, and it searches ahead before every card.",
-        (
-            Release("expert-v1", "expert-v1", "beliefs-v1"),
-            Release("expert-v2", "expert-v2", "beliefs-v2", prior="hard-v2"),
-        ),
+        (Release("expert-v2", "expert-v2", "beliefs-v2", prior="hard-v2"),),
     ),
 }
 BASELINES = ("random", "low", "heuristic", "pimc")
+RETIRED = {"expert-v1": "expert"}  # what a stored file that names one goes on with
 
 RELEASES = {name: level.releases[-1] for name, level in LEVELS.items()} | {
     release.name: release for level in LEVELS.values() for release in level.releases
 }
 NAMES = (*BASELINES, *RELEASES)
-
-
-def split_search(spec: str) -> tuple[str, str | None]:
-    """Split `expert@POLICY` into its two names. Any other name, or a file so called, has no policy."""
-    search, at_sign, policy = spec.partition("@")
-    release = RELEASES.get(search.strip().lower())
-    if at_sign and release and release.beliefs and not os.path.isfile(spec):  # noqa: PTH113
-        return search.strip().lower(), policy.strip()
-    return spec, None
+EXPERTS = (*(name for name, release in RELEASES.items() if release.beliefs), "expert-v1")
 
 
 def weights_path(name: str) -> Path:

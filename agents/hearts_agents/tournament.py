@@ -12,13 +12,13 @@ from typing import Any
 
 import numpy as np
 
-from hearts_agents import registry
 from hearts_agents.arena.entrant import BotLike, Entrant, entered
 from hearts_agents.arena.inputs import check_record
 from hearts_agents.arena.ledger import Ledger
 from hearts_agents.arena.match import MAX_DEALS, Match
 from hearts_agents.arena.results import Estimate, Result
-from hearts_agents.arena.schedule import Progress, play_all_pairs
+from hearts_agents.arena.schedule import OnProgress, play_all_pairs
+from hearts_agents.names import parse_bot
 from hearts_env import HeartsError
 from hearts_env.checks import short_repr, suggestion
 from hearts_env.rules import RulesLike
@@ -85,7 +85,7 @@ def play(
     seed: int = 0,
     jobs: int | None = 1,
     record: str | Path | None = None,
-    progress: Progress | None = None,
+    progress: OnProgress | None = None,
     names: Sequence[str] | None = None,
     deal_file: str | Path | None = None,
     on_stop: Callable[[Standings], object] | None = None,
@@ -107,8 +107,8 @@ def _standings(match: Match, entrants: Sequence[Entrant], ledger: Ledger, interr
     # With every pair played, the least-squares rating is a bot's summed margins over the size of the field.
     # Summing each deal's pulls too keeps in the interval what the shared deals have in common.
     means, pulls, results = np.zeros(len(entrants)), np.zeros((len(entrants), ledger.deals)), []
-    for (a, b), outcomes, tally in ledger.counted():
-        results.append(match.result([entrants[a], entrants[b]], outcomes, tally, interrupted))
+    for (a, b), outcomes in ledger.counted():
+        results.append(match.result((entrants[a].name, entrants[b].name), outcomes, interrupted))
         margin = Estimate.of(*outcomes.leads(match.deals_of(0, ledger.rounds)))
         for index, weight in ((a, 1 / len(entrants)), (b, -1 / len(entrants))):
             means[index] += weight * margin.mean
@@ -138,6 +138,6 @@ def _checked_field(bots: Iterable[BotLike], match: Match) -> list[BotLike]:
 
 def _plain(name: str) -> str:
     """Spell alike the names that `load` takes for one built-in bot."""
-    parts = [part.strip() for part in name.split("@")]
-    known = (part.lower() if part.lower() in registry.NAMES else part for part in parts)
-    return "@".join(registry.RELEASES[part].name if part in registry.RELEASES else part for part in known)
+    spec = parse_bot(name)
+    own = spec.release.name if spec.release else spec.source if spec.kind == "built-in" else spec.text
+    return f"{own}@{_plain(spec.policy.text)}" if spec.policy else own

@@ -26,7 +26,8 @@ def expert(
     require_train_extra("expert")
     from rich.progress import Progress
 
-    from hearts_agents.loading import LATEST_POLICY, load_policy, names_folder
+    from hearts_agents.loading import load_policy
+    from hearts_agents.names import LATEST_POLICY, parse_bot
     from hearts_env.files import user_path
 
     policy, out = policy.strip(), user_path(out)
@@ -41,7 +42,7 @@ def expert(
         is_int8 = make_expert(policy, out, hands, seed, lambda done: progress.update(task, completed=done))
     if not is_int8:
         say("An int8 copy would not play as this policy does, so the rollouts use the policy itself.")
-    bot = shell_quote(out if names_folder(str(out)) else f"./{out}")  # a folder may share a level's name
+    bot = shell_quote(out if parse_bot(out).is_folder else f"./{out}")  # a folder may share a level's name
     say(f"Wrote {out}.")
     say(f"Measure it:       hearts eval {bot} {shell_quote(policy)} --deals 100")
     say(f"Play against it:  hearts play --level {bot}")

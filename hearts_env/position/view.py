@@ -18,14 +18,7 @@ from hearts_env.position.render import html
 from hearts_env.position.set_up import DICT_VERSION, in_order, stored_fields
 from hearts_env.position.view_rebuilding import DEFINING_KEYS, DERIVED_KEYS, rebuilt_row
 
-_FIELD_LIMITS = {
-    **dict.fromkeys([*range(at.HAND, at.POINTS), at.GONE, at.TRICK, at.LEGAL], at.CLASSIC_CARDS),
-    **dict.fromkeys([at.VIEWER, at.TURN, at.DEALER, at.BEST_SEAT, at.PASS_OFFSET, at.PHASE], 3),
-    at.BEST_CARD: 51,
-    at.PLAY_COUNT: 52,
-    at.PASS_COUNT: 12,
-    at.PASS_CYCLE: 4,
-}
+_NOT_BY_HAND = "views cannot be built by hand; ask a table or an environment for them"
 
 
 class View(Position):
@@ -33,8 +26,8 @@ class View(Position):
 
     __slots__ = ()
 
-    def __init__(self, _row: at.Row) -> None:
-        self._row = _checked(_row, 1)
+    def __init__(self, *_: object) -> None:
+        raise HeartsError(_NOT_BY_HAND)
 
     @property
     def seat(self) -> int:
@@ -120,8 +113,8 @@ class Views(RowsHolder):
 
     __slots__ = ()
 
-    def __init__(self, _rows: at.Rows) -> None:
-        self._rows = _checked(_rows, 2)
+    def __init__(self, *_: object) -> None:
+        raise HeartsError(_NOT_BY_HAND)
 
     @staticmethod
     def of(views: Iterable[View]) -> "Views":
@@ -160,19 +153,3 @@ def _plain(value: Any, depth: int = 4) -> Any:
     if isinstance(value, Mapping) and depth:
         return {key: _plain(part, depth - 1) for key, part in value.items()}
     return [_plain(part, depth - 1) for part in value] if in_order(value) and depth else value
-
-
-def _checked(rows: at.Rows, dimensions: int) -> at.Rows:
-    is_rows = isinstance(rows, np.ndarray) and rows.dtype == np.int64 and rows.ndim == dimensions
-    if not (is_rows and rows.shape[-1] == at.ROW_SIZE and rows.flags.carray and _in_range(rows)):
-        raise HeartsError("views cannot be built by hand; ask a table or an environment for them")
-    return rows
-
-
-def _in_range(rows: at.Rows) -> bool:
-    """Say whether every field that kernels use as an index can be one."""
-    fields = rows[..., list(_FIELD_LIMITS)]
-    history = rows[..., at.HISTORY : at.HAND_FIELDS].copy().view(np.uint8)
-    return bool(
-        ((fields >= 0) & (fields <= list(_FIELD_LIMITS.values()))).all() and (history & 63 < 52).all()
-    )

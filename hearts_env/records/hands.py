@@ -34,9 +34,8 @@ class HandRecord:
         """Record the hand that has just ended at `table`, whose seats had these names."""
         if not isinstance(table, Table) or not table.hand_over:
             raise HeartsError("only a table whose hand is over can be recorded")
-        if not (
-            isinstance(players, list | tuple) and [isinstance(name, str) for name in players] == [True] * 4
-        ):
+        is_four = isinstance(players, list | tuple) and len(players) == 4
+        if not (is_four and all(isinstance(name, str) for name in players)):
             raise HeartsError(
                 f"players must be a list of four strings, one for each seat, not {short_repr(players)}"
             )

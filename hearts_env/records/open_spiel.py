@@ -151,7 +151,7 @@ def _hand(line: str, assumed: Rules | None) -> Hand:
     if table.pass_offset != offset:
         raise HeartsError(f"passing={rules.passing!r} has no {PASS_NAMES[offset]}")
     check_pass_is_given(table, cards, "start the line with a pass offset of 0")
-    if len(cards) != (length := 52 + 12 * table.passing):
+    if len(cards) != (length := 12 + 52 if table.passing else 52):
         fault = "truncated" if len(cards) < length else "too long"
         raise HeartsError(
             f"the trajectory is {fault}: it has {len(actions)} actions, not {_DEAL_LENGTH + length}"

@@ -2,12 +2,12 @@
 
 import functools
 import json
-import re
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, ValidationError
 
+from hearts_agents.names import parse_bot
 from hearts_env import FileError, Rules
 from hearts_env.checks import short_repr
 from hearts_env.files import read_text, write_atomically
@@ -38,7 +38,7 @@ def _bot_name(value: object) -> str:
     """Check a name by hand, since pydantic refuses the text of a file name that is not UTF-8."""
     if not isinstance(value, str) or not 0 < len(value.strip()) <= MAX_BOT_NAME or "\0" in value:
         raise ValueError(f"a bot's name must be text of 1 to {MAX_BOT_NAME:,} characters")
-    return re.sub(r"^expert-v1\s*(?=@|$)", "expert", value.strip(), flags=re.IGNORECASE)  # which is retired
+    return parse_bot(value).current
 
 
 StoredRules = Annotated[Rules, PlainValidator(_rules), PlainSerializer(Rules.to_dict)]

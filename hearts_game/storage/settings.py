@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator
 
-from hearts_agents.bots.users_code import names_code
+from hearts_agents.names import parse_bot
 from hearts_env import PRESETS, HeartsError, Rules
 from hearts_env.cards import Card
 from hearts_env.checks import one_of, short_repr
@@ -19,7 +19,7 @@ _SUIT_PLACES = {"standard": (0, 1, 2, 3), "alternating": (0, 1, 3, 2)}
 
 
 def _harmless(bot: str) -> str:
-    if names_code(bot):
+    if parse_bot(bot).runs_code:
         raise ValueError("a bot that runs code can be named only with --level")
     if bot == PERSON:
         raise ValueError("an opponent must be a bot")

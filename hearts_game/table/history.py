@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from hearts_agents.bots.users_code import names_code
-from hearts_agents.registry import NAMES, split_search
+from hearts_agents.names import parse_bot
+from hearts_agents.registry import NAMES
 from hearts_env import FileError, HeartsError, Rules, Table
 from hearts_env.records import HandRecord, reading
 from hearts_game.positions.codes import hand_of
@@ -81,8 +81,11 @@ class History:
 
 def _is_at_hand(bot: str) -> bool:
     """Say whether a name from a file is a built-in bot or a policy on this machine. It may not run code."""
-    policy = split_search(bot)[1] or bot
-    return policy in NAMES or (not names_code(bot) and Path(policy).is_absolute() and os.path.lexists(policy))
+    spec = parse_bot(bot)
+    if spec.runs_code or spec.current != bot:
+        return False
+    policy = (spec.policy or spec).text
+    return policy in NAMES or (Path(policy).is_absolute() and os.path.lexists(policy))
 
 
 def past_games(folder: Path) -> Iterator[History]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from hearts_agents import load
 from hearts_agents.bots.calls import close
-from hearts_agents.bots.users_code import names_code, names_program
+from hearts_agents.names import parse_bot
 from hearts_agents.registry import LEVELS
 from hearts_env import HeartsError, Rules
 from hearts_env.checks import MAX_SEED, whole_number
@@ -50,9 +50,9 @@ class LaunchOptions:
     def resume(self, save: Save) -> tuple[str, ...]:
         """Return the players to go on with, by seat. Code runs only as the player has just named it."""
         for bot in save.opponents:
-            if names_code(bot) and not self._names(bot):
+            if parse_bot(bot).runs_code and not self._names(bot):
                 start = f"`hearts play --level {shell_quote(bot)}`"
-                if names_program(bot):
+                if parse_bot(bot).kind == "program":
                     start = f"the --level of {stored_name(bot)}"
                 raise HeartsError(
                     "the saved game is against a bot whose code runs only when you name it. "

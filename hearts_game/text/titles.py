@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from hearts_agents.bots.users_code import names_code, names_policy_file, names_program
-from hearts_agents.registry import LEVELS, split_search
+from hearts_agents.names import parse_bot
+from hearts_agents.registry import LEVELS
 from hearts_env import PRESETS, Rules
 from hearts_env.options import CARD_VALUES, OPTIONS
 
@@ -30,12 +30,12 @@ _HOUSE_RULES = {
 
 
 def bot_title(bot: str) -> str:
-    if names_program(bot):
-        return " ".join(PurePath(word.strip("'\"")).name for word in bot.partition(":")[2].split())
-    search, policy = split_search(bot)
-    if policy is not None:
-        return f"{search.capitalize()}@{bot_title(policy)}"
-    is_path = names_policy_file(bot) or names_code(bot) or PurePath(bot).is_absolute()
+    spec = parse_bot(bot)
+    if spec.kind == "program":
+        return " ".join(PurePath(word.strip("'\"")).name for word in spec.source.split())
+    if spec.policy:
+        return f"{spec.source.capitalize()}@{bot_title(spec.policy.text)}"
+    is_path = spec.kind == "policy file" or spec.runs_code or PurePath(bot).is_absolute()
     return PurePath(bot).name if is_path else bot.capitalize()
 
 

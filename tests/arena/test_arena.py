@@ -6,7 +6,7 @@ import pytest
 
 import arena_bots
 from hearts_agents import evaluate, load
-from hearts_env import HeartsError, records
+from hearts_env import HeartsError, Tables, records
 
 
 @pytest.mark.parametrize("options", [{"deals": 2000}, {"deals": 1000, "solo": True}, {"games": 300}])
@@ -80,7 +80,8 @@ def test_a_bot_on_the_global_generators_is_repeatable_and_leaves_them_as_they_we
 def test_the_callers_bot_is_not_reseeded():
     bot = load("random", seed=5)
     evaluate(bot, "low", deals=2)
-    assert bot._rng.random() == load("random", seed=5)._rng.random()
+    views = Tables(20, seed=0).views()
+    assert bot.act_batch(views).tolist() == load("random", seed=5).act_batch(views).tolist()
 
 
 def test_progress_rises_to_the_total():

@@ -1,4 +1,5 @@
 import contextlib
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -23,7 +24,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="these tests send sig
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("ARENA_FOLDER", str(tmp_path))
-    monkeypatch.setattr(worker_pool, "PATIENCE", 0)
+    monkeypatch.setattr(worker_pool, "START_DELAY", 0)
     return tmp_path
 
 
@@ -49,12 +50,15 @@ def test_results_and_records_are_the_same_for_any_number_of_jobs(folder):
     assert spread == play(jobs=1)
 
 
-def test_work_that_ends_before_patience_does_starts_no_process(monkeypatch):
-    started = []
-    monkeypatch.setattr(worker_pool, "PATIENCE", 3600)
-    monkeypatch.setattr(worker_pool, "_start_worker", lambda task: started.append(True))
-    assert evaluate("low", "random", deals=5000, rules="small", jobs=8).deals == 5000
-    assert not started
+def test_work_that_ends_before_the_delay_does_starts_no_process(monkeypatch):
+    monkeypatch.setattr(worker_pool, "START_DELAY", 3600)
+    before, seen = set(multiprocessing.active_children()), set()
+
+    def look(*_):
+        seen.update(multiprocessing.active_children())
+
+    assert evaluate("low", "random", deals=5000, rules="small", jobs=8, progress=look).deals == 5000
+    assert seen <= before
 
 
 def test_workers_are_stopped_on_a_system_without_pgrep(folder, monkeypatch, recwarn):

@@ -18,7 +18,7 @@ import arena_bots
 from arena_bots import wait_until
 from hearts_agents import BotError, evaluate, load
 from hearts_agents.bots import process, program
-from hearts_agents.bots.users_code import names_code, names_policy_file
+from hearts_agents.names import parse_bot
 from hearts_agents.public_names import public_name
 from hearts_env import Table, View, records
 from hearts_game.storage.bot_names import canonical_name
@@ -221,6 +221,6 @@ def test_a_bad_time_limit_is_refused(monkeypatch, seconds):
     "spec", ["exec:bot", "EXEC:./bot net.onnx", "exec:python bot.py", "exec:a/b\\c", "exec:b a.py:B"]
 )
 def test_a_command_counts_as_code_whatever_it_ends_in(prefix, spec):
-    assert names_code(prefix + spec)
-    assert not names_policy_file(spec)
+    assert parse_bot(prefix + spec).runs_code
+    assert parse_bot(spec).policy_file() is None
     assert canonical_name(spec) == spec

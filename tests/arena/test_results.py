@@ -18,8 +18,13 @@ def summary(totals, hands=None, moons=None, winners=None):
         hands=np.ones(totals.shape[:2], int) if hands is None else np.array(hands),
         moons=nothing if moons is None else np.array(moons),
         winners=nothing if winners is None else np.array(winners),
+        hands_by_pass=nothing[:, 0],
+        leads_by_pass=nothing[:, 0],
+        queens_by_pass=nothing[:, 0],
     )
-    return summarise(outcomes, ("a", "b"), Rules(), 0, whole_games=winners is not None)
+    return summarise(
+        outcomes, ("a", "b"), Rules(), 0, whole_games=winners is not None, deals=None, interrupted=False
+    )
 
 
 def test_two_deals_worked_out_by_hand():

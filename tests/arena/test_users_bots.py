@@ -9,7 +9,7 @@ import pytest
 
 import arena_bots
 from hearts_agents import BotError, evaluate, load, tournament
-from hearts_agents.arena.lineup import Entrant
+from hearts_agents.arena.entrant import Entrant
 from hearts_env import HeartsError, Table, View, card_name
 
 SOURCE = """
@@ -67,7 +67,7 @@ def test_a_factory_can_be_named_by_file_or_module(folder, spec):
 @pytest.mark.parametrize(
     ("source", "name"),
     [
-        *((name, name) for name in ("random", "low", "heuristic", "pimc", "easy-v1", "hard-v1", "expert-v1")),
+        *((name, name) for name in ("random", "low", "heuristic", "pimc", "easy-v1", "hard-v1", "expert-v2")),
         ("easy", "easy-v1"),
         *((level, f"{level}-v2") for level in ("normal", "hard", "expert")),
         (" Hard ", "hard-v2"),

@@ -11,7 +11,6 @@ from scipy.stats import chisquare
 
 import hearts_env
 from hearts_env import HeartsError, IllegalMoveError, Rules, Table, Tables, View, Views
-from hearts_env.engine import layout as at
 from oracle import Oracle
 from rigging import random_rules
 
@@ -201,11 +200,8 @@ def test_the_number_of_tables_is_limited(count):
         Tables(count)
 
 
-@pytest.mark.parametrize("field", [at.VIEWER, at.PLAY_COUNT, at.HISTORY, at.HAND])
-def test_views_cannot_be_built_by_hand(field):
+def test_views_cannot_be_built_by_hand():
     row = Table(seed=1).view()._row
-    assert View(row) == Views(row[None])[0]
-    row[field] = -1
     for build in (lambda: View(row), lambda: Views(row[None]), lambda: View([1]), lambda: Views(row)):
         with pytest.raises(HeartsError, match="cannot be built by hand"):
             build()

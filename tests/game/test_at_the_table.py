@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from hearts_agents.loading import policy_path
+from hearts_agents.names import parse_bot
 from hearts_env import HeartsError, Rules, records
 from hearts_env.cards import card_names
 from hearts_env.records import open_spiel
@@ -102,7 +102,7 @@ async def test_the_home_screen_switches_sound_names_a_seat_and_opens_a_code():
 @pytest.fixture
 def orphan(tmp_path):
     """A game in mid-trick against a policy whose file is gone."""
-    path = shutil.copy(policy_path("easy"), tmp_path / "gone.onnx")
+    path = shutil.copy(parse_bot("easy").policy_file(), tmp_path / "gone.onnx")
     game = put_in_save(play_on(new_game(bot=str(path)), mid_trick))
     path.unlink()
     return game

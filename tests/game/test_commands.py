@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from hearts_agents.loading import policy_path
+from hearts_agents.names import parse_bot
 from hearts_env import records
 from hearts_env.cards import card_names
 from hearts_game.storage.store import home_folder
@@ -128,7 +128,7 @@ def test_bad_files_are_explained_and_left_alone(hearts, hearts_home, tmp_path):
 def test_a_saved_game_is_reviewed_from_any_seat_and_replayed_against_its_policy(
     hearts, hearts_home, tmp_path
 ):
-    policy = str(shutil.copy(policy_path("easy"), tmp_path / "mine.onnx"))
+    policy = str(shutil.copy(parse_bot("easy").policy_file(), tmp_path / "mine.onnx"))
     game = put_in_save(play_on(new_game(bot=policy), hand_over))
     text = hearts("review", hearts_home / "games" / f"{game.id}.json", "--seat", 2)
     assert f"You (mine.onnx) held {card_names(game.table.deal[2], symbols=False)}" in text

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from hearts_agents.loading import policy_path
+from hearts_agents.names import parse_bot
 from hearts_env import FileError
 from hearts_env.options import MAX_GAME_HANDS
 from hearts_game.positions.hands import SEATS
@@ -104,7 +104,7 @@ def test_unlike_rules_are_kept_apart_and_old_results_stay(hearts_home):
 def test_a_policy_whose_name_is_not_utf_8_plays_and_resumes(hearts, tmp_path):
     path = tmp_path / os.fsdecode(b"caf\xe9.onnx")
     try:
-        shutil.copy(policy_path("easy"), path)
+        shutil.copy(parse_bot("easy").policy_file(), path)
     except OSError:
         pytest.skip("this file system takes only UTF-8 names")
     hearts("play", "--level", path, "--rules", "small")

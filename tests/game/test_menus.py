@@ -1,7 +1,7 @@
 import dataclasses
 import shutil
 
-from hearts_agents.loading import policy_path
+from hearts_agents.names import parse_bot
 from hearts_agents.registry import LEVELS
 from hearts_env import Rules
 from hearts_game.faces.tui.drawing.look import BACKS, FELTS
@@ -60,7 +60,7 @@ async def test_an_exported_file_is_checked_and_seated(tmp_path):
         player.app.screen.query_one("Input").value = f"'{path}' "
         await player.press("enter")
         await player.until(lambda: "ONNX" in player.text)
-        shutil.copy(policy_path("easy"), path)
+        shutil.copy(parse_bot("easy").policy_file(), path)
         await player.press("enter")
         await player.reaches("SettingsScreen")
         await player.press("escape", "n")

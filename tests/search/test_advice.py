@@ -25,7 +25,6 @@ def case(number):
 @pytest.mark.parametrize("number", range(4))
 def test_expert_does_not_give_the_game_away(number):
     view = case(number).view()
-    assert load("expert-v1", 0).act(view) == QUEEN
     assert QUEEN not in {load("expert", seed).act(view) for seed in range(3)}
     advice = load("expert", 0).advise(view)
     assert advice.choice != QUEEN
@@ -92,7 +91,7 @@ def test_in_a_lone_hand_without_moons_a_loss_is_the_difference_in_points():
         assert option.loss == pytest.approx(option.points - options[0].points, abs=1e-4)
 
 
-@pytest.mark.parametrize("name", ["expert", "expert-v1", "pimc"])
+@pytest.mark.parametrize("name", ["expert", "pimc"])
 @pytest.mark.parametrize("moves", [7, 16, 21])
 def test_rollouts_go_on_from_the_view_with_their_option_on_shared_deals(name, moves):
     table = Table("small", 5, scores=[3, 20, 11, 8])

@@ -10,8 +10,7 @@ from onnx import TensorProto, helper, numpy_helper
 from typer.testing import CliRunner
 
 from hearts_agents import BotError, evaluate, load, registry
-from hearts_agents.bots.users_code import names_code
-from hearts_agents.search.searcher import Expert
+from hearts_agents.names import parse_bot
 from hearts_cli.main import app
 from hearts_env import OBSERVATION_SIZE, FileError, Table
 from hearts_game.storage.bot_names import canonical_name
@@ -25,7 +24,7 @@ def folder(tmp_path, monkeypatch):
     """A policy of ours, a run folder, an expert's folder, and a foreign policy that likes high cards."""
     monkeypatch.chdir(tmp_path)
     copies = {"Mine.onnx": "easy-v1", "Run/latest.onnx": "easy-v1", "Made/expert.onnx": "easy-v1"}
-    for path, weights in {**copies, "Made/beliefs.onnx": "beliefs-v1"}.items():
+    for path, weights in {**copies, "Made/beliefs.onnx": "beliefs-v2"}.items():
         Path(path).parent.mkdir(exist_ok=True)
         shutil.copy(registry.weights_path(weights), path)
     weights = {"w": np.zeros((OBSERVATION_SIZE, 52)), "b": np.arange(52) % 13}
@@ -51,7 +50,7 @@ def test_every_way_to_name_a_policy_gives_the_same_search(folder):
     for name in ("expert@Mine.onnx", " Expert-V2 @ Run ", "Made", "expert@Made", folder / "Made"):
         assert advice(name) == wanted
     assert advice("expert", policy=folder / "Mine.onnx") == wanted
-    assert wanted not in (advice("expert"), advice("expert@high.onnx"), advice("expert-v1@easy"))
+    assert wanted not in (advice("expert"), advice("expert@high.onnx"))
     assert [load(name).name for name in ("expert@easy", "Made")] == ["expert-v2@easy-v1", "expert-v2@Made"]
 
 
@@ -66,7 +65,7 @@ def test_search_improves_a_foreign_policy(folder):
 
 
 def test_the_commands_seat_it(folder, monkeypatch):
-    monkeypatch.setattr(Expert, "default_samples", 4)
+    monkeypatch.setattr("hearts_agents.loading.EXPERT_SAMPLES", 4)
 
     def hearts(line, **options):
         result = CliRunner().invoke(app, line.split(), **options)
@@ -87,7 +86,7 @@ def test_a_saved_game_finds_it_from_any_folder_and_it_is_not_code(folder):
         str(folder / "Made"),
     ]
     assert list(map(bot_title, names)) == ["Expert@Mine.onnx", "Expert@Run", "Expert@Hard", "Made"]
-    assert not any(map(names_code, names))
+    assert not any(parse_bot(name).runs_code for name in names)
 
 
 def test_a_file_whose_name_only_looks_like_a_search_is_still_a_policy(folder):
@@ -100,6 +99,8 @@ def test_a_file_whose_name_only_looks_like_a_search_is_still_a_policy(folder):
     [
         ("expert@heuristic", {}, "'heuristic' is not a policy"),
         ("expert@expert", {}, "'expert' is not a policy"),
+        ("expert-v1", {}, "expert-v1 has been retired; use 'expert'"),
+        (" Expert-V1 @ easy", {}, "expert-v1 has been retired; use 'expert@easy'"),
         ("expert@", {}, "is not a policy"),
         ("expert@trap.py:Bot", {}, "is not a policy"),
         ("expert@easy", {"policy": "hard"}, "only expert takes a policy"),

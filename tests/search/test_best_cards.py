@@ -20,13 +20,13 @@ ENDINGS = {
         "AS",
     ),
     "win with the ace and get out with the queen": (
-        *("expert-v1", "hard-v1", 2495),
+        *("expert@hard-v1", "hard-v1", 2495),
         "2C 8C 7C 3C 5S 10S 4S 2S 2D 4D 8D JD 7S KS 6S 3S 3D 6D 9D QS 4C 9C JC 6C 5D 4H KD 3H 5C AC 2H KC "
         "7H 6H 5H 9H 10C 9S 8H 8S JS 10H 7D AS JH QC",
         "AH",
     ),
     "discard the ace and keep the heart": (
-        *("expert-v1", "hard-v1", 2075),
+        *("expert@hard-v1", "hard-v1", 2075),
         "2C 4C 7C 5C 2S 5S QS 3S 3C 2D 10C 6C 3D 7S 5D 7D 4S 6S 8S 3H 8C JC 2H QC 4D 9C 6D 8D 6H 8H 7H 4H "
         "9S 10S 5H JS 9H JH QH 10D KS JD AS AH 9D QD",
         "AC",
@@ -64,5 +64,5 @@ def test_late_in_a_hand_a_card_is_tried_however_little_the_policy_likes_it():
         table.play(card)
     [other] = set(table.legal) - {best}
     assert max(possible_scores(table, best, table.turn)) < min(possible_scores(table, other, table.turn))
-    assert load("expert-v1", 0).act(table.view()) == other
+    assert load("hard-v1").act(table.view()) == other
     assert {load("expert", seed).act(table.view()) for seed in range(3)} == {best}

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from hearts_agents import load, registry, sample_hands
-from hearts_agents.search.beliefs import Beliefs
+from hearts_agents import load, sample_hands
 from hearts_agents.search.dealing import (
     LENGTH_ODDS,
     blank_ways,
@@ -15,7 +14,6 @@ from hearts_agents.search.dealing import (
     deal_by_card,
     deal_by_suit,
 )
-from hearts_agents.search.sampling import WorldSampler
 from hearts_env import Table, Tables
 from hearts_env.cards import from_bitboard, parse_card
 from hearts_env.engine import row_of
@@ -87,11 +85,3 @@ def test_weighted_samples_have_as_many_voids_after_the_pass_as_real_deals():
         suits = sample_hands(table.view(), 20, seed, weighted=True)[:, seats].reshape(-1, 4, 13)
         sampled.append(4 - suits.any(axis=2).sum(axis=1).mean())
     assert np.mean(sampled) == pytest.approx(np.mean(real), rel=0.2)
-
-
-def test_beliefs_about_cards_alone_give_the_deals_that_they_always_gave():
-    table, beliefs = Table(seed=3), Beliefs(registry.weights_path("beliefs-v1"))
-    while len(table.plays) < 9:
-        table.play(load("low").act(table.view()))
-    hands = WorldSampler(table.view(), np.random.default_rng(0), beliefs).hands(3)
-    assert hands[2].tolist() == [954474877161600, 1134698426271492, 144070970968128, 2269805592903712]

@@ -8,7 +8,7 @@ from hearts_agents import sample_hands
 from hearts_agents.networks import suits_v1, suits_v2
 from hearts_agents.networks.card_odds import blank_odds, expected_cards, trick_odds, write_odds
 from hearts_agents.networks.encodings import SUITS_V1, SUITS_V2
-from hearts_agents.networks.standings import GAME_FEATURES
+from hearts_agents.networks.game_features import GAME_FEATURES
 from hearts_env import Table, Views, parse_card
 from hearts_env.engine import lowest, row_of, rows_of, suit_cards
 from rigging import random_table

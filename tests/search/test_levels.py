@@ -13,7 +13,7 @@ from hearts_env import HeartsError, Table, Views
 from redealing import redealt
 from rigging import random_table
 
-BOTS = ("random", "low", "heuristic", "easy", "normal", "hard", "pimc", "expert", "expert-v1")
+BOTS = ("random", "low", "heuristic", "easy", "normal", "hard", "pimc", "expert")
 
 
 def cheap(name, seed=0):

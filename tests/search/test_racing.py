@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 
 from hearts_agents import load
-from hearts_agents.search import searcher
 from hearts_agents.search.racing import race
-from hearts_env import Table
+from hearts_env import Table, Tables
 from hearts_env.engine import layout as at
 
 
@@ -28,15 +27,18 @@ def view_after(plays):
     return table.view()
 
 
-@pytest.mark.parametrize(("plays", "known_policy", "pick"), [(4, True, 0), (28, True, 1), (4, False, 1)])
-def test_weak_evidence_overrules_a_policy_unless_it_is_hard_early_in_a_hand(plays, known_policy, pick):
-    likings = np.array([1, np.exp(-8)])
-    assert race(NoisyTrials(view_after(plays)), likings, 32, known_policy=known_policy) == pick
+@pytest.mark.parametrize(("plays", "prior_is_hard", "pick"), [(4, True, 0), (28, True, 1), (4, False, 1)])
+def test_weak_evidence_overrules_a_policy_unless_it_is_hard_early_in_a_hand(plays, prior_is_hard, pick):
+    probabilities = np.array([1, np.exp(-8)])
+    assert race(NoisyTrials(view_after(plays)), probabilities, 32, prior_is_hard) == pick
 
 
-@pytest.mark.parametrize(("name", "known"), [("expert", True), ("expert@easy", False)])
-def test_only_hard_is_a_known_policy(monkeypatch, name, known):
-    told = []
-    monkeypatch.setattr(searcher, "race", lambda *_, known_policy: told.append(known_policy) or 0)
-    load(name, 0).act(view_after(4))
-    assert told == [known]
+def test_expert_trusts_hard_early_in_a_hand_more_than_it_would_another_policy():
+    hard, tables = load("hard"), Tables(40, {"passing": "none"}, seed=0)
+    for _ in range(4):
+        tables.step(hard.act_batch(tables.views()))
+
+    def overruled(name):
+        return (load(name, 0, samples=16).act_batch(tables.views()) != hard.act_batch(tables.views())).sum()
+
+    assert 2 * overruled("expert") < overruled("expert@hard")

@@ -82,7 +82,7 @@ def test_every_world_gives_the_viewer_its_own_view_back():
     for seed in range(100):
         view = random_table(rng).view()
         if not view.passing:
-            worlds = sampling.sample_worlds(view, 3, np.random.default_rng(seed), None)
+            worlds = sampling.WorldSampler(view, np.random.default_rng(seed), None).tables(3)
             assert list(from_rows(Views, view_rows(worlds, np.arange(3)))) == [view] * 3
 
 

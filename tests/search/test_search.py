@@ -22,7 +22,7 @@ def queen_under_the_ace():
     return table
 
 
-@pytest.mark.parametrize("name", ["pimc", "expert", "expert-v1"])
+@pytest.mark.parametrize("name", ["pimc", "expert"])
 def test_advice_prices_every_legal_card(name):
     bot, view = load(name, 0, samples=48), queen_under_the_ace().view()
     advice = bot.advise(view)

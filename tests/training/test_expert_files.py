@@ -25,14 +25,10 @@ def test_an_experts_files_can_be_made_from_a_policy(tmp_path):
     policy = Path(__file__).parents[1] / "samples/policy-v1.onnx"
     make_expert(policy, tmp_path, hands=1, seed=0)
     assert 0 < furthest_apart(policy, tmp_path / "expert.onnx") < 0.1
-    cards, lengths = Beliefs(tmp_path / "beliefs.onnx").odds(views_in_play()[0]._row)
+    cards, lengths = Beliefs.read(tmp_path / "beliefs.onnx").odds(views_in_play()[0]._row)
     assert min(cards.min(), lengths.min()) > 0
     assert cards[cards != 1].std() > 0.02
     assert lengths[:, 0, :3].mean() > 1.2 * lengths[:, 2, :3].mean()  # players pass to make voids
-
-
-def test_expert_v1_rolls_out_with_hard_v1():
-    assert furthest_apart("hard-v1", registry.weights_path("expert-v1")) < 0.15
 
 
 def test_expert_v2_rolls_out_with_a_smaller_policy_that_sees_what_hard_sees():

@@ -123,7 +123,7 @@ def test_a_last_measurement_that_was_cut_short_is_made_on_resuming(tmp_path, mon
 def test_windows_trains_in_one_process_by_default(tmp_path, monkeypatch):
     config = train_tiny(tmp_path).config
     config = config.model_copy(update={"train": config.train.model_copy(update={"processes": 0})})
-    monkeypatch.setattr(starting, "usable_cores", lambda: 8)
+    monkeypatch.setattr("loky.cpu_count", lambda: 8)
     assert starting.first_checkpoint(config).config.train.processes == 2
     monkeypatch.setattr(sys, "platform", "win32")
     assert starting.resolved(config).train.processes == 1

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Self, TypeAlias
 
 from hearts_agents.bots.calls import close, raised
-from hearts_agents.bots.program import ProgramBot
+from hearts_agents.bots.program import PROGRAM_PREFIX, ProgramBot
 from hearts_agents.bots.protocol import Bot, BotError, BuiltInBot, acts_on_batches
-from hearts_agents.bots.users_code import PROGRAM_PREFIX, names_code
 from hearts_agents.loading import load
+from hearts_agents.names import parse_bot
 from hearts_agents.public_names import public_name
 from hearts_env import HeartsError
 from hearts_env.checks import short_repr, whole_number
@@ -31,6 +31,7 @@ class Entrant:
 
     def __init__(self, source: BotLike, name: str | None = None) -> None:
         self.source = source
+        self._names_users_code = isinstance(source, str | Path) and parse_bot(source).runs_code
         self.prototype = self._make()
         self.name: str = name or public_name(self._own_name())
         self.unnumbered_name = self.name
@@ -73,10 +74,6 @@ class Entrant:
             else:
                 self._instances[number] = self._make()
         return self._instances[number]
-
-    @property
-    def _names_users_code(self) -> bool:
-        return isinstance(self.source, str | Path) and names_code(str(self.source))
 
     def _own_name(self) -> str:
         if isinstance(self.source, ProgramBot):

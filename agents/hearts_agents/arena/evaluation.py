@@ -1,6 +1,5 @@
 """Measures one bot against another. docs/train/margins.md explains the method."""
 
-import dataclasses
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from hearts_agents.arena.ledger import Ledger
 from hearts_agents.arena.match import DEFAULT_DEALS, MAX_DEALS, Match
 from hearts_agents.arena.precision import StoppingRule
 from hearts_agents.arena.results import Result
-from hearts_agents.arena.schedule import Progress, play_all_pairs
+from hearts_agents.arena.schedule import OnProgress, play_all_pairs
 from hearts_env.rules import RulesLike
 
 
@@ -25,7 +24,7 @@ def evaluate(
     solo: bool = False,
     jobs: int | None = 1,
     record: str | Path | None = None,
-    progress: Progress | None = None,
+    progress: OnProgress | None = None,
     names: Sequence[str] | None = None,
     precision: float | None = None,
     deal_file: str | Path | None = None,
@@ -51,9 +50,9 @@ def evaluate(
     check_record(record, [a, b], rules, deal_file)
 
     def result(ledger: Ledger, interrupted: bool) -> Result:
-        [(_, outcomes, tally)] = ledger.counted()
+        [(_, outcomes)] = ledger.counted()
         bots = entrants[0].unnumbered_name, entrants[1].unnumbered_name  # their order tells the sides apart
-        return dataclasses.replace(match.result(entrants, outcomes, tally, interrupted), bots=bots)
+        return match.result(bots, outcomes, interrupted)
 
     with entered([a, b], names) as entrants:
         return play_all_pairs(match, entrants, jobs, record, progress, result, on_stop, stopping)

@@ -5,16 +5,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from hearts_agents.bots.process import split_command
-from hearts_agents.bots.users_code import PROGRAM_PREFIX, names_program
-from hearts_agents.loading import EXPERT_BELIEFS, EXPERT_POLICY, LATEST_POLICY
-from hearts_agents.registry import split_search
+from hearts_agents.names import EXPERT_BELIEFS, EXPERT_POLICY, LATEST_POLICY, BotSpec, parse_bot
 from hearts_env.files import check_output, user_path
 
 
 def input_files(bots: Iterable[object], *paths: object) -> list[Path]:
     """Return the files that exist among those which the bots' names, and further paths, may stand for."""
     names = [str(path).strip() for path in paths if isinstance(path, str | Path)]
-    names += [name for bot in bots if isinstance(bot, str | Path) for name in _named_in(str(bot).strip())]
+    names += [name for bot in bots if isinstance(bot, str | Path) for name in _named_in(parse_bot(bot))]
     return [path for path in map(user_path, names) if os.path.isfile(path)]  # noqa: PTH113
 
 
@@ -23,10 +21,9 @@ def check_record(record: str | Path | None, bots: Iterable[object], *paths: obje
         check_output(user_path(record), input_files(bots, *paths))
 
 
-def _named_in(spec: str) -> list[str]:
-    if names_program(spec):
-        words = split_command(spec[len(PROGRAM_PREFIX) :])
+def _named_in(spec: BotSpec) -> list[str]:
+    if spec.kind == "program":
+        words = split_command(spec.source)
         return [name.strip('"') for word in words for name in (word, word.partition("=")[2])]
-    source = split_search(spec)[1] or spec
-    in_folder = (f"{source}/{name}" for name in (LATEST_POLICY, EXPERT_POLICY, EXPERT_BELIEFS))
-    return [source, source.rpartition(":")[0], *in_folder]
+    bot = spec.policy or spec
+    return [bot.source, *(f"{bot.text}/{name}" for name in (LATEST_POLICY, EXPERT_POLICY, EXPERT_BELIEFS))]

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TypeAlias
 
 from hearts_agents.arena.match import Match, Played
-from hearts_agents.arena.profiles import Tally
 from hearts_agents.arena.results import Outcomes
 from hearts_env import FileError
 from hearts_env.files import atomic_writer
@@ -22,7 +21,7 @@ class Ledger:
 
     def __init__(self, match: Match, pairs: Sequence[Pair], record: Path | None) -> None:
         self._match, self._record = match, record
-        self._parts: dict[Pair, list[tuple[Outcomes, Tally]]] = {pair: [] for pair in pairs}
+        self._parts: dict[Pair, list[Outcomes]] = {pair: [] for pair in pairs}
         self._reached = dict.fromkeys(pairs, 0)
         self._unwritten: dict[Pair, list[bytes]] = {pair: [] for pair in pairs}
         self._counted = 0, 0  # rounds and bytes of record, in one value, which Ctrl-C cannot half change
@@ -46,18 +45,16 @@ class Ledger:
 
     def add(self, pair: Pair, played: Played) -> None:
         """Take a pair's next rounds."""
-        self._parts[pair].append((played.outcomes, played.tally))
+        self._parts[pair].append(played.outcomes)
         self._reached[pair] += len(played.outcomes.hands)
         self._unwritten[pair] += played.lines
         rounds = self._match.rounds_in(self._match.deals_within(min(self._reached.values())))
         if rounds > self.rounds:
             self._counted = rounds, self._write(rounds - self.rounds) if self._record else 0
 
-    def counted(self) -> Iterator[tuple[Pair, Outcomes, Tally]]:
+    def counted(self) -> Iterator[tuple[Pair, Outcomes]]:
         for pair, parts in self._parts.items():
-            outcomes, tallies = zip(*parts, strict=True)
-            rounds = slice(self.rounds)
-            yield pair, Outcomes.join(outcomes).part(rounds), Tally.join(tallies).part(rounds)
+            yield pair, Outcomes.join(parts).part(slice(self.rounds))
 
     def save(self, path: Path) -> None:
         """Write the hands of the rounds that count."""

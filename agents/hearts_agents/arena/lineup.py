@@ -6,15 +6,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from hearts_agents.arena.entrant import BotLike, Entrant
-from hearts_agents.bots.calls import ask, ask_batch, ask_each, reset
+from hearts_agents.arena.entrant import Entrant
+from hearts_agents.bots.calls import ask_batch, ask_each, reset
 from hearts_agents.bots.protocol import Bot, BuiltInBot
 from hearts_env import Table, Views
 from hearts_env.checks import MAX_SEED
 from hearts_env.engine import from_row, from_rows, view_rows
 from hearts_env.engine import layout as at
-
-__all__ = ["BotLike", "Entrant", "Lineup", "ask"]
 
 
 class Lineup:

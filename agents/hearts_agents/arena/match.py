@@ -10,8 +10,7 @@ import numpy as np
 from hearts_agents.arena.deal_file import read_deal_file
 from hearts_agents.arena.entrant import FEW_TABLES, Entrant
 from hearts_agents.arena.lineup import Lineup
-from hearts_agents.arena.profiles import Tally
-from hearts_agents.arena.results import Outcomes, Result, summarise
+from hearts_agents.arena.results import Counts, Outcomes, Result, summarise
 from hearts_agents.bots.protocol import BotError
 from hearts_env import HeartsError, Rules, Table
 from hearts_env.checks import MAX_SEED, short_repr, whole_number
@@ -37,8 +36,25 @@ class Played(NamedTuple):
     """Some rounds of one pair."""
 
     outcomes: Outcomes
-    tally: Tally
     lines: list[bytes]  # each round's hands, if they are recorded
+
+
+class _Tally(NamedTuple):
+    """The counts of `Outcomes` that grow hand by hand. They are by table, and then by pass offset or seat."""
+
+    hands: Counts
+    leads: Counts
+    queens: Counts
+    moons: Counts
+
+    def add(self, rows: at.Rows, chosen: at.Ints, is_a: at.Flags) -> None:
+        """Count the hands that have just ended at the chosen tables."""
+        cells, seats_a = (chosen, rows[chosen, at.PASS_OFFSET]), is_a.sum(axis=1, keepdims=True)
+        points, taken = (rows[chosen, field : field + 4] for field in (at.POINTS, at.TAKEN))
+        self.hands[cells] += 1
+        self.leads[cells] += (points * np.where(is_a, seats_a - 4, seats_a)).sum(axis=1)
+        self.queens[cells] += (taken >> at.QUEEN & is_a).sum(axis=1)
+        self.moons[chosen] += rows[chosen, at.SHOOTER, None] == np.arange(4)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -114,12 +130,13 @@ class Match:
         rows = self._starts(numbers, seeds).repeat(plays, axis=0)
         totals_before = rows[:, at.TOTAL : at.TOTAL + 4].copy()
 
-        lineup, tally = Lineup(entrants, seatings.reshape(-1, 4)), Tally.blank(len(rows))
+        lineup = Lineup(entrants, seatings.reshape(-1, 4))
+        tally = _Tally(*np.zeros((4, len(rows), 4), np.int32))
         records: list[list[HandRecord]] = [[] for _ in rows] if recording else []
         try:
             with lineup.seeded_globals(int(seeds[0])):
                 lineup.reseed(int(seeds[0]))
-                moons = self._play_out(lineup, rows, tally, records)
+                self._play_out(lineup, rows, tally, records)
         except BotError as error:
             a, b = (short_repr(entrant.name) for entrant in entrants)
             raise BotError(f"{error}\nMatch: {a} against {b}, seed {self.seed}") from error.__cause__
@@ -134,18 +151,17 @@ class Match:
             is_a=seatings == 0,
             totals=by_round(rows[:, at.TOTAL : at.TOTAL + 4] - totals_before, counts),
             hands=by_round(tally.hands.sum(axis=1), counts),
-            moons=by_round(moons, np.int16),
+            moons=by_round(tally.moons, np.int16),
             winners=by_round(rows[:, [at.WINNERS]] >> np.arange(4) & 1, np.bool_),
+            hands_by_pass=by_round(tally.hands, counts).sum(axis=1, dtype=counts),
+            leads_by_pass=by_round(tally.leads, counts).sum(axis=1, dtype=counts),
+            queens_by_pass=by_round(tally.queens, counts).sum(axis=1, dtype=counts),
         )
-        return Played(outcomes, tally.by_round(plays, counts), lines)
+        return Played(outcomes, lines)
 
-    def result(
-        self, entrants: Sequence[Entrant], outcomes: Outcomes, tally: Tally, interrupted: bool
-    ) -> Result:
-        names = entrants[0].name, entrants[1].name
+    def result(self, bots: tuple[str, str], outcomes: Outcomes, interrupted: bool) -> Result:
         deals = self.deals_of(0, len(outcomes.hands))
-        result = summarise(outcomes, names, self.rules, self.seed, self.whole_games, deals)
-        return dataclasses.replace(tally.profiled(result, deals), interrupted=interrupted)
+        return summarise(outcomes, bots, self.rules, self.seed, self.whole_games, deals, interrupted)
 
     def _starts(self, numbers: at.Ints, seeds: at.Ints) -> at.Rows:
         if self.positions is not None:
@@ -153,14 +169,14 @@ class Match:
             rows[:, at.SEED] = seeds  # the bots' chances come from these
             return rows
         rows = blank_rows(self.rules, len(numbers))
-        batch.start(rows, seeds, 0 * numbers if self.whole_games else numbers % _EVERY_CYCLE)
+        batch.start(rows, seeds, np.zeros_like(numbers) if self.whole_games else numbers % _EVERY_CYCLE)
         return rows
 
     def _play_out(
-        self, lineup: Lineup, rows: at.Rows, tally: Tally, records: list[list[HandRecord]]
-    ) -> at.Ints:
-        """Finish every table's episode, filling `tally` and any `records`. Return each seat's moons."""
-        live, moons = np.arange(len(rows)), np.zeros((len(rows), 4), np.int64)
+        self, lineup: Lineup, rows: at.Rows, tally: _Tally, records: list[list[HandRecord]]
+    ) -> None:
+        """Finish every table's episode, filling `tally` and any `records`."""
+        live = np.arange(len(rows))
         lineup.begin(rows, live)
         while len(live):
             starts = rows.copy() if records else rows
@@ -170,11 +186,9 @@ class Match:
                     earlier = () if self.positions is None else from_row(Table, starts[index]).actions
                     records[index].append(_record(lineup, rows, index, earlier, actions[index]))
             tally.add(rows, live, lineup.seating[live] == 0)
-            moons[live] += rows[live, at.SHOOTER, None] == np.arange(4)
             may_go_on = tally.hands[live].sum(axis=1) < (MAX_GAME_HANDS if self.whole_games else 1)
             live = live[may_go_on & (rows[live, at.PHASE] == at.HAND_OVER)]
             batch.next_hands(rows, live)
-        return moons
 
 
 def _play_hand(lineup: Lineup, rows: at.Rows, playing: at.Ints) -> at.Bytes:

@@ -14,6 +14,8 @@ from hearts_env.engine.layout import Flags, Ints
 Counts: TypeAlias = NDArray[np.signedinteger[Any]]
 Reals: TypeAlias = NDArray[np.float64]
 
+_PASS_OFFSETS = {"left": 1, "right": 3, "across": 2, "none": 0}
+
 
 class Estimate(NamedTuple):
     """A mean over independent rounds, and how far each round pulls it.
@@ -57,6 +59,10 @@ class Outcomes(NamedTuple):
     hands: Counts  # by round and play only
     moons: Counts
     winners: Flags  # none in a game that was cut
+    # The rest are by round and the hand's pass offset.
+    hands_by_pass: Counts
+    leads_by_pass: Counts  # B's points a seat minus A's, times both sides' seats to keep it whole
+    queens_by_pass: Counts  # taken by A
 
     @staticmethod
     def join(parts: Sequence["Outcomes"]) -> "Outcomes":
@@ -75,8 +81,15 @@ class Outcomes(NamedTuple):
         points_a, points_b = self.side_means(self.totals)
         return mean_by_deal(points_b - points_a, deals), mean_by_deal(self.hands.mean(axis=1), deals)
 
+    def margin_at(self, offset: int, deals: Ints | None) -> Estimate:
+        """Estimate the margin from the hands with one pass offset."""
+        met, seats_a = self.hands_by_pass[:, offset] > 0, int(self.is_a[0, 0].sum())
+        leads = self.leads_by_pass[met, offset] / (seats_a * (4 - seats_a))
+        hands, deals = self.hands_by_pass[met, offset].astype(float), None if deals is None else deals[met]
+        return Estimate.of(mean_by_deal(leads, deals), mean_by_deal(hands, deals))
 
-@dataclasses.dataclass(frozen=True)
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class Result:
     """A against B. Pairs are (A, B), and every `ci95` is the half-width of a 95% interval."""
 
@@ -97,13 +110,13 @@ class Result:
     mean_place: tuple[float, float] | None = None
     games_cut: int | None = None  # at the limit of hands, and scored as they stood
     # The profile. A rate is the share of hands in which it happens to any of a side's seats.
-    queen_rate: tuple[float, float] = (0.0, 0.0)
-    moon_rate: tuple[float, float] = (0.0, 0.0)
-    moon_conceded_rate: tuple[float, float] = (0.0, 0.0)
-    margin_by_pass: dict[str, float] = dataclasses.field(default_factory=dict, hash=False)
-    ci95_by_pass: dict[str, float | None] = dataclasses.field(default_factory=dict, hash=False)
-    per_deal: Reals = dataclasses.field(default_factory=lambda: np.empty(0), repr=False, compare=False)
-    interrupted: bool = False  # so that it covers only the deals that were finished
+    queen_rate: tuple[float, float]
+    moon_rate: tuple[float, float]
+    moon_conceded_rate: tuple[float, float]
+    margin_by_pass: dict[str, float] = dataclasses.field(hash=False)
+    ci95_by_pass: dict[str, float | None] = dataclasses.field(hash=False)
+    per_deal: Reals = dataclasses.field(repr=False, compare=False)
+    interrupted: bool  # so that it covers only the deals that were finished
 
     def to_dict(self) -> dict[str, Any]:
         """Return the JSON object, which leaves out `per_deal`."""
@@ -136,25 +149,39 @@ def summarise(
     rules: Rules,
     seed: int,
     whole_games: bool,
-    deals: Ints | None = None,
+    deals: Ints | None,
+    interrupted: bool,
 ) -> Result:
     leads, hands = outcomes.leads(deals)
     points_a, points_b = (mean_by_deal(points, deals) for points in outcomes.side_means(outcomes.totals))
     margin = Estimate.of(leads, hands)
     seats_a = int(outcomes.is_a[0, 0].sum())
+    played, queens = int(outcomes.hands.sum()), int(outcomes.queens_by_pass.sum())
+    shot, conceded = int(outcomes.moons[outcomes.is_a].sum()), int(outcomes.moons[~outcomes.is_a].sum())
+    by_pass = {
+        way: outcomes.margin_at(offset, deals)
+        for way, offset in _PASS_OFFSETS.items()
+        if outcomes.hands_by_pass[:, offset].any()
+    }
     result = Result(
         bots=bots,
         rules=rules,
         seed=seed,
         seats=(seats_a, 4 - seats_a),
         deals=int(outcomes.hands.max(axis=1).sum()) if whole_games else len(leads),
-        hands=int(outcomes.hands.sum()),
+        hands=played,
         margin=margin.mean,
         ci95=margin.ci95,
         points_per_hand=(float(points_a.sum() / hands.sum()), float(points_b.sum() / hands.sum())),
-        moons_shot=int(outcomes.moons[outcomes.is_a].sum()),
-        moons_conceded=int(outcomes.moons[~outcomes.is_a].sum()),
+        moons_shot=shot,
+        moons_conceded=conceded,
+        queen_rate=(queens / played, (played - queens) / played),
+        moon_rate=(shot / played, conceded / played),
+        moon_conceded_rate=(conceded / played, shot / played),
+        margin_by_pass={way: each.mean for way, each in by_pass.items()},
+        ci95_by_pass={way: each.ci95 if len(each.pulls) > 1 else None for way, each in by_pass.items()},
         per_deal=leads / hands,
+        interrupted=interrupted,
     )
     if not whole_games:
         return result

@@ -9,7 +9,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from hearts_agents.arena import worker_pool
 from hearts_agents.arena.entrant import FEW_TABLES, BotLike, Entrant, load_entrants
 from hearts_agents.arena.ledger import Ledger, Pair, is_stream, partial_path
 from hearts_agents.arena.match import Match, Played
@@ -20,7 +19,7 @@ from hearts_env import FileError, HeartsError
 from hearts_env.checks import short_repr
 from hearts_env.files import user_path
 
-Progress: TypeAlias = Callable[[int, int], None]
+OnProgress: TypeAlias = Callable[[int, int], None]
 Report = TypeVar("Report")
 
 
@@ -77,7 +76,7 @@ def play_all_pairs(
     entrants: Sequence[Entrant],
     jobs: int | None,
     record: str | Path | None,
-    progress: Progress | None,
+    progress: OnProgress | None,
     report: Callable[[Ledger, bool], Report],
     on_stop: Callable[[Report], object] | None,
     stopping: StoppingRule | None = None,
@@ -125,13 +124,15 @@ def _play(
     schedule: Schedule,
     ledger: Ledger,
     jobs: int | None,
-    progress: Progress | None,
+    progress: OnProgress | None,
     stopping: StoppingRule | None,
 ) -> None:
+    from hearts_agents.arena.worker_pool import WorkerPool  # loky is slow to import
+
     match, entrants = schedule.match, schedule.entrants
     searching = any(entrant.acts_on_batches and entrant.tables_at_once <= FEW_TABLES for entrant in entrants)
     done, wanted, unjudged = 0, match.rounds, list[Outcomes]()
-    with worker_pool.WorkerPool(schedule, len(schedule), jobs, known_slow=searching) as pool:
+    with WorkerPool(schedule, len(schedule), jobs, known_slow=searching) as pool:
         for number in range(len(schedule)):
             (pair, rounds), before = schedule[number], ledger.rounds
             try:

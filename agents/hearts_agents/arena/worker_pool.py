@@ -8,16 +8,16 @@ caller's script again as the standard pools do, and with one task in flight a de
 import threading
 import warnings
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+from typing import Generic, Self, TypeVar
 
-from hearts_agents.arena.cores import MAX_JOBS, usable_cores
+import loky
+
+from hearts_agents.arena.worker import Worker
 from hearts_agents.bots.protocol import WorkerDiedError
 from hearts_env.checks import whole_number
 
-if TYPE_CHECKING:
-    from hearts_agents.arena.worker import Worker
-
-PATIENCE = 0.75  # seconds of work before the first worker is started
+MAX_JOBS = 256
+START_DELAY = 0.75  # seconds of work before the first worker is started
 _STAGGER = 0.05  # seconds between workers, so that short work does not start a large machine's all
 
 Value = TypeVar("Value")
@@ -34,7 +34,7 @@ class WorkerPool(Generic[Value]):
     def __init__(
         self, task: Callable[[int], Value], count: int, jobs: int | None, *, known_slow: bool = False
     ) -> None:
-        jobs = usable_cores() if jobs is None else whole_number("jobs", jobs, 1, MAX_JOBS)
+        jobs = loky.cpu_count() if jobs is None else whole_number("jobs", jobs, 1, MAX_JOBS)
         self._task, self._next, self._count = task, 0, count
         self._finished: dict[int, Value | Exception] = {}
         self._changed = threading.Condition()
@@ -93,13 +93,13 @@ class WorkerPool(Generic[Value]):
 
     def _run_worker(self, rank: int) -> None:
         """Start one worker if there is still work for it, and keep it fed."""
-        if self._closed.wait(PATIENCE + rank * _STAGGER) or self._count - self._next <= rank:
+        if self._closed.wait(START_DELAY + rank * _STAGGER) or self._count - self._next <= rank:
             return
         try:
             with self._changed:
                 if self._closed.is_set():
                     return
-                self._workers.append(worker := _start_worker(self._task))
+                self._workers.append(worker := Worker(self._task))
             worker.load()
         except Exception as error:  # pickling or rebuilding a user's bot may raise anything
             if not self._closed.is_set():
@@ -117,9 +117,3 @@ def _attempt(task: Callable[[int], Value], number: int) -> Value | Exception:
         return task(number)
     except Exception as error:  # it is raised again when its turn comes
         return error
-
-
-def _start_worker(task: Callable[[int], Any]) -> "Worker":
-    from hearts_agents.arena.worker import Worker  # loky is slow to import, and quick work does without
-
-    return Worker(task)

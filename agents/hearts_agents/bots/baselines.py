@@ -5,7 +5,7 @@ import numpy as np
 from hearts_agents.bots import rules_of_thumb
 from hearts_agents.bots.protocol import BuiltInBot
 from hearts_env.engine import batch
-from hearts_env.engine.layout import Ints, Rows
+from hearts_env.engine.layout import LEGAL, Floats, Ints, Rows
 
 
 class RandomBot(BuiltInBot):
@@ -39,3 +39,12 @@ class HeuristicBot(BuiltInBot):
         cards = np.empty(len(rows), np.int64)
         rules_of_thumb.heuristic_cards(rows, cards)
         return cards
+
+
+class HeuristicScores:
+    """The heuristic's appeal of each legal card, as a policy's scores, so that it can be a search's prior."""
+
+    def scores(self, rows: Rows) -> Floats:
+        appeals = np.empty(np.bitwise_count(rows[:, LEGAL]).sum(), np.float32)
+        rules_of_thumb.heuristic_appeals(rows, appeals)
+        return appeals

@@ -48,10 +48,10 @@ def _ask(bot: Bot, name: str, view: View, table: Table, act: Callable[[], Any]) 
 def ask_batch(bot: Any, name: str, views: Views, rows: at.Rows, chosen: at.Ints) -> at.Ints:
     """Return the bot's cards for `views`, which are those of the chosen tables."""
 
-    def failure(deed: str) -> BotError:
+    def failure(fault: str) -> BotError:
         first = from_row(Table, rows[chosen[0]])
         where = f"in act_batch(), given {len(chosen):,} views, the first"
-        return _failure(bot, name, f"{deed} {where}", first, first.turn)
+        return _failure(bot, name, f"{fault} {where}", first, first.turn)
 
     try:
         answers = bot.act_batch(views)
@@ -79,10 +79,10 @@ def reset(bot: Bot, name: str, seed: int, place: tuple[Table, int] | None = None
         if hasattr(bot, "reset"):
             bot.reset(seed)
     except (Exception, SystemExit) as error:  # the user's code may raise anything
-        deed = f"{raised(error)} in reset()"
+        fault = f"{raised(error)} in reset()"
         if place is None:
-            raise BotError(f"the bot {short_repr(name)} {deed}") from error
-        raise _failure(bot, name, deed, *place) from error
+            raise BotError(f"the bot {short_repr(name)} {fault}") from error
+        raise _failure(bot, name, fault, *place) from error
 
 
 def close(bot: Bot, name: str) -> None:
@@ -106,17 +106,17 @@ def _legal_card(bot: Bot, name: str, answer: Any, view: View, table: Table) -> i
     try:
         card = parse_card(answer)
     except HeartsError:
-        deed = f"answered {short_repr(answer)}, which is not a card,"
-        raise _failure(bot, name, deed, table, view.seat) from None
+        fault = f"answered {short_repr(answer)}, which is not a card,"
+        raise _failure(bot, name, fault, table, view.seat) from None
     if reason := why_illegal(view, card):
-        deed = f"chose the illegal card {card_names([card])} ({reason})"
-        raise _failure(bot, name, deed, table, view.seat)
+        fault = f"chose the illegal card {card_names([card])} ({reason})"
+        raise _failure(bot, name, fault, table, view.seat)
     return card
 
 
-def _failure(bot: Bot, name: str, deed: str, table: Table, seat: int) -> BotError:
+def _failure(bot: Bot, name: str, fault: str, table: Table, seat: int) -> BotError:
     message = (
-        f"the bot {short_repr(name)} {deed} at seat {seat}, holding {card_names(table.hands[seat])}.\n"
+        f"the bot {short_repr(name)} {fault} at seat {seat}, holding {card_names(table.hands[seat])}.\n"
         f"Position: rules {table.rules}, table seed {table.seed}, hand number {table.hand_number}, "
         f"totals {list(table.scores)}, actions so far: {card_names(table.actions) or 'none'}"
     )

@@ -1,7 +1,7 @@
 """Finds runs: a seat's cards of one suit and worth, with no other live card between them."""
 
 from hearts_agents.compiler import kernel
-from hearts_agents.networks.suits_v1 import live_jack, unseen
+from hearts_agents.seat_facts import live_jack, unseen
 from hearts_env.engine import above, holds, inlined, is_over, is_settled, lowest, move
 from hearts_env.engine import layout as at
 from hearts_env.engine.layout import Ints, Row, Rows

@@ -8,6 +8,7 @@ from hearts_agents.bots.process import Process, ProgramError
 from hearts_env import View
 from hearts_env.checks import short_repr
 
+PROGRAM_PREFIX = "exec:"
 PROTOCOL_VERSION = 1
 
 

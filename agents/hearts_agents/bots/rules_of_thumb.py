@@ -1,7 +1,7 @@
 """The `low` and `heuristic` baselines. The heuristic gives each legal card an appeal, and plays the best."""
 
 from hearts_agents.compiler import kernel
-from hearts_agents.networks.suits_v1 import (
+from hearts_agents.seat_facts import (
     all_penalty_taken,
     can_shoot,
     followers,
@@ -24,7 +24,7 @@ from hearts_env.engine import (
     suit_of,
 )
 from hearts_env.engine import layout as at
-from hearts_env.engine.layout import Ints, Row, Rows
+from hearts_env.engine.layout import Floats, Ints, Row, Rows
 
 _ALWAYS, _NEVER = 100.0, -100.0
 
@@ -51,6 +51,17 @@ def heuristic_cards(rows: Rows, cards: Ints) -> None:
             appeal = _appeal(rows[index], lowest(legal))
             if appeal > most:
                 most, cards[index] = appeal, lowest(legal)
+            legal &= legal - 1
+
+
+@kernel
+def heuristic_appeals(rows: Rows, appeals: Floats) -> None:
+    filled = 0
+    for index in range(len(rows)):
+        legal = rows[index, at.LEGAL]
+        while legal:
+            appeals[filled] = _appeal(rows[index], lowest(legal))
+            filled += 1
             legal &= legal - 1
 
 

@@ -4,8 +4,8 @@ Both read only the totals, the points taken and the open trick, so they count no
 """
 
 from hearts_agents.compiler import kernel
-from hearts_agents.networks.standings import after_trick, ends_game, lead, standings
-from hearts_agents.networks.suits_v1 import all_penalty_taken, can_shoot
+from hearts_agents.seat_facts import all_penalty_taken, can_shoot
+from hearts_agents.value.standings import after_trick, ends_game, lead, standings
 from hearts_env.engine import above, hand_size, holds, inlined, lowest, penalty
 from hearts_env.engine import layout as at
 from hearts_env.engine.layout import Floats, Row, Rows

@@ -1,10 +1,9 @@
-"""Tells which names run code, and imports those written `file.py:name` or `package.module:name`."""
+"""Imports what a user names as `file.py:name` or `package.module:name`."""
 
 import hashlib
 import importlib
 import importlib.util
 import operator
-import re
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -12,25 +11,10 @@ from typing import Any
 
 from hearts_env.files import user_path
 
-PROGRAM_PREFIX = "exec:"
 
-_SEARCHES = re.compile(r"^(\s*expert[\w-]*\s*@)+", re.IGNORECASE)
-
-
-def names_program(spec: str) -> bool:
-    return spec.strip().lower().startswith(PROGRAM_PREFIX)
-
-
-def names_policy_file(spec: str) -> bool:
-    return spec.strip().lower().endswith(".onnx") and not names_program(spec)
-
-
-def names_code(spec: str) -> bool:
-    """Say whether loading `spec` would run somebody's Python or program. A colon may also be a path's."""
-    spec = _SEARCHES.sub("", spec).strip().lower()
-    if names_program(spec):
-        return True
-    source, colon, attribute = spec.rpartition(":")
+def names_python(spec: str) -> bool:
+    """Say whether `spec` has one of those forms. A colon may also be a path's."""
+    source, colon, attribute = spec.strip().lower().rpartition(":")
     if not colon or attribute.endswith((".onnx", ".py")) or _has_separator(attribute):
         return False
     return source.endswith(".py") or not _has_separator(source)

@@ -17,14 +17,14 @@ from hearts_env.engine import layout as at
 from hearts_env.observation import Observation
 from hearts_env.position.legality import batch_refusal
 
-Opponents: TypeAlias = BotLike | Sequence[BotLike]
+OtherSeats: TypeAlias = BotLike | Sequence[BotLike]
 Illegal: TypeAlias = Literal["raise", "random"]
 
 
 class OneSeatTables:
     """Between calls, every table is either finished or waiting for the learner's card."""
 
-    def __init__(self, tables: Tables, spec: EpisodeSpec, opponents: Opponents, illegal: Illegal) -> None:
+    def __init__(self, tables: Tables, spec: EpisodeSpec, opponents: OtherSeats, illegal: Illegal) -> None:
         self.tables, self.spec = tables, spec
         self._paid = np.zeros((len(tables), 4), np.int64)
         self._last_hands = last_hands(self.rows)
@@ -140,7 +140,7 @@ class OneSeatTables:
         return waiting[:listed]
 
 
-def _entrants(opponents: Opponents) -> list[Entrant]:
+def _entrants(opponents: OtherSeats) -> list[Entrant]:
     if isinstance(opponents, str) or not isinstance(opponents, Sequence):
         return [Entrant(opponents)]
     if len(opponents) not in (1, 3):

@@ -6,7 +6,7 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from hearts_agents.gym.one_seat import Illegal, OneSeatTables, Opponents
+from hearts_agents.gym.one_seat import Illegal, OneSeatTables, OtherSeats
 from hearts_agents.gym.one_seat_step import LEARNER
 from hearts_env import HeartsError, IllegalMoveError, Table, Tables, View
 from hearts_env.aec import set_up
@@ -31,7 +31,7 @@ class HeartsGymEnv(gymnasium.Env[Observation, CardLike]):
 
     def __init__(
         self,
-        opponents: Opponents = "heuristic",
+        opponents: OtherSeats = "heuristic",
         rules: RulesLike = "standard",
         episode: Episode = "hand",
         reward: Reward = "relative",

@@ -9,7 +9,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from hearts_agents.gym.one_seat import Illegal, OneSeatTables, Opponents
+from hearts_agents.gym.one_seat import Illegal, OneSeatTables, OtherSeats
 from hearts_agents.gym.one_seat_step import LEARNER
 from hearts_env import HeartsError, Tables, Views
 from hearts_env.aec import set_up
@@ -43,7 +43,7 @@ class HeartsVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
     def __init__(
         self,
         num_envs: int = 1,
-        opponents: Opponents = "heuristic",
+        opponents: OtherSeats = "heuristic",
         rules: RulesLike = "standard",
         episode: Episode = "hand",
         reward: Reward = "relative",

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hearts_agents.networks.suits_v1 import given, own_hand, unseen
+from hearts_agents.seat_facts import given, own_hand, unseen
 from hearts_env.engine import (
     above,
     below,

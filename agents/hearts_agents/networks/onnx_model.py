@@ -3,7 +3,7 @@
 import json
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -25,11 +25,49 @@ _SLICE = 256  # positions a call; more would fall out of the CPU's cache
 _ROUNDING = 1e-5  # as a share of the largest score
 
 
-class OnnxModel:
+class OnnxFile:
+    """Any network, loaded from bytes. It goes whole to a worker, since its file may change during a run."""
+
     def __init__(self, data: bytes, label: str) -> None:
+        import onnxruntime  # slow to import, and the baselines do without it
+
+        onnxruntime.disable_telemetry_events()  # Windows' builds overlook ORT_DISABLE_TELEMETRY
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 4
+        options.enable_mem_pattern = False  # it keeps a plan for every batch size that it meets
+        # A model from bytes would look for external weights in the working folder; point it at nothing.
+        options.add_session_config_entry("session.model_external_initializers_file_folder_path", os.devnull)
+        try:
+            self._session = onnxruntime.InferenceSession(data, options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # onnxruntime's errors share no narrower base
+            cause = str(error).splitlines()[0][:200] if str(error) else type(error).__name__
+            raise FileError(f"{label} is not a whole, self-contained ONNX model: {cause}") from None
         self._data, self._label = data, label
-        self._session = open_session(data, label)
         self.metadata: dict[str, str] = dict(self._session.get_modelmeta().custom_metadata_map)
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        return cls(read_bytes(path, MAX_MODEL_BYTES), str(path))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._data, self._label)
+
+    def _run(self, output: str, inputs: dict[str, Any], shape: tuple[int, ...]) -> at.Floats:
+        try:
+            result: at.Floats = np.asarray(self._session.run([output], inputs)[0], np.float32)
+        except Exception as error:  # onnxruntime's errors share no narrower base
+            raise FileError(f"{self._label} cannot be run: {error}") from None
+        if result.shape != shape:
+            raise FileError(f"{self._label} gave {output} of shape {result.shape}, not {shape}")
+        return result
+
+
+class OnnxModel(OnnxFile):
+    """A policy."""
+
+    def __init__(self, data: bytes, label: str) -> None:
+        super().__init__(data, label)
         self._is_ours = VERSION_KEY in self.metadata
         self.logits_per_score = LOGITS_PER_VALUE if _scores_are_values(self.metadata) else 1.0
         self._batch_limit = _SLICE
@@ -38,13 +76,6 @@ class OnnxModel:
         else:
             self._check_foreign_signature()
         self.scores(rows_of(Views.of([Table(seed=seed).view() for seed in (0, 1)])))
-
-    @staticmethod
-    def read(path: Path) -> "OnnxModel":
-        return OnnxModel(read_bytes(path, MAX_MODEL_BYTES), str(path))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return OnnxModel, (self._data, self._label)
 
     def scores(self, rows: at.Rows) -> at.Floats:
         """Return the logits of the legal cards of the seats to act, row by row in order of id."""
@@ -74,9 +105,6 @@ class OnnxModel:
         seen = observe_rows(rows, rows[:, at.TURN].copy())
         logits = self._run("logits", {"observation": seen["observation"]}, (len(rows), 52))
         return logits[seen["action_mask"].view(np.bool_)]
-
-    def _run(self, output: str, inputs: dict[str, Any], shape: tuple[int, ...]) -> at.Floats:
-        return run_session(self._session, self._label, output, inputs, shape)
 
     def _check_our_format(self) -> None:
         version, encoding = self.metadata[VERSION_KEY], self.metadata.get(ENCODING_KEY)
@@ -143,32 +171,3 @@ def _ports(ports: list[Any]) -> str:
         ", ".join(f"{short_repr(port.name)} ({port.type}, {short_repr(port.shape)})" for port in ports)
         or "nothing"
     )
-
-
-def run_session(
-    session: Any, label: str, output: str, inputs: dict[str, Any], shape: tuple[int, ...]
-) -> at.Floats:
-    try:
-        result: at.Floats = np.asarray(session.run([output], inputs)[0], np.float32)
-    except Exception as error:  # onnxruntime's errors share no narrower base
-        raise FileError(f"{label} cannot be run: {error}") from None
-    if result.shape != shape:
-        raise FileError(f"{label} gave {output} of shape {result.shape}, not {shape}")
-    return result
-
-
-def open_session(data: bytes, label: str) -> Any:
-    import onnxruntime  # slow to import, and the baselines do without it
-
-    onnxruntime.disable_telemetry_events()  # Windows' builds overlook ORT_DISABLE_TELEMETRY
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 4
-    options.enable_mem_pattern = False  # it keeps a plan for every batch size that it meets
-    # A model from bytes would look for external weights in the working folder; point it at nothing.
-    options.add_session_config_entry("session.model_external_initializers_file_folder_path", os.devnull)
-    try:
-        return onnxruntime.InferenceSession(data, options, providers=["CPUExecutionProvider"])
-    except Exception as error:  # onnxruntime's errors share no narrower base
-        cause = str(error).splitlines()[0][:200] if str(error) else type(error).__name__
-        raise FileError(f"{label} is not a whole, self-contained ONNX model: {cause}") from None

@@ -14,7 +14,17 @@ from hearts_agents.networks.feature_writer import (
     put_counts,
     put_flags,
 )
-from hearts_agents.value.payoff import standing, urgency, win_chance
+from hearts_agents.seat_facts import (
+    all_penalty_taken,
+    can_shoot,
+    followers,
+    given,
+    live_jack,
+    own_hand,
+    unseen,
+)
+from hearts_agents.value.payoff import urgency, win_chance
+from hearts_agents.value.standings import standing
 from hearts_env.engine import (
     above,
     below,
@@ -59,47 +69,6 @@ def encode(rows: Rows, tables: Bytes, suits: Bytes, cards: Bytes, owners: Ints) 
             owners[filled] = 4 * index + suit_of(lowest(legal))
             filled += 1
             legal &= legal - 1
-
-
-@inlined
-def own_hand(row: Row) -> int:
-    return int(row[at.HAND + row[at.TURN]])
-
-
-@inlined
-def unseen(row: Row) -> int:
-    """Return the cards that the other seats hold, or will hold after the pass."""
-    return int(deck(row) & ~(own_hand(row) | row[at.GONE]))
-
-
-@inlined
-def given(row: Row) -> int:
-    """Return the cards that this seat passed and that are still held."""
-    return int(row[at.PASSED + row[at.TURN]] & ~row[at.GONE])
-
-
-@inlined
-def live_jack(row: Row) -> int:
-    return int(at.JACK_BIT * option(row, at.JACK_COUNTS) & ~row[at.GONE])
-
-
-@inlined
-def all_penalty_taken(row: Row) -> int:
-    return penalty(row, row[at.GONE] ^ row[at.TRICK])
-
-
-@inlined
-def can_shoot(row: Row, seat: int) -> bool:
-    return penalty(row, row[at.TAKEN + seat]) == all_penalty_taken(row) and not option(row, at.NO_MOON)
-
-
-@inlined
-def followers(row: Row, suit: int) -> int:
-    """Return how many seats still to play to this trick may hold the suit."""
-    seats = 0
-    for place in range(1, 4 - (row[at.PLAY_COUNT] & 3)):
-        seats += not is_void(row, row[at.TURN] + place & 3, suit)
-    return seats
 
 
 @helper

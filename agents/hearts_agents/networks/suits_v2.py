@@ -14,17 +14,17 @@ from hearts_agents.networks.card_odds import (
     write_odds,
 )
 from hearts_agents.networks.feature_writer import put_amount, put_choice, put_counts, put_flags
-from hearts_agents.networks.standings import (
+from hearts_agents.networks.game_features import (
     GAME_FEATURES,
     TRICK_FEATURES,
     in_game,
     put_game,
     put_trick_in_game,
 )
-from hearts_agents.networks.suits_v1 import own_hand, unseen
 from hearts_agents.networks.suits_v1 import write_card as write_card_v1
 from hearts_agents.networks.suits_v1 import write_suit as write_suit_v1
 from hearts_agents.networks.suits_v1 import write_table as write_table_v1
+from hearts_agents.seat_facts import own_hand, unseen
 from hearts_env.engine import (
     above,
     count,

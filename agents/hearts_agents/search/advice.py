@@ -16,10 +16,9 @@ from hearts_env.engine import layout as at
 
 
 @dataclass(frozen=True)
-class CardAdvice:
+class _Averages:
     """Averages over the sampled deals, for the whole hand and from the viewer's seat."""
 
-    card: int
     points: float  # the viewer's expected score for the hand
     error: float  # the standard error of `points`
     loss: float  # how much worse it is than the choice, by the search's payoff, in points
@@ -29,26 +28,18 @@ class CardAdvice:
     takes_jack: float
     shoots_moon: float
     concedes_moon: float
-    win_chance: float = 0.25  # of the whole game
-    win_chance_error: float = 0.0
+    win_chance: float  # of the whole game
+    win_chance_error: float
 
 
 @dataclass(frozen=True)
-class OptionAdvice:
-    """One card, or a whole pass. Its figures mean what those of a `CardAdvice` do."""
+class CardAdvice(_Averages):
+    card: int
 
-    cards: tuple[int, ...]
-    points: float
-    error: float
-    loss: float
-    loss_error: float
-    takes_trick: float
-    takes_queen: float
-    takes_jack: float
-    shoots_moon: float
-    concedes_moon: float
-    win_chance: float
-    win_chance_error: float
+
+@dataclass(frozen=True)
+class OptionAdvice(_Averages):
+    cards: tuple[int, ...]  # one card, or a whole pass
     rollouts: Sequence[Table] = field(compare=False, repr=False)  # number n is one deal for all options
 
 
@@ -57,7 +48,7 @@ class Advice:
     choice: int  # the card to play or pass next
     cards: dict[int, CardAdvice]  # every legal card, in order of id
     samples: int  # the deals that the choice met
-    options: tuple[OptionAdvice, ...] = ()  # best first
+    options: tuple[OptionAdvice, ...]  # best first
 
     def option(self, cards: CardLike | Iterable[CardLike]) -> OptionAdvice:
         """Return the option of one card, or of three to pass, in any order."""
@@ -100,16 +91,17 @@ def advice_from_trials(trials: Trials, pick: int, choice: int) -> Advice:
     options, figures = [], {}
     for index in sorted(range(len(losses)), key=lambda index: (losses[index], index != pick)):
         own, tried = outcomes[index], trials.options[index]
-        points, *events, win_chance = map(paired_mean, own, outcomes[pick])
-        row = (points, standard_error(own[0]), losses.item(index), loss_errors.item(index), *events)
-        row = (*row, win_chance, standard_error(own[-1]))
+        averages = {name: paired_mean(own[name], outcomes[pick][name]) for name in own}
+        averages |= {"loss": losses.item(index), "loss_error": loss_errors.item(index)}
+        averages["error"] = standard_error(own["points"])
+        averages["win_chance_error"] = standard_error(own["win_chance"])
         for cards, swaps in _stands_for(trials, tried):
-            figures[cards] = row
+            figures[cards] = averages
             rollouts = Rollouts(trials.worlds, trials.finished[index], swaps)
-            options.append(OptionAdvice(cards, *row, rollouts))  # type: ignore[arg-type, call-arg]
+            options.append(OptionAdvice(**figures[cards], cards=cards, rollouts=rollouts))
     rated = {card: next(cards for cards in figures if card in cards) for card in view.legal}
     rated[choice] = trials.options[pick]
-    by_card = {card: CardAdvice(card, *figures[cards]) for card, cards in rated.items()}
+    by_card = {card: CardAdvice(**figures[cards], card=card) for card, cards in rated.items()}
     return Advice(choice, by_card, len(trials.finished[pick]), tuple(options))
 
 
@@ -121,15 +113,19 @@ def _stands_for(trials: Trials, tried: Option) -> list[tuple[Option, dict[int, i
     return [(tried, {}), *(((card,), {own: card, card: own}) for card in twins)]
 
 
-def _outcomes(finished: at.Rows, seat: int, plays: int) -> Figures:
-    """Return the seat's points, its events and its chance of winning, as (figure, deal)."""
+def _outcomes(finished: at.Rows, seat: int, plays: int) -> dict[str, Figures]:
+    """Return the seat's points, its events and its chance of winning, deal by deal."""
     taken, shooters, lead = finished[:, at.TAKEN + seat], finished[:, at.SHOOTER], plays // 4 * 4
     card_led = finished[:, at.HISTORY + lead // 8] >> 8 * (lead % 8) & 63
     chances, places = np.empty((2, len(finished), 4), np.float32)
     game_values(finished, chances, places)
-    events = (
-        *(taken >> card & 1 for card in (card_led, at.QUEEN, at.JACK)),
-        shooters == seat,
-        (shooters != seat) & (shooters != at.NOBODY),
-    )
-    return np.array([finished[:, at.POINTS + seat], *events, chances[:, seat]])
+    outcomes = {
+        "points": finished[:, at.POINTS + seat],
+        "takes_trick": taken >> card_led & 1,
+        "takes_queen": taken >> at.QUEEN & 1,
+        "takes_jack": taken >> at.JACK & 1,
+        "shoots_moon": shooters == seat,
+        "concedes_moon": (shooters != seat) & (shooters != at.NOBODY),
+        "win_chance": chances[:, seat],
+    }
+    return {name: values.astype(float) for name, values in outcomes.items()}

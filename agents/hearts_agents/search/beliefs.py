@@ -2,27 +2,19 @@
 
 import functools
 import math
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from hearts_agents import registry
 from hearts_agents.networks.encodings import SUITS_V1, Encoded, blank
-from hearts_agents.networks.onnx_model import (
-    BELIEFS_PREFIX,
-    ENCODING_KEY,
-    MAX_MODEL_BYTES,
-    open_session,
-    run_session,
-)
+from hearts_agents.networks.onnx_model import BELIEFS_PREFIX, ENCODING_KEY, OnnxFile
 from hearts_agents.search import belief_features
 from hearts_agents.search.dealing import LENGTH_ODDS, Weights
 from hearts_env import FileError
 from hearts_env.cards import from_bitboard
 from hearts_env.checks import short_repr
 from hearts_env.engine import layout as at
-from hearts_env.files import read_bytes
 
 BELIEF_WIDTHS = SUITS_V1.widths._replace(card=belief_features.BELIEF_FEATURES)
 
@@ -42,20 +34,15 @@ class Odds(NamedTuple):
 EVEN_ODDS = Odds(np.ones((3, 52)))
 
 
-class Beliefs:
-    def __init__(self, path: Path) -> None:
-        self._path = path.absolute()
-        self._session = open_session(read_bytes(path, MAX_MODEL_BYTES), str(path))
-        self._encoding = self._session.get_modelmeta().custom_metadata_map.get(ENCODING_KEY, "")
+class Beliefs(OnnxFile):
+    def __init__(self, data: bytes, label: str) -> None:
+        super().__init__(data, label)
+        self._encoding = self.metadata.get(ENCODING_KEY, "")
         if not self._encoding.startswith(BELIEFS_PREFIX):
-            raise FileError(f"{path} is not a belief network")
+            raise FileError(f"{label} is not a belief network")
         if self._encoding not in (_CARDS_ONLY, ENCODING):
-            raise FileError(
-                f"{path} has encoding {short_repr(self._encoding)}, which needs a newer release of hearts-env"
-            )
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Beliefs, (self._path,)
+            found = short_repr(self._encoding)
+            raise FileError(f"{label} has encoding {found}, which needs a newer release of hearts-env")
 
     def odds(self, view: at.Row) -> Odds:
         """Return the odds for the view of a seat to act. During the pass they are even."""
@@ -72,17 +59,16 @@ class Beliefs:
         return Odds(cards, odds[len(hidden) :].reshape(LENGTH_ODDS))
 
     def _scores(self, view: at.Row, rows: int) -> at.Floats:
-        inputs = encode_belief_features(view[None])._asdict()
-        scores = run_session(self._session, str(self._path), "scores", inputs, (rows, 3))
+        scores = self._run("scores", encode_belief_features(view[None])._asdict(), (rows, 3))
         if not np.isfinite(scores).all():
-            raise FileError(f"{self._path} gave a card a score that is not a finite number")
+            raise FileError(f"{self._label} gave a card a score that is not a finite number")
         return scores
 
 
 @functools.cache
 def shipped_beliefs(expert: str) -> Beliefs:
     """Return the belief network of a level or release that searches."""
-    return Beliefs(registry.weights_path(str(registry.RELEASES[expert].beliefs)))
+    return Beliefs.read(registry.weights_path(str(registry.RELEASES[expert].beliefs)))
 
 
 def encode_belief_features(rows: at.Rows, *, padded: bool = False) -> Encoded:

@@ -1,4 +1,4 @@
-"""What a seat may choose between: cards that differ, or whole passes, and how a policy likes each."""
+"""What a seat may choose between: cards that differ, or whole passes, and a policy's probability of each."""
 
 from collections.abc import Hashable, Iterable
 from typing import TypeAlias
@@ -49,7 +49,7 @@ def run_of(view: View, card: int) -> Hashable:
 def ranked_options(view: View, policy: PolicyBot) -> dict[Option, float]:
     """Return every option with the policy's chance of choosing it, the likeliest first.
 
-    Of a run of cards, only the one that the policy likes best is an option.
+    Of a run of cards, only the likeliest is an option.
     """
     if view.passing:
         chances = _pass_chances(view, policy)

@@ -13,11 +13,11 @@ from hearts_env import View
 from hearts_env.engine import layout as at
 from hearts_env.options import CARD_VALUES
 
-# Before any rollout, an option is taken to be worse for each nat by which the policy likes it less, give or
+# Before any rollout, an option is taken to be worse for each nat by which its probability is lower, give or
 # take a spread. Both grow as the hand goes on. They are fitted to long searches of `hard`'s choices.
-_SHARES_PLAYED, _SPREADS = (1 / 13, 4 / 13, 6 / 13), (0.4, 0.8, 1.7)  # in points, for an option liked as well
+_SHARES_PLAYED, _SPREADS = (1 / 13, 4 / 13, 6 / 13), (0.4, 0.8, 1.7)  # in points, for an equally likely one
 _LOSS_PER_NAT, _WIDENING_PER_NAT, _MOST_NATS = 0.18, 0.12, 16.0  # the first two are shares of that spread
-_UNKNOWN_POLICY_SPREAD = 1.0  # the least for another policy, which may be far weaker early in a hand
+_OTHER_POLICY_SPREAD = 1.0  # the least for another policy, which may be far weaker early in a hand
 _AT_STAKE = 1.4  # how much wider the spread is where the game may end
 _TYPICAL_NOISE = 7.0  # of the difference between two options on one deal
 _LEAST_GAIN = 1.9e-6  # the points that a rollout must be expected to gain, for each card that it plays
@@ -28,19 +28,19 @@ _CLEAR, _LEVEL = 2.5, 0.2  # standard errors behind the best, and the error in p
 _ADVICE_COST, _PASS_ADVICE_COST = 56, 100  # the most cards played, for each sample allowed
 
 
-def race(trials: Trials, likings: at.Floats, most: int, *, known_policy: bool) -> int:
+def race(trials: Trials, probabilities: at.Floats, most: int, prior_is_hard: bool) -> int:
     """Return the number of the best option, given the policy's chance of each, the likeliest first."""
     view, leader, count = trials.view, 0, min(_first_round(trials.view), most)
-    nats = np.minimum(np.log(likings[0] / (likings + 1e-30)), _MOST_NATS)
-    scale = _prior_spread(view, known_policy)
+    nats = np.minimum(np.log(probabilities[0] / (probabilities + 1e-30)), _MOST_NATS)
+    scale = _prior_spread(view, prior_is_hard)
     priors, spreads = -scale * _LOSS_PER_NAT * nats, scale * (1 + _WIDENING_PER_NAT * nats)
     rivals = [
         rival
-        for rival in range(1, len(likings))
+        for rival in range(1, len(probabilities))
         if _plays_left(view) <= _SHORT or _pays(view, priors[rival], spreads[rival], _TYPICAL_NOISE, count)
     ]
     while rivals:
-        trials.extend(count * np.isin(range(len(likings)), [leader, *rivals]))
+        trials.extend(count * np.isin(range(len(probabilities)), [leader, *rivals]))
 
         def against(rival: int, leader: int, count: int = count) -> tuple[float, float, float]:
             """Return a rival's likely gain, its uncertainty, and the noise of one deal."""
@@ -63,9 +63,9 @@ def race(trials: Trials, likings: at.Floats, most: int, *, known_policy: bool) -
     return _put_off_defeat(trials, leader, lambda own, best: best.mean() - paired_mean(own, best) <= _LEVEL)
 
 
-def _prior_spread(view: View, known_policy: bool) -> float:
+def _prior_spread(view: View, prior_is_hard: bool) -> float:
     played = len(view.plays) / (len(view.plays) + _plays_left(view))
-    spread = max(np.interp(played, _SHARES_PLAYED, _SPREADS), 0 if known_policy else _UNKNOWN_POLICY_SPREAD)
+    spread = max(np.interp(played, _SHARES_PLAYED, _SPREADS), 0 if prior_is_hard else _OTHER_POLICY_SPREAD)
     return float(spread * (_AT_STAKE if _game_at_stake(view) else 1))
 
 

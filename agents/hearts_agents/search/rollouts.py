@@ -12,28 +12,25 @@ from hearts_agents.bots.protocol import BuiltInBot
 from hearts_agents.search.beliefs import Beliefs
 from hearts_agents.search.options import Option
 from hearts_agents.search.sampling import WorldSampler
+from hearts_agents.value.game_payoff import game_payoffs
 from hearts_env import View, Views
 from hearts_env.cards import from_bitboard
 from hearts_env.engine import batch, from_rows, view_rows
 from hearts_env.engine import layout as at
 
 Figures: TypeAlias = NDArray[np.float64]
-Payoffs: TypeAlias = Callable[[at.Rows, at.Ints, at.Floats], None]
 Skip: TypeAlias = Callable[[at.Rows, at.Ints], int]
 
 
-def advance(tables: at.Rows, player: BuiltInBot, moves: int) -> None:
-    """Let `player` make the next moves at every table."""
-    everywhere = np.arange(len(tables))
-    for _ in range(moves):
-        batch.move(tables, everywhere, player.act_batch(from_rows(Views, view_rows(tables, everywhere))))
+def _move(tables: at.Rows, chosen: at.Ints, player: BuiltInBot) -> None:
+    batch.move(tables, chosen, player.act_batch(from_rows(Views, view_rows(tables, chosen))))
 
 
 def play_out(tables: at.Rows, player: BuiltInBot, skip: Skip = skip_to_decisions) -> None:
     """Let `player` finish the hand at every table, but for the moves that `skip` makes."""
     live = np.arange(len(tables))
     while len(live := live[: skip(tables, live)]):
-        batch.move(tables, live, player.act_batch(from_rows(Views, view_rows(tables, live))))
+        _move(tables, live, player)
 
 
 class Trials:
@@ -45,27 +42,21 @@ class Trials:
         options: Sequence[Option],
         player: BuiltInBot,
         beliefs: Beliefs | None,
-        payoffs: Payoffs,
         rng: np.random.Generator,
     ) -> None:
-        self.view, self.options = view, list(options)
-        self._player, self._write_payoffs = player, payoffs
+        self.view, self.options, self._player = view, list(options), player
         self._sampler = WorldSampler(view, rng, beliefs)
         self.worlds = np.empty((0, at.ROW_SIZE), np.int64)
         self._passes = np.empty((0, 12), np.int64)  # by world: what the player would pass from each seat
         self.finished = [self.worlds for _ in options]
         self.payoffs = [np.empty(0) for _ in options]
 
-    @property
-    def counts(self) -> at.Ints:
-        return np.array([len(payoffs) for payoffs in self.payoffs])
-
     def extend(self, counts: Sequence[int] | at.Ints) -> None:
         """Bring each option up to its count of deals, all in one batch."""
         self._draw(max(counts) - len(self.worlds))
         wanted = {
             index: np.arange(have, need)
-            for index, (have, need) in enumerate(zip(self.counts, counts, strict=True))
+            for index, (have, need) in enumerate(zip(map(len, self.payoffs), counts, strict=True))
             if need > have
         }
         deals, sizes = np.concatenate(list(wanted.values())), [len(some) for some in wanted.values()]
@@ -80,7 +71,7 @@ class Trials:
             batch.move(tables, np.arange(len(tables)), cards)
         play_out(tables, self._player, skip_equivalent_cards)
         payoffs = np.empty((len(tables), 4), np.float32)
-        self._write_payoffs(tables, np.full(len(tables), self.view.seat), payoffs)
+        game_payoffs(tables, np.full(len(tables), self.view.seat), payoffs)
         for index, end, size in zip(wanted, np.cumsum(sizes), sizes, strict=True):
             self.finished[index] = np.concatenate([self.finished[index], tables[end - size : end]])
             self.payoffs[index] = np.concatenate([self.payoffs[index], payoffs[end - size : end, 0]])
@@ -97,7 +88,8 @@ class Trials:
         worlds = self._sampler.fresh_deals(count) if self.view.passing else self._sampler.tables(count)
         self.worlds = np.concatenate([self.worlds, worlds])
         if self.view.passing:
-            advance(worlds, self._player, 12)
+            for _ in range(12):
+                _move(worlds, np.arange(count), self._player)
             passed = worlds[:, at.PASSED : at.PASSED + 4].ravel().tolist()
             passes = np.reshape([from_bitboard(cards) for cards in passed], (count, 12))
             self._passes = np.concatenate([self._passes, passes])

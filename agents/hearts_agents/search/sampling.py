@@ -45,12 +45,6 @@ def sample_tables(view: View, count: int, seed: int | None = None, *, weighted: 
     return tables_on(_sampler(view, seed, weighted).tables(whole_number("count", count, 1, MAX_SAMPLES)))
 
 
-def sample_worlds(view: View, count: int, rng: np.random.Generator, beliefs: Beliefs | None) -> at.Rows:
-    """Return whole tables at the view's position; during the pass, fresh deals with the viewer at seat 3."""
-    sampler = WorldSampler(view, rng, beliefs)
-    return sampler.fresh_deals(count, 3) if view.passing else sampler.tables(count)
-
-
 def _sampler(view: View, seed: int | None, weighted: bool) -> "WorldSampler":
     views = Views.of([view])
     if weighted:
@@ -85,11 +79,10 @@ class WorldSampler:
         write(self._view, self.hands(count), self._seed(), tables)
         return tables
 
-    def fresh_deals(self, count: int, seat: int | None = None) -> at.Rows:
-        """Return tables at which nobody has passed yet, turned so that the viewer is at `seat` if given."""
+    def fresh_deals(self, count: int) -> at.Rows:
+        """Return tables at which nobody has passed yet."""
         tables = np.empty((count, at.ROW_SIZE), np.int64)
-        seat = self._view.item(at.VIEWER) if seat is None else seat
-        worlds.worlds_before_pass(self._view, self.hands(count), seat, tables)
+        worlds.worlds_before_pass(self._view, self.hands(count), tables)
         return tables
 
     def _by_card(self, odds: Weights, count: int) -> at.Rows:

@@ -57,7 +57,7 @@ def possible_cards(view: Row, scratch: Row, possible: Ints) -> None:
 
 @helper
 def write_possible(view: Row, scratch: Row, possible: Ints) -> None:
-    """Write which hidden cards each seat may hold, given every restriction that its plays obeyed."""
+    """Write which hidden cards each seat may hold, given that each of its plays was legal."""
     me, hidden = view[at.VIEWER], hidden_cards(view)
     for seat in range(4):
         possible[seat] = hidden * (seat != me)
@@ -139,16 +139,14 @@ def _guess_pass(cards: int, size: int, seed: int) -> int:
 
 
 @kernel
-def worlds_before_pass(view: Row, hands: Rows, place: int, worlds: Rows) -> None:
-    """Write freshly dealt tables, turned so that the viewer is the seat `place`."""
+def worlds_before_pass(view: Row, hands: Rows, worlds: Rows) -> None:
+    """Write freshly dealt tables, at which the viewer has back any cards that it has chosen to pass."""
     me = view[at.VIEWER]
-    turn = me - place
     for sample in range(len(worlds)):
         world = worlds[sample]
         copy_row(view, world)
         for seat in range(4):
-            world[at.HAND + seat] = hands[sample, seat + turn & 3]
-            world[at.TOTAL + seat] = view[at.TOTAL + (seat + turn & 3)]
-        world[at.HAND + place] |= view[at.PASSED + me]
-        world[at.DEALER], world[at.VIEWER] = view[at.DEALER] - turn & 3, 0
+            world[at.HAND + seat] = hands[sample, seat]
+        world[at.HAND + me] |= view[at.PASSED + me]
+        world[at.VIEWER] = 0
         open_hand(world)

@@ -3,6 +3,7 @@
 import math
 
 from hearts_agents.compiler import kernel
+from hearts_agents.value.standings import LAST_HAND, SPREAD, softmax_chance, standing
 from hearts_env.engine import ending_total, hand_size, helper, inlined, is_over
 from hearts_env.engine import layout as at
 from hearts_env.engine.layout import Floats, Ints, Row, Rows
@@ -11,9 +12,6 @@ from hearts_env.engine.layout import Floats, Ints, Row, Rows
 ENDGAME_QUEENS = 4.0  # the totals start to matter when the highest is this near the end
 _MOST_URGENCY = 0.75  # points always count a little, so that a lost game is still played properly
 _WIN_IN_QUEENS = 5.0
-# The win model is a softmax over totals, whose spread grows as the root of the distance to the end.
-# Its two numbers are a maximum-likelihood fit to 1,500 games of self-play. Released encodings use them.
-SPREAD, LAST_HAND = 0.55, 0.73
 
 
 @inlined
@@ -32,22 +30,13 @@ def is_lone_hand(table: Row, before: tuple[int, int, int, int]) -> bool:
     return before == (0, 0, 0, 0) and urgency(table) == 0
 
 
-@inlined
-def standing(table: Row, seat: int) -> int:
-    """Return the seat's total with this hand's points so far."""
-    return int(table[at.TOTAL + seat] + (not is_over(table)) * table[at.POINTS + seat])
-
-
 @helper
 def win_chance(table: Row, seat: int) -> float:
     """Estimate the seat's chance of winning the game from the standings."""
-    most = max(standing(table, 0), standing(table, 1), standing(table, 2), standing(table, 3))
-    distance = (ending_total(table) - most) / hand_size(table)
+    totals = standing(table, 0), standing(table, 1), standing(table, 2), standing(table, 3)
+    distance = (ending_total(table) - max(totals)) / hand_size(table)
     spread = SPREAD * hand_size(table) * math.sqrt(distance + LAST_HAND) if distance > 0 else 0.1
-    odds = 0.0
-    for other in range(4):
-        odds += math.exp(min((standing(table, seat) - standing(table, other)) / spread, 30.0))
-    return 1 / odds
+    return softmax_chance(totals, seat, spread)
 
 
 @inlined

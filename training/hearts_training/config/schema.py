@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from hearts_agents.bots.users_code import names_code
+from hearts_agents.bots.users_code import names_python
 from hearts_env.checks import one_of, short_repr, whole_number
 from hearts_env.rules import Rules
 
@@ -36,13 +36,13 @@ def _whole(value: Any) -> Any:
 
 
 def _names_code(spec: str) -> str:
-    if spec and not names_code(spec):
+    if spec and not names_python(spec):
         raise ValueError(f"{short_repr(spec)} must have the form file.py:name or package.module:name")
     return spec
 
 
 def _payoff(spec: str) -> str:
-    return spec if names_code(spec) else one_of("a payoff that is not file.py:function", spec, PAYOFFS)
+    return spec if names_python(spec) else one_of("a payoff that is not file.py:function", spec, PAYOFFS)
 
 
 def _storable(value: JsonValue) -> JsonValue:

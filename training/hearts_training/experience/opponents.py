@@ -3,7 +3,8 @@
 import numpy as np
 from torch import nn
 
-from hearts_agents.arena.lineup import Entrant, Lineup
+from hearts_agents.arena.entrant import Entrant
+from hearts_agents.arena.lineup import Lineup
 from hearts_agents.bots.policy import PolicyBot
 from hearts_training.config.schema import OpponentsConfig
 from hearts_training.models.actors import Actor

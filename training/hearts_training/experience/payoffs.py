@@ -7,7 +7,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from hearts_agents.arena.lineup import Entrant, Lineup
+from hearts_agents.arena.entrant import Entrant
+from hearts_agents.arena.lineup import Lineup
 from hearts_agents.arena.results import Estimate
 from hearts_agents.bots.protocol import Bot
 from hearts_agents.value.game_payoff import game_payoffs

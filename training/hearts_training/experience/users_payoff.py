@@ -8,7 +8,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from hearts_agents.arena.lineup import Entrant, Lineup
+from hearts_agents.arena.entrant import Entrant
+from hearts_agents.arena.lineup import Lineup
 from hearts_agents.bots.users_code import import_named
 from hearts_agents.value.game_value import game_values
 from hearts_env import HeartsError, Rules

@@ -14,7 +14,7 @@ from hearts_agents import evaluate
 from hearts_agents.arena.entrant import Entrant
 from hearts_agents.arena.results import Estimate
 from hearts_agents.arena.worker_pool import WorkerPool
-from hearts_agents.loading import policy_path
+from hearts_agents.names import parse_bot
 from hearts_agents.networks.onnx_model import OnnxModel
 from hearts_agents.public_names import public_name
 from hearts_env import FileError, HeartsError, Rules
@@ -197,7 +197,7 @@ def _by_setting(folders: Sequence[Path]) -> dict[str, list[RunFolder]]:
 
 
 def _origin(run: RunFolder) -> dict[str, str]:
-    return OnnxModel.read(Path(str(policy_path(str(run.path.absolute()))))).metadata
+    return OnnxModel.read(Path(str(parse_bot(run.path.absolute()).policy_file()))).metadata
 
 
 def _other_length(run: RunFolder, train: TrainConfig) -> str:

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from hearts_agents.arena.cores import usable_cores
+import loky
+
 from hearts_agents.arena.worker_pool import WorkerPool
 from hearts_agents.bots.protocol import WorkerDiedError
 from hearts_env import FileError, HeartsError
@@ -60,7 +61,7 @@ def run_jobs(jobs: Sequence[Job], at_once: int | None) -> Iterator[tuple[Job, St
     """Train or resume each run, and yield its status or why it failed. A failure stops no other run."""
     if at_once is None:
         cores_a_run = max(job.config.train.processes * job.config.train.threads for job in jobs)
-        at_once = max(usable_cores() // cores_a_run, 1)
+        at_once = max(loky.cpu_count() // cores_a_run, 1)
     left = list(jobs)
     while left:
         try:

@@ -1,7 +1,8 @@
 """The critic's extra inputs: where the hidden cards really are. Policies never see these."""
 
 from hearts_agents.networks.feature_writer import close_up, put_bits, put_counts, put_flags
-from hearts_agents.networks.suits_v1 import live_jack, write_table
+from hearts_agents.networks.suits_v1 import write_table
+from hearts_agents.seat_facts import live_jack
 from hearts_env.engine import above, below, count, deck, giver, helper, highest, lowest, suit_cards, suit_of
 from hearts_env.engine import layout as at
 from hearts_env.engine.layout import Bytes, Row, Rows

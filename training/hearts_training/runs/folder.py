@@ -9,7 +9,7 @@ from pathlib import Path
 
 import filelock
 
-from hearts_agents.loading import LATEST_POLICY
+from hearts_agents.names import LATEST_POLICY
 from hearts_env import FileError
 from hearts_env.files import write_atomically
 from hearts_training.config.loading import load_config

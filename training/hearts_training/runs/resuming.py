@@ -2,8 +2,7 @@
 
 from torch import Tensor
 
-from hearts_agents.bots.users_code import names_policy_file
-from hearts_agents.registry import RELEASES
+from hearts_agents.names import parse_bot
 from hearts_env import FileError, HeartsError
 from hearts_env.checks import short_repr
 from hearts_training.config.loading import ConfigSource, Overrides, check_config, load_config, open_config
@@ -36,6 +35,8 @@ def resumed_checkpoint(folder: RunFolder, passed: ConfigSource | None, overrides
         return first_checkpoint(config)
     if config.train.start_from:  # the command that began the run may set sizes, which were replaced then too
         config = config.model_copy(update={"network": inherited(last.config.network, config.network)})
+    config = config.changed("opponents", bots=[parse_bot(bot).current for bot in config.opponents.bots])
+    config = config.changed("eval", bots=[parse_bot(bot).current for bot in config.eval.bots])
     config, payoff = _resumed_payoff(last, config)
     _refuse_changes(last.config, config)
     progress = last.progress.model_copy(update={"critic_is_blank": _critic_is_still_blank(last)})
@@ -97,9 +98,9 @@ def _refuse_changes(old: Config, new: Config) -> None:
 
 def _critic_is_still_blank(last: Checkpoint) -> bool:
     """Judge by the length that the run had, so that a longer one does not freeze the policy again."""
-    blank, source = last.progress.critic_is_blank, last.config.train.start_from
+    blank, source = last.progress.critic_is_blank, parse_bot(last.config.train.start_from)
     if blank is None:
-        blank = source.lower() in RELEASES or names_policy_file(source)
+        blank = source.release is not None or source.kind == "policy file"
     return blank and last.progress.share_of(last.config) < last.config.ppo.critic_warmup
 
 

@@ -3,14 +3,14 @@
 import sys
 from typing import Any
 
+import loky
 import torch.distributed as dist
 from torch import Tensor
 
-from hearts_agents.arena.cores import usable_cores
 from hearts_agents.arena.entrant import Entrant
-from hearts_agents.loading import policy_path
+from hearts_agents.names import parse_bot
 from hearts_agents.networks.onnx_model import LOGITS_PER_VALUE
-from hearts_agents.registry import LEVELS, RELEASES
+from hearts_agents.registry import LEVELS
 from hearts_env import HeartsError
 from hearts_env.checks import short_repr, suggestion
 from hearts_env.files import user_path
@@ -59,13 +59,13 @@ def suited_to_payoff(config: Config) -> tuple[Config, dict[str, Tensor]]:
 def earlier_policy(source: str, wanted: NetworkConfig) -> Checkpoint:
     """Read what `train.start_from` names, with a network whose code, if it has any, may be run."""
     folder = RunFolder(user_path(source))
-    is_folder = source.lower() not in RELEASES and folder.path.is_dir()
+    is_folder = not parse_bot(source).release and folder.path.is_dir()
     if is_folder and folder.checkpoint_path.exists():
         earlier = Checkpoint.of(folder)
-    elif exported := policy_path(source):
+    elif exported := parse_bot(source).policy_file():
         earlier = read_exported(exported)
     else:
-        levels = suggestion(source, filter(policy_path, LEVELS))
+        levels = suggestion(source, (level for level in LEVELS if parse_bot(level).policy_file()))
         raise HeartsError(
             f"train.start_from {short_repr(source)} is not a run folder, .onnx file or level; {levels}"
         )
@@ -103,7 +103,7 @@ def resolved(config: Config) -> Config:
             "other processes cannot import __main__; move the code to a file, or set train.processes=1"
         )
     alone = uses_cuda(train) or in_script or sys.platform == "win32" or not dist.is_available()
-    processes = train.processes or (1 if alone or usable_cores() < 2 * train.threads else 2)
+    processes = train.processes or (1 if alone or loky.cpu_count() < 2 * train.threads else 2)
     return config.changed("train", processes=processes)
 
 

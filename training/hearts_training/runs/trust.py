@@ -13,7 +13,7 @@ from pathlib import Path
 
 import filelock
 
-from hearts_agents.bots.users_code import names_code
+from hearts_agents.names import parse_bot
 from hearts_env import FileError
 from hearts_env.files import read_bytes, write_atomically
 from hearts_env.home import home_folder
@@ -25,7 +25,7 @@ from hearts_training.runs.folder import RunFolder
 def code_in(config: Config) -> set[str]:
     """Return the Python and the programs that a run would start, other than the shipped networks."""
     names = {config.network.factory, config.train.payoff, *config.opponents.bots, *config.eval.bots}
-    return {name for name in names if names_code(name) and not is_shipped_network(name)}
+    return {name for name in names if parse_bot(name).runs_code and not is_shipped_network(name)}
 
 
 def is_shipped_network(factory: str) -> bool:

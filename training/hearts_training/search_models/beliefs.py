@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 import torch
 
-from hearts_agents.arena.lineup import Entrant, Lineup
+from hearts_agents.arena.entrant import Entrant
+from hearts_agents.arena.lineup import Lineup
 from hearts_agents.bots.choosing import skip_to_decisions
 from hearts_agents.loading import load_policy
 from hearts_agents.networks.onnx_model import ENCODING_KEY

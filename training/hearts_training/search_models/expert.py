@@ -10,7 +10,8 @@ import onnx
 import onnxscript.optimizer
 
 from hearts_agents.bots.policy import PolicyBot
-from hearts_agents.loading import EXPERT_BELIEFS, EXPERT_POLICY, load_policy, policy_path
+from hearts_agents.loading import load_policy
+from hearts_agents.names import EXPERT_BELIEFS, EXPERT_POLICY, parse_bot
 from hearts_agents.networks.onnx_model import MAX_MODEL_BYTES
 from hearts_env import Tables
 from hearts_env.checks import MAX_SEED, whole_number
@@ -47,7 +48,7 @@ def make_expert(
     `report` is told how many hands the belief network has learned from.
     """
     hands, seed = whole_number("hands", hands, 1, _MAX_HANDS), whole_number("seed", seed, 0, MAX_SEED)
-    original, source = load_policy(str(policy)), Path(str(policy_path(str(policy))))
+    original, source = load_policy(str(policy)), Path(str(parse_bot(policy).policy_file()))
     for name in (EXPERT_POLICY, EXPERT_BELIEFS):
         check_output(folder / name, [source])
     with tempfile.TemporaryDirectory() as scratch:

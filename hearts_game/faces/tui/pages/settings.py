@@ -3,7 +3,7 @@
 from textual.geometry import Region
 
 from hearts_agents import load
-from hearts_agents.bots.users_code import names_policy_file
+from hearts_agents.names import parse_bot
 from hearts_env import HeartsError, parse_card
 from hearts_env.options import MAX_TARGET
 from hearts_game.faces.tui.dialogs import Prompt
@@ -156,7 +156,7 @@ class SettingsScreen(PaintedScreen):
 
     async def _accept_file(self, text: str) -> None:
         path = canonical_name(text.strip("'\""))  # terminals quote a file that is dropped on them
-        if not names_policy_file(path):
+        if parse_bot(path).kind != "policy file":
             raise HeartsError("the name must end in .onnx")
         await self.hearts.run_in_thread(lambda: load(path))
         self._adopt(path)

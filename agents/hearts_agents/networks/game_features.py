@@ -1,16 +1,25 @@
 """What the ways in which a hand may go would mean for the game, to the seat to act.
 
-Totals here are in seat order from that seat. The chance of winning is a formula, and not the game-value
-model, which is too slow to ask a dozen times a position and may be fitted again.
+Totals here are in seat order from that seat.
 """
 
 import math
 
 from hearts_agents.networks.feature_writer import put_amount, put_flags
-from hearts_agents.networks.suits_v1 import all_penalty_taken, can_shoot
+from hearts_agents.seat_facts import can_shoot
 from hearts_agents.value.game_value import Totals, adding, totals_of
-from hearts_agents.value.payoff import LAST_HAND, SPREAD, is_lone_hand, standing
-from hearts_env.engine import ending_total, hand_size, helper, holds, inlined, jack_bonus, option, penalty
+from hearts_agents.value.payoff import is_lone_hand
+from hearts_agents.value.standings import (
+    LAST_HAND,
+    SPREAD,
+    after_trick,
+    ends_game,
+    lead,
+    points_left,
+    softmax_chance,
+    standings,
+)
+from hearts_env.engine import ending_total, hand_size, helper, holds, inlined, option, penalty
 from hearts_env.engine import layout as at
 from hearts_env.engine.layout import Bytes, Row
 
@@ -23,28 +32,6 @@ def in_game(row: Row) -> bool:
 
 
 @inlined
-def standings(row: Row) -> Totals:
-    me = row[at.TURN]
-    return standing(row, me), standing(row, me + 1 & 3), standing(row, me + 2 & 3), standing(row, me + 3 & 3)
-
-
-@inlined
-def points_left(row: Row) -> int:
-    return 2 * hand_size(row) - all_penalty_taken(row)
-
-
-@inlined
-def ends_game(row: Row, totals: Totals) -> bool:
-    return max(totals) >= ending_total(row)
-
-
-@inlined
-def lead(totals: Totals) -> int:
-    """Return by how much the seat to act is ahead of its best rival."""
-    return min(totals[1], totals[2], totals[3]) - totals[0]
-
-
-@inlined
 def _spread(row: Row, totals: Totals, left: int) -> float:
     queen, room = hand_size(row), ending_total(row) - max(totals)
     to_come = LAST_HAND * left / (2 * queen) + (room / queen + LAST_HAND if room > 0 else 0.0)
@@ -53,10 +40,7 @@ def _spread(row: Row, totals: Totals, left: int) -> float:
 
 @helper
 def _win_chance(row: Row, totals: Totals, left: int) -> float:
-    spread, odds = _spread(row, totals, left), 1.0
-    for place in range(1, 4):
-        odds += math.exp(min((totals[0] - totals[place]) / spread, 30.0))
-    return 1 / odds
+    return softmax_chance(totals, 0, _spread(row, totals, left))
 
 
 @inlined
@@ -119,14 +103,6 @@ def _put_prospects(row: Row, place: int, chance: float, out: Bytes, cursor: int)
             out, cursor + 1, (ends and lead(after) > 0, ends and lead(after) == 0, ends and lead(after) < 0)
         )
     return cursor + 4
-
-
-@inlined
-def after_trick(row: Row, card: int, tops: bool) -> tuple[Totals, int]:
-    """Return the totals and the points left, if the trick went to whoever is winning it after `card`."""
-    trick, winner = row[at.TRICK] | 1 << card, 0 if tops else row[at.BEST_SEAT] - row[at.TURN] & 3
-    points = penalty(row, trick)
-    return adding(standings(row), winner, points + jack_bonus(row, trick)), points_left(row) - points
 
 
 @helper
