@@ -88,4 +88,7 @@ def test_each_encoding_keeps_its_meaning():
         "suits-v1": 2175673859,
         "suits-v1-forgetful": 3209717708,
         "suits-v2": 2068901662,
+        "suits-v1-cards": 2252556957,
+        "suits-v1-forgetful-cards": 2079556717,
+        "suits-v2-cards": 991692081,
     }
