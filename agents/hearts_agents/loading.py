@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hearts_agents import registry
-from hearts_agents.bots.baselines import HeuristicBot, HeuristicScores, LowBot, RandomBot
+from hearts_agents.bots.baselines import HeuristicBot, LowBot, RandomBot
 from hearts_agents.bots.policy import PolicyBot, Scorer
 from hearts_agents.bots.program import ProgramBot
 from hearts_agents.bots.protocol import Bot, BotError
@@ -40,7 +40,7 @@ def load(
     if temperature and path is None:
         raise BotError(f"only policies take a temperature, and {name} is not one")
     if spec.kind == "built-in" and spec.source == "pimc":
-        prior, player = PolicyBot(HeuristicScores(), "heuristic"), HeuristicBot(0)
+        prior, player = PolicyBot(HeuristicBot(0), "heuristic"), HeuristicBot(0)
         return Searcher("pimc", prior, player, None, seed, PIMC_SAMPLES if samples is None else samples)
     if spec.release and spec.release.beliefs:
         return _make_expert(spec.release, spec.policy, seed, EXPERT_SAMPLES if samples is None else samples)

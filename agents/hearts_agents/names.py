@@ -83,13 +83,18 @@ def parse_bot(name: str | Path) -> BotSpec:
     ('search', 'expert', 'runs/a')
     """
     text = str(name).strip()
+    before, at_sign, policy = text.partition("@")
+    search = before.strip().lower()
+    if at_sign and search in registry.EXPERTS and not os.path.isfile(text):  # noqa: PTH113
+        return BotSpec(text, "search", search, policy=_without_search(policy.strip()))
+    return _without_search(text)
+
+
+def _without_search(text: str) -> BotSpec:
     if text.lower().startswith(PROGRAM_PREFIX):
         return BotSpec(text, "program", text[len(PROGRAM_PREFIX) :].strip())
     if text.lower() in (*registry.NAMES, *registry.RETIRED):
         return BotSpec(text, "built-in", text.lower())
-    search, _, policy = text.partition("@")
-    if search.strip().lower() in registry.EXPERTS and not os.path.isfile(text):  # noqa: PTH113
-        return BotSpec(text, "search", search.strip().lower(), policy=parse_bot(policy))
     if names_python(text):
         source, _, factory = text.rpartition(":")
         return BotSpec(text, "python file" if source.lower().endswith(".py") else "module", source, factory)

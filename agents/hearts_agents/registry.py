@@ -45,7 +45,7 @@ RELEASES = {name: level.releases[-1] for name, level in LEVELS.items()} | {
     release.name: release for level in LEVELS.values() for release in level.releases
 }
 NAMES = (*BASELINES, *RELEASES)
-EXPERTS = (*(name for name, release in RELEASES.items() if release.beliefs), "expert-v1")
+EXPERTS = [name for name in (*RELEASES, *RETIRED) if RELEASES[RETIRED.get(name, name)].beliefs]
 
 
 def weights_path(name: str) -> Path:

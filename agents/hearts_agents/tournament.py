@@ -44,7 +44,7 @@ class Standings:
 
     ratings: tuple[Rating, ...]
     matches: tuple[Result, ...]
-    _entered_as: tuple[tuple[str, str], ...] = dataclasses.field(default=(), repr=False, compare=False)
+    _entered_as: tuple[tuple[str, str], ...] = dataclasses.field(repr=False, compare=False)
 
     @property
     def interrupted(self) -> bool:

@@ -1,32 +1,27 @@
 """Entry points for one table."""
 
-import numpy as np
-from numpy.typing import NDArray
-
 from hearts_env.engine import hiding, observing
 from hearts_env.engine import layout as at
 from hearts_env.engine.compiler import kernel
-from hearts_env.engine.layout import Bytes, Floats, Ints, Row
+from hearts_env.engine.layout import Bytes, Floats, Row
 from hearts_env.engine.play import dealing, facts, moves, stepping
 from hearts_env.engine.primitives.bits import holds
 
 REFUSED = -1
+
+reopen = kernel(dealing.open_hand)
+next_hand = kernel(dealing.next_hand)
+pay_and_deal = kernel(stepping.pay_and_deal)  # ends the step that `try_move` began, if that ended a trick
+view = kernel(hiding.write_view)
+state = kernel(observing.write_state)
+hearts_broken = kernel(facts.hearts_broken)
+is_settled = kernel(facts.is_settled)
 
 
 @kernel
 def start(table: Row, seed: int, hand_number: int) -> None:
     """Start a game; a negative `hand_number` is drawn from the seed."""
     dealing.start_game(table, seed, hand_number if hand_number >= 0 else dealing.lone_hand_number(seed))
-
-
-@kernel
-def reopen(table: Row) -> None:
-    dealing.open_hand(table)
-
-
-@kernel
-def next_hand(table: Row) -> None:
-    dealing.next_hand(table)
 
 
 @kernel
@@ -45,14 +40,6 @@ def try_move(table: Row, card: int) -> int:
 
 
 @kernel
-def pay_and_deal(
-    table: Row, spec: tuple[bool, int, bool], last_hand: int, paid: Ints, rewards: NDArray[np.float64]
-) -> None:
-    """Finish the step that `try_move` began. Most moves end no trick, and can do without this call."""
-    stepping.pay_and_deal(table, spec, last_hand, paid, rewards)
-
-
-@kernel
 def ruled_out(table: Row, card: int) -> int:
     """Return the cards that the seat to play cannot hold, if it plays `card` now."""
     cards = 0
@@ -63,26 +50,6 @@ def ruled_out(table: Row, card: int) -> int:
 
 
 @kernel
-def view(table: Row, seat: int, out: Row) -> None:
-    hiding.write_view(table, seat, out)
-
-
-@kernel
 def observe(table: Row, seat: int, observation: Floats, mask: Bytes) -> None:
     observing.write_observation(table, seat, observation)
     observing.write_mask(table, seat, mask)
-
-
-@kernel
-def state(table: Row, out: Floats) -> None:
-    observing.write_state(table, out)
-
-
-@kernel
-def hearts_broken(table: Row) -> bool:
-    return facts.hearts_broken(table)
-
-
-@kernel
-def is_settled(table: Row) -> bool:
-    return facts.is_settled(table)

@@ -100,8 +100,9 @@ def test_a_worker_that_grows_goes_on_with_its_task():
     kept = []
 
     def task(number):
-        kept.append(b"x" * 400_000_000 * (number == 1))
-        time.sleep(1.1 * (number == 1))  # loky looks at a worker's memory once a second
+        if number == 1:
+            kept.append(b"x" * 400_000_000)
+            time.sleep(1.1)  # loky looks at a worker's memory once a second
         return number
 
     with ThreadPoolExecutor(1) as thread:

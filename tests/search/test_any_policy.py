@@ -101,6 +101,7 @@ def test_a_file_whose_name_only_looks_like_a_search_is_still_a_policy(folder):
         ("expert@expert", {}, "'expert' is not a policy"),
         ("expert-v1", {}, "expert-v1 has been retired; use 'expert'"),
         (" Expert-V1 @ easy", {}, "expert-v1 has been retired; use 'expert@easy'"),
+        pytest.param("expert@" * 2000, {}, "is not a policy", id="searches without end"),
         ("expert@", {}, "is not a policy"),
         ("expert@trap.py:Bot", {}, "is not a policy"),
         ("expert@easy", {"policy": "hard"}, "only expert takes a policy"),

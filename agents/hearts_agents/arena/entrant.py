@@ -5,7 +5,7 @@ import copy
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import TypeAlias
 
 from hearts_agents.bots.calls import close, raised
 from hearts_agents.bots.program import PROGRAM_PREFIX, ProgramBot
@@ -26,7 +26,7 @@ MAX_NAME_LENGTH = 200
 class Entrant:
     """A named source of bots: anything that `load` takes, a bot, or a function that makes one.
 
-    Whoever makes an entrant closes it, with `close` or a `with` block.
+    Whoever makes an entrant closes it.
     """
 
     def __init__(self, source: BotLike, name: str | None = None) -> None:
@@ -37,12 +37,6 @@ class Entrant:
         self.unnumbered_name = self.name
         self.acts_on_batches = acts_on_batches(self.prototype)
         self._instances = {0: self.prototype}
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         """Call `close()` once on each bot made so far."""
@@ -112,7 +106,7 @@ def load_entrants(sources: Sequence[BotLike], names: Sequence[str] | None = None
     """Load all the bots, or else close those that were loaded."""
     with contextlib.ExitStack() as stack:
         pairs = itertools.zip_longest(sources, names or ())
-        entrants = [stack.enter_context(Entrant(source, name)) for source, name in pairs]
+        entrants = [stack.enter_context(contextlib.closing(Entrant(source, name))) for source, name in pairs]
         stack.pop_all()
     return entrants
 
@@ -124,7 +118,7 @@ def entered(sources: Sequence[BotLike], names: Sequence[str] | None) -> Iterator
     entrants, taken = load_entrants(sources, names), set()
     with contextlib.ExitStack() as stack:
         for entrant in entrants:
-            stack.enter_context(entrant)
+            stack.callback(entrant.close)
             name, copies = entrant.name, 1
             while entrant.name in taken:
                 copies += 1

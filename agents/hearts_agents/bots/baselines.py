@@ -40,11 +40,8 @@ class HeuristicBot(BuiltInBot):
         rules_of_thumb.heuristic_cards(rows, cards)
         return cards
 
-
-class HeuristicScores:
-    """The heuristic's appeal of each legal card, as a policy's scores, so that it can be a search's prior."""
-
     def scores(self, rows: Rows) -> Floats:
+        """Return each legal card's appeal as a policy's score, so that it can be a search's prior."""
         appeals = np.empty(np.bitwise_count(rows[:, LEGAL]).sum(), np.float32)
         rules_of_thumb.heuristic_appeals(rows, appeals)
         return appeals

@@ -40,7 +40,7 @@ def race(trials: Trials, probabilities: at.Floats, most: int, prior_is_hard: boo
         if _plays_left(view) <= _SHORT or _pays(view, priors[rival], spreads[rival], _TYPICAL_NOISE, count)
     ]
     while rivals:
-        trials.extend(count * np.isin(range(len(probabilities)), [leader, *rivals]))
+        trials.extend([count if option in (leader, *rivals) else 0 for option in range(len(probabilities))])
 
         def against(rival: int, leader: int, count: int = count) -> tuple[float, float, float]:
             """Return a rival's likely gain, its uncertainty, and the noise of one deal."""
