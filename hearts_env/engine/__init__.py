@@ -8,6 +8,7 @@ from hearts_env.engine import batch, layout
 from hearts_env.engine.compiler import Compiler, helper, inlined, kernel
 from hearts_env.engine.episodes import Episode, EpisodeSpec, Reward, episode_spec, last_hands
 from hearts_env.engine.hiding import copy_row
+from hearts_env.engine.holders import hidden_cards, rewind, write_possible
 from hearts_env.engine.play.dealing import open_hand, restart
 from hearts_env.engine.play.facts import (
     deck,

@@ -40,16 +40,6 @@ def try_move(table: Row, card: int) -> int:
 
 
 @kernel
-def ruled_out(table: Row, card: int) -> int:
-    """Return the cards that the seat to play cannot hold, if it plays `card` now."""
-    cards = 0
-    for other in range(52):
-        if not holds(moves.legal_plays(table, 1 << other | 1 << card), card):
-            cards |= 1 << other
-    return cards
-
-
-@kernel
 def observe(table: Row, seat: int, observation: Floats, mask: Bytes) -> None:
     observing.write_observation(table, seat, observation)
     observing.write_mask(table, seat, mask)

@@ -14,6 +14,7 @@ from hearts_env.checks import short_repr, whole_number
 from hearts_env.engine import layout as at
 from hearts_env.engine import single
 from hearts_env.errors import HeartsError
+from hearts_env.position.holders import allowed_by_play
 from hearts_env.position.public import Play
 from hearts_env.position.set_up import STORED_LIMITS, card_list, deck_of, first_row, four, stored_rules
 from hearts_env.rules import Rules
@@ -91,14 +92,9 @@ def _hands_after_pass(
     deck = deck_of(rules)
     hands = [kept if one == seat else [card for player, card in plays if player == one] for one in range(4)]
     hidden = _unseen([card for cards in hands for card in cards], rules)
-    barred = _ruled_out(row, plays)
-    for other in range(4):
-        if other != (seat + row[at.PASS_OFFSET]) % 4:
-            barred[other] |= to_bitboard(passed)
-        if other != opener and rules.first_lead != "left_of_dealer":
-            barred[other] |= deck & -deck
+    allowed = allowed_by_play(_unchecked_view(row, seat, kept, passed, plays, opener))
     places = [other for other in range(4) for _ in range(deck.bit_count() // 4 - len(hands[other]))]
-    clashes = np.array([barred[other] >> card & 1 for other in places for card in hidden], np.int64)
+    clashes = np.array([~allowed[other] >> card & 1 for other in places for card in hidden], np.int64)
     clashes = clashes.reshape(len(places), len(hidden))
     matched = linear_sum_assignment(clashes)
     if len(places) != len(hidden) or clashes[matched].any():
@@ -108,15 +104,25 @@ def _hands_after_pass(
     return hands
 
 
-def _ruled_out(row: at.Row, plays: list[Play]) -> list[int]:
-    """Return, by seat, the cards with which one of its plays would have been illegal."""
-    barred, scratch = [0] * 4, row.copy()
-    scratch[at.PHASE] = at.PLAYING
-    for seat, card in plays:
-        scratch[at.TURN], scratch[at.LEGAL] = seat, 1 << card
-        barred[seat] |= single.ruled_out(scratch, card)
-        single.try_move(scratch, card)
-    return barred
+def _unchecked_view(
+    row: at.Row, seat: int, kept: list[Card], passed: list[Card], plays: list[Play], opener: int
+) -> at.Row:
+    """Make the plays on a table without hidden cards, whether or not some deal allows them."""
+    view = row.copy()
+    view[at.HAND : at.HAND + 4] = 0
+    view[at.HAND + seat], view[at.PASSED + seat] = to_bitboard(kept), to_bitboard(passed)
+    view[at.PHASE], view[at.VIEWER], view[at.TURN] = at.PLAYING, seat, opener
+    for player, card in plays:
+        _check_turn(view, player)
+        view[at.LEGAL] = 1 << card
+        single.try_move(view, card)
+    return view
+
+
+def _check_turn(row: at.Row, player: int) -> None:
+    number, due = row[at.PLAY_COUNT] + 1, row[at.TURN]
+    if player != due:
+        raise HeartsError(f"play {number} is by seat {player}, but it is the turn of seat {due}")
 
 
 def _undo_pass(
@@ -138,9 +144,8 @@ def _replayed(row: at.Row, deal: list[list[Card]], actions: list[Play], seat: in
     row[at.HAND : at.HAND + 4] = [to_bitboard(cards) for cards in deal]
     single.reopen(row)
     for player, card in actions:
-        number, due = row[at.PLAY_COUNT] + 1, row[at.TURN]
-        if player != due:
-            raise HeartsError(f"play {number} is by seat {player}, but it is the turn of seat {due}")
+        _check_turn(row, player)
+        number = row[at.PLAY_COUNT] + 1
         if single.try_move(row, card) == single.REFUSED:
             raise HeartsError(f"play {number}: the rules do not let seat {player} play {card_name(card)}")
     view = np.empty_like(row)

@@ -1,63 +1,27 @@
-"""What the player can deduce for certain, by counting cards."""
+"""What a seat can deduce for certain, by counting cards."""
 
 import functools
 
 from hearts_env import Rules, View
-from hearts_env.cards import Card
-from hearts_env.position.public import Play, Position
+from hearts_env.cards import Card, from_bitboard
+from hearts_env.position.holders import possible_cards
+from hearts_env.position.public import Position
+from hearts_env.position.set_up import deck_of
 
 
 def deck(rules: Rules) -> list[Card]:
-    return [card for card in range(52) if rules.deck != "small" or card % 13 >= 6]
+    return list(from_bitboard(deck_of(rules)))
 
 
 def cards_held(position: Position) -> list[int]:
     """Return how many cards each seat has. Those chosen for a pass count until they change hands."""
-    return [
-        len(deck(position.rules)) // 4 - sum(play.seat == seat for play in position.plays)
-        for seat in range(4)
-    ]
+    size, played = len(deck(position.rules)) // 4, [play.seat for play in position.plays]
+    return [size - played.count(seat) for seat in range(4)]
 
 
 def unseen(view: View) -> set[Card]:
     """Return the cards that the other seats still hold."""
     return set(deck(view.rules)) - set(view.hand) - {card for _, card in view.plays}
-
-
-def shown_voids(view: View) -> set[tuple[int, int]]:
-    """Return `(seat, suit)` for each suit that a seat has failed to follow."""
-    plays = view.plays
-    led = (plays[index - index % 4].card // 13 for index in range(len(plays)))
-    return {(seat, suit) for (seat, card), suit in zip(plays, led, strict=True) if card // 13 != suit}
-
-
-def winning_play(trick: tuple[Play, ...]) -> Play:
-    return max((play for play in trick if play.card // 13 == trick[0].card // 13), key=lambda play: play.card)
-
-
-def possible_cards(view: View) -> list[set[Card]]:
-    """Return the cards that each seat may hold, once the pass is over."""
-    voids, out = shown_voids(view), unseen(view)
-    receiver = (view.seat + view.pass_offset) % 4
-    possible = [
-        {
-            card
-            for card in out
-            if (seat, card // 13) not in voids and (seat == receiver or card not in view.passed)
-        }
-        for seat in range(4)
-    ]
-    possible[view.seat] = set(view.hand)
-    counts = cards_held(view)
-    for seat in [*range(4)] * 3:  # each deduction may allow another
-        others = [cards for other, cards in enumerate(possible) if other != seat]
-        certain = possible[seat].difference(*others)
-        if len(certain) == counts[seat]:
-            possible[seat] = certain
-        elif len(possible[seat]) == counts[seat]:
-            for cards in others:
-                cards -= possible[seat]
-    return possible
 
 
 @functools.lru_cache(maxsize=8)  # every repaint asks
@@ -80,7 +44,8 @@ def is_decided(view: View) -> bool:
 
 
 def _sure_of_trick(view: View, possible: list[set[Card]]) -> int | None:
-    seat, card = winning_play(view.trick)
+    followed = (play for play in view.trick if play.card // 13 == view.trick[0].card // 13)
+    seat, card = max(followed, key=lambda play: play.card)
     waiting = [(view.turn + place) % 4 for place in range(4 - len(view.trick))]
     if view.legal and view.legal[0] // 13 == card // 13 and view.legal[0] > card:
         seat, card = waiting.pop(0), view.legal[0]

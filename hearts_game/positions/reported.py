@@ -1,18 +1,21 @@
-"""Turns what a player knows of a game elsewhere into a view, or says which card makes it impossible."""
+"""Turns what a player knows of a game elsewhere into a view, or says which card makes it impossible.
 
+The report names no seat by number, so the view numbers them from the player's.
+"""
+
+import contextlib
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from hearts_env import HeartsError, InvalidCardError, Rules, Table, View
-from hearts_env.cards import CLUBS, HEARTS, QUEEN, SUIT_NAMES, Card, card_name
+from hearts_env import HeartsError, InvalidCardError, Rules, View
+from hearts_env.cards import CLUBS, SUIT_NAMES, Card, card_name
 from hearts_env.checks import one_of, short_repr
 from hearts_env.options import PASS_CYCLES
+from hearts_env.position.holders import possible_cards
 from hearts_env.position.legality import why_illegal
-from hearts_env.position.public import Play
-from hearts_game.positions.hands import PASS_SIZE, SEATS
-from hearts_game.positions.hidden_hands import HiddenHands
-from hearts_game.positions.knowledge import deck, winning_play
+from hearts_game.positions.hands import PASS_SIZE, SEATS, reaches_target
+from hearts_game.positions.knowledge import deck
 from hearts_game.positions.notation import typed_cards
 
 YOU = 0
@@ -42,34 +45,28 @@ def reported_view(report: Report, rules: Rules) -> tuple[View, tuple[Card, ...]]
     number = _hand_number(report.direction, rules, begun=bool(plays) and not (passed or received))
     offset = 0 if rules.passing == "none" else _OFFSETS[number]
     _check_pass(hand, passed, received, rules, offset=offset, begun=bool(plays))
-    passing = bool(offset) and not received
-    held = hand if passing else [card for card in (*hand, *received) if card not in passed]
+    held = [card for card in (*hand, *received) if card not in passed]
     leader = _leader(report.leader, held, plays)
-
-    hidden = HiddenHands(set(deck(rules)) - set(held), len(hand))
-    if not passing:
-        hidden.give(offset, passed, f"you passed it to {SEATS[offset]}")
-        _follow_plays(hidden, plays, held, leader, rules)
-    hands = [held, *hidden.deal()]
-    passes: list[list[Card]] = []
-    if offset and not passing:
-        got = [{YOU: received, offset: passed}.get(seat, hands[seat][:PASS_SIZE]) for seat in range(4)]
-        passes = [got[(seat + offset) % 4] for seat in range(4)]
-        hands = [[*(set(hands[seat]) - set(got[seat])), *passes[seat]] for seat in range(4)]
-    scores = _scores(report.scores, rules)
-    table = Table(rules, 0, hand_number=number, hands=hands, dealer=(leader - 1) % 4, scores=scores)
-    if passing and len(passed) == PASS_SIZE:
-        return table.view(YOU), tuple(sorted(passed))
-    for card in (*(passed if passing else (card for cards in passes for card in cards)), *plays):
-        if reason := why_illegal(table.view(), card):
-            raise HeartsError(f"{_deed(table.turn, card, len(table.plays))}: {reason}")
-        table.play(card)
-    if table.hand_over:
+    fields = {"rules": rules, "hand_number": number, "dealer": (leader - 1) % 4, "seat": YOU}
+    fields |= {"scores": _scores(report.scores, rules), "hand": held, "passed": passed, "received": received}
+    if offset and not received:
+        if len(passed) == PASS_SIZE:
+            return View.from_dict(fields | {"hand": hand, "passed": []}), tuple(sorted(passed))
+        return View.from_dict(fields), ()
+    if len(plays) == len(deck(rules)):
         raise HeartsError("the hand is over; end --plays just before the card that you want advice on")
-    if table.turn != YOU:
-        whose = f"{SEATS[table.turn]}'s turn after {card_name(plays[-1])}" if plays else "not your lead"
+    views = [_opening(fields, leader, plays, rules)]
+    for card in plays:
+        try:
+            views.append(_after(views, card, fields))
+        except HeartsError as error:
+            raise HeartsError(
+                f"{_cannot_have_played(views[-1].turn, card, len(views) - 1)}: {error}"
+            ) from None
+    if (turn := views[-1].turn) != YOU:
+        whose = f"{SEATS[turn]}'s turn after {card_name(plays[-1])}" if plays else "not your lead"
         raise HeartsError(f"it is {whose}; give --plays up to your own turn")
-    return table.view(YOU), ()
+    return views[-1], ()
 
 
 def _cards(option: str, text: str, rules: Rules) -> list[Card]:
@@ -124,54 +121,50 @@ def _leader(named: str | None, held: list[Card], plays: list[Card]) -> int:
     return -place % 4
 
 
-def _follow_plays(hidden: HiddenHands, plays: list[Card], held: list[Card], seat: int, rules: Rules) -> None:
-    """Learn from each play what its seat cannot hold."""
-    lowest_club = deck(rules)[0]
+def _opening(fields: dict[str, Any], leader: int, plays: list[Card], rules: Rules) -> View:
+    club = deck(rules)[0]
     if plays and rules.first_lead != "left_of_dealer":
-        if plays[0] // 13 != CLUBS or (rules.first_lead == "lowest_club" and plays[0] != lowest_club):
-            opening = card_name(lowest_club) if rules.first_lead == "lowest_club" else "a club"
+        opening = card_name(club) if rules.first_lead == "lowest_club" else "a club"
+        if plays[0] // 13 != CLUBS or (rules.first_lead == "lowest_club" and plays[0] != club):
             raise HeartsError(f"--plays begins with {card_name(plays[0])}, but a hand opens with {opening}")
-        if (lowest_club in held) != (seat == YOU):
-            raise HeartsError(f"{_deed(seat, plays[0], 0)}: whoever holds {card_name(lowest_club)} opens")
-        hidden.give(seat, [lowest_club], f"{SEATS[seat]} opened, and so was holding it")
-    trick: list[Play] = []
-    for index, card in enumerate(plays):
-        try:
-            if (card in held) != (seat == YOU):
-                raise HeartsError("it is your card" if card in held else "you do not hold it")
-            if seat != YOU:
-                hidden.play(seat, card)
-                hidden.bar(seat, *_ruled_out(seat, card, plays[:index], rules))
-                hidden.check()
-        except HeartsError as error:
-            raise HeartsError(f"{_deed(seat, card, index)}: {error}") from None
-        trick = [*trick[: index % 4], Play(seat, card)]
-        seat = winning_play(tuple(trick)).seat if len(trick) == 4 else (seat + 1) % 4
+    with contextlib.suppress(HeartsError):
+        return View.from_dict(fields | {"turn": leader})
+    if not plays:
+        raise HeartsError(f"whoever holds {card_name(club)} opens; give --plays up to your own turn")
+    raise HeartsError(f"{_cannot_have_played(leader, plays[0], 0)}: whoever holds {card_name(club)} opens")
 
 
-def _ruled_out(seat: int, card: Card, before: Sequence[Card], rules: Rules) -> tuple[list[Card], str]:
-    """Return the cards that a seat would have had to play in place of `card`, and how that showed."""
-    cards, place, first_trick = deck(rules), len(before) % 4, len(before) < 4
-    hearts = [other for other in cards if other // 13 == HEARTS]
-    clean = [other for other in cards if other not in (*hearts, QUEEN)]
-    no_points = first_trick and not rules.first_trick_points
-    when = f"{SEATS[seat]} played {card_name(card)} to trick {len(before) // 4 + 1}"
-    led = before[-place] // 13 if place else None
-    suit = [other for other in cards if other // 13 == led]
-    if led is None and card in hearts:
-        breakers = [*hearts, QUEEN] if rules.breaking == "hearts_or_queen" else hearts
-        if first_trick or not (rules.breaking == "none" or set(before) & set(breakers)):
-            forced = [QUEEN] * (first_trick or rules.queen_forced)
-            return clean + forced, f"{when} with hearts unbroken, and so had no other suit"
-    elif no_points and card not in clean:
-        allowed = [other for other in suit if other != card] if card in suit else clean + suit
-        return allowed, f"{when}, and so had no other choice"
-    elif led is not None and card not in suit:
-        return suit, f"{when}, and so had no {SUIT_NAMES[led]} left"
-    return [], ""
+def _after(views: list[View], card: Card, fields: dict[str, Any]) -> View:
+    """Return the view after the next card, given those before it, or say why it is impossible."""
+    view, seat = views[-1], views[-1].turn
+    if (card in view.hand) != (seat == YOU):
+        raise HeartsError("it is your card" if card in view.hand else "you do not hold it")
+    if seat == YOU and (reason := why_illegal(view, card)):
+        raise HeartsError(reason)
+    if card not in possible_cards(view)[seat]:
+        raise HeartsError(
+            _why_not_held(next(v for v in views if card not in possible_cards(v)[seat]), seat, card)
+        )
+    try:
+        hand = [other for other in view.hand if other != card]
+        return View.from_dict(fields | {"hand": hand, "plays": [*view.plays, (seat, card)]})
+    except HeartsError:
+        raise HeartsError("then no deal of the hidden cards fits the play") from None
 
 
-def _deed(seat: int, card: Card, index: int) -> str:
+def _why_not_held(view: View, seat: int, card: Card) -> str:
+    """Name what ruled the card out, which is the last thing that happened in `view`."""
+    if not view.plays:
+        opener = f"{SEATS[view.turn]} opened, and so was holding it"
+        return f"you passed it to {SEATS[view.pass_offset]}" if card in view.passed else opener
+    trick = view.trick or view.plays[-4:]
+    when = f"{SEATS[trick[-1].seat]} played {card_name(trick[-1].card)} to trick {(len(view.plays) + 3) // 4}"
+    if trick[-1].seat == seat and trick[0].card // 13 == card // 13 != trick[-1].card // 13:
+        return f"{when}, and so had no {SUIT_NAMES[card // 13]} left"
+    return f"{when}, which showed that it lay elsewhere"
+
+
+def _cannot_have_played(seat: int, card: Card, index: int) -> str:
     who = "you" if seat == YOU else SEATS[seat]
     return f"{who} cannot have played {card_name(card)} to trick {index // 4 + 1}"
 
@@ -184,6 +177,6 @@ def _scores(text: str | None, rules: Rules) -> list[int]:
         )
     scores = [int(part) for part in parts]
     tied = rules.ties == "play_on" and scores.count(min(scores)) > 1
-    if max(scores) >= rules.target + (rules.end == "exceed") and not tied:
+    if reaches_target(scores, rules) and not tied:
         raise HeartsError(f"--scores has {max(scores)}, so a game to {rules.target} is already over")
     return scores

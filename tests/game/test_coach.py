@@ -23,7 +23,9 @@ def verdict(step=21, scores=None, caught=True, **yours):
     """Judge K♠ against 9♥. Unless it is `caught` by the queen, the rollouts show no difference."""
     table = position(DEAL, PLAYS, scores=scores)
     safe, lost = ([played_out(table, [card])] for card in (NINE, KING if caught else NINE))
-    better = OptionAdvice((NINE,), 3.04, 0.5, 0.0, 0.0, 0.1, 0.08, 0.5, 0.0, 0.0, 0.6, 0.01, safe)
+    better = OptionAdvice(
+        3.04, 0.5, 0.0, 0.0, 0.1, 0.08, 0.5, 0.0, 0.0, 0.6, 0.01, cards=(NINE,), rollouts=safe
+    )
     figures = {"points": 3.04 + yours["loss"], "loss_error": 0.1} | yours
     played = dataclasses.replace(better, cards=(KING,), rollouts=lost, **figures)
     return Verdict(table.view(0), Advice(NINE, {}, 100, (better, played)), step=step, cards=(KING,))

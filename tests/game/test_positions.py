@@ -6,10 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from hearts_agents import sample_hands
 from hearts_env import HeartsError, Rules, Table
 from hearts_env.cards import card_names
+from hearts_env.position.holders import possible_cards
 from hearts_game.positions.codes import code_of, hand_of
-from hearts_game.positions.knowledge import is_decided, possible_cards, sure_taker
+from hearts_game.positions.knowledge import is_decided, sure_taker
 from hearts_game.positions.notation import typed_cards
 from hearts_game.positions.reported import Report, reported_view
 from hearts_game.table.game import Replay
@@ -172,6 +174,14 @@ def test_what_is_called_certain_is_so(seed):
                 assert all(finished(table, rng).points == score for _ in range(5))
             table.play(rng.choice(table.legal))
     assert claims
+
+
+def test_the_possible_cards_are_exactly_those_that_some_deal_gives():
+    rng = random.Random(0)
+    for seat in [0, 1, 2, 3] * 10:
+        view = random_table(rng, "small", moves=rng.randrange(30, 36)).view(seat)
+        dealt = sample_hands(view, 3000, seed=0).any(axis=0)
+        assert possible_cards(view) == [set(cards.nonzero()[0]) for cards in dealt]
 
 
 def finished(table: Table, rng):

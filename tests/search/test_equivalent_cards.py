@@ -4,8 +4,24 @@ import numpy as np
 
 from hearts_agents.bots.equivalent_cards import skip_equivalent_cards
 from hearts_agents.search.options import run_of
+from hearts_env.cards import JACK, QUEEN, from_bitboard
 from hearts_env.engine import row_of
 from rigging import random_table
+
+
+def touch(view, low, high):
+    scoring = {QUEEN, JACK} if view.rules.jack_of_diamonds else {QUEEN}
+    harmless = {*view.hand, *(card for cards in view.taken for card in cards)}
+    joined = low // 13 == high // 13 and harmless.issuperset(range(low, high))
+    return low == high or (joined and not {low, high} & scoring)
+
+
+def test_a_run_is_the_cards_that_touch():
+    rng = random.Random(1)
+    for view in (random_table(rng).view() for _ in range(400)):
+        for card in () if view.passing else view.legal:
+            touching = tuple(other for other in view.legal if touch(view, *sorted((card, other))))
+            assert from_bitboard(run_of(view, card)) == touching
 
 
 def has_no_choice(view):

@@ -17,6 +17,15 @@ def lowest_run(row: Row, cards: int) -> int:
     return int(1 << first | cards & ~scoring & above(first) & (walls & -walls) - 1)
 
 
+@kernel
+def run_around(row: Row, card: int) -> int:
+    """Return the run of one of the legal cards."""
+    cards = row[at.LEGAL] | 1 << card
+    while not holds(lowest_run(row, cards), card):
+        cards ^= lowest_run(row, cards)
+    return lowest_run(row, cards)
+
+
 @inlined
 def _is_one_run(row: Row) -> bool:
     return bool(row[at.PHASE] == at.PLAYING and lowest_run(row, row[at.LEGAL]) == row[at.LEGAL])

@@ -3,7 +3,6 @@
 from hearts_agents.compiler import kernel
 from hearts_agents.networks.feature_writer import ONE, put_amount, put_choice, put_counts, put_flags
 from hearts_agents.networks.suits_v1 import write_suit, write_table
-from hearts_agents.search.worlds import rewind, write_possible
 from hearts_agents.seat_facts import live_jack, own_hand, unseen
 from hearts_env.engine import (
     above,
@@ -18,8 +17,10 @@ from hearts_env.engine import (
     move,
     play_at,
     received,
+    rewind,
     suit_cards,
     suit_of,
+    write_possible,
 )
 from hearts_env.engine import layout as at
 from hearts_env.engine.layout import Bytes, Ints, Row, Rows

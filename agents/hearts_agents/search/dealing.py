@@ -9,8 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hearts_agents.compiler import kernel
-from hearts_agents.search.worlds import hidden_cards
-from hearts_env.engine import count, draw, fraction, hand_size, helper, highest, inlined, lowest, suit_cards
+from hearts_env.engine import (
+    count,
+    draw,
+    fraction,
+    hand_size,
+    helper,
+    hidden_cards,
+    highest,
+    inlined,
+    lowest,
+    suit_cards,
+)
 from hearts_env.engine import layout as at
 from hearts_env.engine.layout import Row, Rows
 

@@ -1,10 +1,11 @@
 """What a seat may choose between: cards that differ, or whole passes, and a policy's probability of each."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from typing import TypeAlias
 
 import numpy as np
 
+from hearts_agents.bots.equivalent_cards import run_around
 from hearts_agents.bots.policy import PolicyBot
 from hearts_env import HeartsError, View, Views
 from hearts_env.cards import CardLike, card_names, to_bitboard
@@ -37,13 +38,9 @@ def checked_option(view: View, cards: CardLike | Iterable[CardLike]) -> Option:
     return option
 
 
-def run_of(view: View, card: int) -> Hashable:
-    """Name the run of a card: own cards of one suit and worth, with no other live card between them."""
-    if card == at.QUEEN or (card == at.JACK and view.rules.jack_of_diamonds):
-        return card
-    row = row_of(view)
-    harmless = row.item(at.HAND + view.seat) | row.item(at.GONE) ^ row.item(at.TRICK)
-    return card // 13, (~harmless & (1 << card) - 1).bit_count()
+def run_of(view: View, card: int) -> int:
+    """Return the legal cards that are equivalent to one of them, as a bitboard."""
+    return run_around(row_of(view), card)
 
 
 def ranked_options(view: View, policy: PolicyBot) -> dict[Option, float]:
@@ -54,7 +51,7 @@ def ranked_options(view: View, policy: PolicyBot) -> dict[Option, float]:
     if view.passing:
         chances = _pass_chances(view, policy)
         return {cards: chances[cards] for cards in sorted(chances, key=lambda cards: -chances[cards])}
-    by_card, runs = policy.probabilities(view).tolist(), dict[Hashable, int]()
+    by_card, runs = policy.probabilities(view).tolist(), dict[int, int]()
     for card in sorted(view.legal, key=lambda card: -by_card[card]):
         runs.setdefault(run_of(view, card), card)
     return {(card,): by_card[card] for card in runs.values()}

@@ -10,6 +10,7 @@ from hearts_env import Tables, View, Views
 from hearts_env.checks import MAX_SEED, seed_word, whole_number
 from hearts_env.engine import layout as at
 from hearts_env.engine import row_of
+from hearts_env.position.holders import allowed_by_play
 from hearts_env.tables import tables_on
 
 MAX_SAMPLES = 100_000
@@ -57,8 +58,7 @@ class WorldSampler:
     """Draws deals that fit one view, as often as it is asked."""
 
     def __init__(self, view: View, rng: np.random.Generator, beliefs: Beliefs | None) -> None:
-        self._view, self._rng, possible = row_of(view), rng, np.empty(4, np.int64)
-        worlds.possible_cards(self._view, np.empty_like(self._view), possible)
+        self._view, self._rng, possible = row_of(view), rng, allowed_by_play(row_of(view))
         self._possible = np.roll(possible, -self._view[at.VIEWER])[1:, None] >> np.arange(52) & 1
         cards, self._lengths = beliefs.odds(self._view) if beliefs else EVEN_ODDS
         self._odds = cards * self._possible

@@ -7,9 +7,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from hearts_env.cards import HEARTS, QUEEN, SPADES, Card
+from hearts_env.position.holders import possible_cards
 from hearts_game.coach.reasons import shape
 from hearts_game.coach.reasons.paired import CostlyTrick, PairedLines
-from hearts_game.positions.knowledge import shown_voids, unseen
+from hearts_game.positions.knowledge import unseen
 from hearts_game.storage.verdicts import Reason
 
 _MUCH = 0.4  # the share of the extra penalties that a cause must account for
@@ -63,7 +64,8 @@ class ExtraPenalties:
         suit = (plays[0].card if plays else card) // 13
         facts = {"chance": self.worse.chance(lambda trick: trick.now and self._amount(trick)), "suit": suit}
         waiting = [(self.view.seat + place) % 4 for place in range(1, 4 - len(plays))]
-        void = [seat for seat in waiting if (seat, suit) in shown_voids(self.view)]
+        possible = possible_cards(self.view)
+        void = [seat for seat in waiting if not shape.in_suit(possible[seat], suit)]
         if not self.queen:
             if void:
                 return self._reason("costly trick", "void", [card], seat=void[0], **facts)
