@@ -43,12 +43,12 @@ class BackgroundJudge:
         ):
             self._thread.start()
 
-    def stop(self, patience: float | None = None) -> None:
+    def stop(self, timeout: float | None = None) -> None:
         """Wait for the decision in hand. Python must not shut down under a running network."""
         self._stopped = True
         self._wanted.set()
         if self.running:
-            self._thread.join(patience)
+            self._thread.join(timeout)
 
     def __enter__(self) -> Self:
         return self

@@ -29,7 +29,7 @@ from hearts_game.table.session import Session
 from hearts_game.text import words
 from hearts_game.text.titles import bot_title
 
-_PATIENCE = 1.5  # seconds, after which a wait is explained
+_QUIET_SECONDS = 1.5  # after which a wait is explained
 
 
 class HeartsApp(BaseApp):
@@ -50,7 +50,7 @@ class HeartsApp(BaseApp):
         self.show_notices()
 
     def on_unmount(self) -> None:
-        self.judge.stop(patience=0)
+        self.judge.stop(timeout=0)
 
     def begin(self) -> None:
         self.push_screen(HomeScreen())
@@ -67,7 +67,7 @@ class HeartsApp(BaseApp):
             return
         self._opening, origin = True, self.screen
         waiting = "Getting the table ready. The very first start compiles the engine, which takes a while."
-        timer = self.set_timer(_PATIENCE, lambda: self.notify(waiting, timeout=120))
+        timer = self.set_timer(_QUIET_SECONDS, lambda: self.notify(waiting, timeout=120))
         try:
             await self.run_in_thread(warm_up.engine)
             if session := make():
