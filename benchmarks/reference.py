@@ -7,7 +7,7 @@ from pathlib import Path
 
 from measuring import machine
 
-CONFIGS = ("stock", "mlp", "transformer", "gru", "dmc")
+CONFIGS = ("stock", "mlp", "transformer", "gru", "dmc", "mmd", "nfsp")
 
 
 def hearts(*arguments: object) -> None:

@@ -1,1 +1,1 @@
-"""The `hearts` command and the terminal game. Nothing here is a public Python interface."""
+"""The `hearts` command. Nothing here is a public Python interface."""

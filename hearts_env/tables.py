@@ -193,6 +193,11 @@ class Tables(RowsHolder):
         return self._rows[:, at.POINTS : at.POINTS + 4].copy()
 
     @property
+    def taken(self) -> at.Flags:
+        """(tables, 4, 52): the cards in each seat's tricks in this hand."""
+        return np.asarray(self._rows[:, at.TAKEN : at.TAKEN + 4, None] >> np.arange(52) & 1 != 0)
+
+    @property
     def scores(self) -> at.Ints:
         """(tables, 4): the game totals."""
         return self._rows[:, at.TOTAL : at.TOTAL + 4].copy()

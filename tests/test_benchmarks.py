@@ -151,6 +151,12 @@ def test_precision(run):
     assert all(number(cell) >= 70 for cell in column(table, "intervals that hold the true margin"))
 
 
+def test_gpu(run):
+    [table] = run("quick dmc clone distil mmd --device cpu --tables 8 --iterations 2").tables
+    assert column(table, "check") == ["ok"] * 5
+    assert all_positive(table, "on the CPU", "ratio")
+
+
 def test_reference(run):
     text = run("tiny.toml --minutes 0.001 --seeds 1 --deals 8 --out runs").text
     assert re.search(r"over heuristic +over hard-v1\n.*tiny +1 ", text)

@@ -56,6 +56,17 @@ def test_optuna_tunes_a_config_and_a_pruned_trial_stops_early(tmp_path):
         assert Run(tmp_path / name / "trial-0").metrics()[-1]["hands"] == hands
 
 
+def test_self_play_on_bare_tables_learns(tmp_path):
+    python(EXAMPLES / "train_on_tables.py", "--steps", "400000", folder=tmp_path)
+    assert_beats_random("tables.onnx", tmp_path)
+
+
+def test_psro_trains_against_the_meta_strategy_and_then_prefers_its_response(tmp_path):
+    mixture = runpy.run_path(EXAMPLES / "psro.py")["psro"](tmp_path, rounds=1, hands=12_288, deals=200)
+    assert "weights = [\n    0.0,\n    1.0," in (tmp_path / "round-0/config.toml").read_text()
+    assert max(mixture, key=mixture.get) == str(tmp_path / "round-0")
+
+
 @pytest.mark.libraries
 @pytest.mark.parametrize("library", ["torchrl", "rllib", "tianshou"])
 def test_beats_random_at_its_default_length(library, tmp_path):

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 
-from hearts_training import runner
+from hearts_training import Iteration, runner
 from hearts_training.config.loading import find_config, load_config
 from hearts_training.distributed.hardware import Hardware
 from hearts_training.runs.checkpoint import Checkpoint, Progress
@@ -80,3 +80,9 @@ def same_tensors(first, second):
 def tiny_learner(*overrides):
     config = load_config(find_config("quick"), [*TINY, *overrides])
     return Learner(Checkpoint(config, Progress(), {}), Hardware.choose(config.train))
+
+
+def iteration_of(learner, hands=32, step=None):
+    return Iteration(
+        learner.self_play, step, number=0, share_done=0.0, hands=hands, hands_before=0, critic_is_blank=False
+    )

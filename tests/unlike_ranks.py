@@ -25,8 +25,8 @@ def main(folder):
         statistics = iterate(learner)
         torch.distributed.distributed_c10d._set_pg_timeout(datetime.timedelta(seconds=4))
         (folder / f"{RANK}.safetensors").write_bytes(learner.checkpoint().to_bytes())
-        (folder / f"{RANK}.gradient").write_bytes(learner.actor.module.logits.weight.grad.numpy().tobytes())
-        (folder / f"{RANK}.txt").write_text(str(learner.actor.hardware))
+        (folder / f"{RANK}.gradient").write_bytes(learner.policy.network.logits.weight.grad.numpy().tobytes())
+        (folder / f"{RANK}.txt").write_text(str(learner.hardware))
         return statistics
 
     Learner.iterate = iterate_and_save

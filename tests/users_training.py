@@ -47,9 +47,18 @@ class Narrow(Small):
         return super().forward(observation)[:, :13]
 
 
-class Pair(Small):
+class Wordy(Small):
     def forward(self, observation):
-        return super().forward(observation), None
+        return "logits", super().forward(observation)
+
+
+class WithHiddenCardsHead(Small):
+    def __init__(self):
+        super().__init__()
+        self.head = nn.Linear(8, 4 * 52)
+
+    def forward(self, observation):
+        return super().forward(observation), self.head(self.layers[:2](observation))
 
 
 class Mismatched(Small):
@@ -84,11 +93,11 @@ class Random(Small):
 
 
 class Forgetful(Small):
-    sign = 1
+    updates = 0
 
     def forward(self, observation):
-        self.sign = -1 if self.training and len(observation) > 512 else self.sign
-        return self.sign * super().forward(observation)
+        self.updates += self.training
+        return super().forward(observation) * (-1 if self.updates > 3 else 1)
 
 
 class WithExtraState(Small):
@@ -157,3 +166,7 @@ def outlasts_a_worker(hands):
 def kills_a_worker(hands):
     Path(os.environ["DEATH_NOTICE"]).touch()
     os.kill(os.getpid(), signal.SIGKILL)
+
+
+def each_trick(hands):
+    return 1.0 * (hands.trick_winners[:, :, None] == range(4))

@@ -8,7 +8,7 @@ from hearts_agents.bots.policy import PolicyBot, Scorer
 from hearts_agents.bots.program import ProgramBot
 from hearts_agents.bots.protocol import Bot, BotError
 from hearts_agents.bots.users_code import import_named
-from hearts_agents.names import EXPERT_BELIEFS, EXPERT_POLICY, BotSpec, parse_bot
+from hearts_agents.names import EXPERT_BELIEFS, EXPERT_POLICY, GREEDY, SAMPLED, BotSpec, parse_bot
 from hearts_agents.networks.onnx_model import OneByOne, OnnxModel
 from hearts_agents.search.beliefs import Beliefs, shipped_beliefs
 from hearts_agents.search.searcher import Searcher
@@ -23,13 +23,14 @@ def load(
     bot: str | Path,
     seed: int | None = None,
     *,
-    temperature: float = 0.0,
+    temperature: float | None = None,
     samples: int | None = None,
     policy: str | Path | None = None,
 ) -> Bot:
     """Return the bot that a name, a path, `module:factory`, `file.py:factory` or `exec:COMMAND` stands for.
 
-    `temperature` is for policies, and `samples`, the budget of a search, for `expert` and `pimc`.
+    `temperature` is for policies. By default it is 1 for `sampled:BOT` and for a file that is meant to be
+    played so, and otherwise 0. `samples`, the budget of a search, is for `expert` and `pimc`.
     `policy` gives `expert` another policy to search with, as `expert@POLICY` does.
 
     >>> load("heuristic")
@@ -39,6 +40,8 @@ def load(
     name, path = short_repr(spec.text), spec.policy_file()
     if temperature and path is None:
         raise BotError(f"only policies take a temperature, and {name} is not one")
+    if spec.prefix and path is None:
+        raise BotError(f"only a policy can follow {spec.prefix!r}, and {name} is not one")
     if spec.kind == "built-in" and spec.source == "pimc":
         prior, player = PolicyBot(HeuristicBot(0), "heuristic"), HeuristicBot(0)
         return Searcher("pimc", prior, player, None, seed, PIMC_SAMPLES if samples is None else samples)
@@ -46,11 +49,8 @@ def load(
         return _make_expert(spec.release, spec.policy, seed, EXPERT_SAMPLES if samples is None else samples)
     if samples is not None:
         raise BotError(f"only expert and pimc take a number of samples, not {name}")
-    if spec.release:
-        return load_policy(spec.text, seed, temperature)
     if path:
-        model = OnnxModel.read(path)  # a card at one table must not depend on the other tables in a batch
-        return PolicyBot(OneByOne(model) if model.mixes_positions() else model, spec.text, seed, temperature)
+        return _seat_policy(spec, path, seed, temperature)
     if spec.kind == "built-in":
         return _BASELINES[spec.source](seed)
     if spec.runs_code:
@@ -62,15 +62,36 @@ def load(
     raise BotError(f"unknown bot {name} ({suggestion(spec.text, registry.NAMES)}). {others}")
 
 
+def _seat_policy(spec: BotSpec, path: Path, seed: int | None, temperature: float | None) -> PolicyBot:
+    if spec.release:
+        scorer, name, is_sampled = registry.scorer(spec.release), spec.release.name, False
+    else:
+        model = OnnxModel.read(path)  # a card at one table must not depend on the other tables in a batch
+        scorer, name, is_sampled = (
+            OneByOne(model) if model.mixes_positions() else model,
+            spec.text,
+            model.is_sampled,
+        )
+    if temperature is None:
+        temperature = 1.0 if spec.prefix == SAMPLED or (is_sampled and not spec.prefix) else 0.0
+    if temperature:
+        return PolicyBot(scorer, SAMPLED + name, seed, temperature)
+    return PolicyBot(scorer, GREEDY + name if is_sampled else name, seed, temperature)
+
+
 def _checked_spec(bot: object, policy: object) -> BotSpec:
     """Parse `load`'s arguments. An expert's folder, or a `policy`, comes back as `expert@POLICY` does."""
     if not isinstance(bot, str | Path):
         raise BotError(f"a bot is named by text or a path, not by {short_repr(bot)}")
     spec = parse_bot(bot)
-    if spec.current != spec.text:
+    if spec.current != spec.name:
         raise BotError(f"{spec.source} has been retired; use {short_repr(spec.current)}")
     if policy is None:
-        return BotSpec(spec.text, "search", "expert", policy=spec) if spec.is_expert_folder else spec
+        return (
+            BotSpec(spec.text, "search", "expert", policy=spec)
+            if spec.is_expert_folder and not spec.prefix
+            else spec
+        )
     if not isinstance(policy, str | Path):
         raise BotError(f"a policy is named by text or a path, not by {short_repr(policy)}")
     if spec.kind != "built-in" or spec.source not in registry.EXPERTS:

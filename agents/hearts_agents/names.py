@@ -14,17 +14,24 @@ from hearts_env.files import user_path
 LATEST_POLICY = "latest.onnx"  # which the trainer keeps up to date in a run folder
 EXPERT_POLICY, EXPERT_BELIEFS = "expert.onnx", "beliefs.onnx"  # the files in an expert's folder
 
+SAMPLED, GREEDY = "sampled:", "greedy:"  # by its probabilities, or always its likeliest card
+
 # The last is a folder's path, or a mistake.
 Kind: TypeAlias = Literal["built-in", "search", "policy file", "python file", "module", "program", "other"]
 
 
 @dataclasses.dataclass(frozen=True)
 class BotSpec:
-    text: str  # as typed, without outer spaces
+    text: str  # as typed, without outer spaces or a prefix
     kind: Kind
     source: str  # a built-in name in lower case, a path, a module or a command
     factory: str = ""  # in the Python file or the module
     policy: "BotSpec | None" = None  # of a search, as in `expert@POLICY`
+    prefix: str = ""  # SAMPLED or GREEDY, if the name says how a policy is to play
+
+    @property
+    def name(self) -> str:
+        return self.prefix + self.text
 
     @property
     def runs_code(self) -> bool:
@@ -39,7 +46,7 @@ class BotSpec:
     def current(self) -> str:
         """The name, with a retired bot replaced by the one that took its place."""
         if self.kind not in ("built-in", "search") or self.source not in registry.RETIRED:
-            return self.text
+            return self.name
         successor = registry.RETIRED[self.source]
         return f"{successor}@{self.policy.text}" if self.policy else successor
 
@@ -91,6 +98,13 @@ def parse_bot(name: str | Path) -> BotSpec:
 
 
 def _without_search(text: str) -> BotSpec:
+    for prefix in (SAMPLED, GREEDY):
+        if text.lower().startswith(prefix):
+            return dataclasses.replace(_plain(text[len(prefix) :].strip()), prefix=prefix)
+    return _plain(text)
+
+
+def _plain(text: str) -> BotSpec:
     if text.lower().startswith(PROGRAM_PREFIX):
         return BotSpec(text, "program", text[len(PROGRAM_PREFIX) :].strip())
     if text.lower() in (*registry.NAMES, *registry.RETIRED):

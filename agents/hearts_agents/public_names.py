@@ -18,6 +18,8 @@ def public_name(bot: str) -> str:
     ('runs/a', 'exec:bot [4be465]')
     """
     spec = parse_bot(bot)
+    if spec.prefix:
+        return spec.prefix + public_name(spec.text)
     if spec.kind == "program":
         return _program(spec)
     if spec.policy:

@@ -11,8 +11,8 @@ from hearts_cli.extras import require_train_extra
 
 INTERRUPTED = 130
 CONFIG_HELP = (
-    "A TOML file, or a shipped config: quick, stock, mlp, transformer, gru, dmc, clone, distil, easy, "
-    "normal, hard, exploit."
+    "A TOML file, or a shipped config: quick, stock, mlp, transformer, gru, dmc, mmd, nfsp, clone, "
+    "distil, easy, normal, hard, exploit."
 )
 SetOption = Annotated[
     list[str] | None,

@@ -14,6 +14,8 @@ PERSON = "person"  # in place of a bot's name
 def canonical_name(bot: str) -> str:
     """Spell a bot so that it means the same from any working folder."""
     spec = parse_bot(bot)
+    if spec.prefix:
+        return spec.prefix + canonical_name(spec.text)
     if spec.policy:
         return f"{spec.source}@{canonical_name(spec.policy.text)}"
     if spec.kind == "policy file" or spec.is_folder:

@@ -31,6 +31,8 @@ _HOUSE_RULES = {
 
 def bot_title(bot: str) -> str:
     spec = parse_bot(bot)
+    if spec.prefix:
+        return f"{bot_title(spec.text)} ({spec.prefix.removesuffix(':')})"
     if spec.kind == "program":
         return " ".join(PurePath(word.strip("'\"")).name for word in spec.source.split())
     if spec.policy:

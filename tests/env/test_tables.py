@@ -205,3 +205,13 @@ def test_views_cannot_be_built_by_hand():
     for build in (lambda: View(row), lambda: Views(row[None]), lambda: View([1]), lambda: Views(row)):
         with pytest.raises(HeartsError, match="cannot be built by hand"):
             build()
+
+
+def test_taken_is_each_tables_own():
+    tables = Tables(5, seed=0)
+    for _ in range(41):
+        tables.step(tables.views().masks().argmax(axis=1))
+    for index, seats in enumerate(tables.taken):
+        taken = [sorted(cards) for cards in tables.table(index).taken]
+        assert [np.flatnonzero(seat).tolist() for seat in seats] == taken
+    assert tables.taken.any()

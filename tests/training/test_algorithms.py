@@ -10,19 +10,20 @@ import users_training
 from hearts_agents import evaluate, load
 from hearts_agents.bots.policy import PolicyBot
 from hearts_env import HeartsError, Rules, Table, Tables, Views, records
-from hearts_env.engine import from_rows, observe_rows
+from hearts_env.engine import from_rows
 from hearts_env.engine import layout as at
+from hearts_training import Recordings
+from hearts_training.batch import positions
 from hearts_training.config.loading import open_config
-from hearts_training.config.schema import CloneConfig
 from hearts_training.distributed.hardware import CPU
-from hearts_training.experience.deals import practice_tables, random_positions
-from hearts_training.experience.demonstrations import read_demonstrations
+from hearts_training.experience.deals import random_positions
 from hearts_training.experience.opponents import LEARNER
 from hearts_training.experience.payoffs import load_payoff
+from hearts_training.experience.users_payoff import baseline_hands
 from hearts_training.optimisers.adamw import AdamW
 from hearts_training.runs.learner import Learner
 from hearts_training.runs.starting import first_checkpoint
-from tiny_runs import TINY, same_tensors, stored, tiny_learner, tiny_settings, train_tiny
+from tiny_runs import TINY, iteration_of, same_tensors, stored, tiny_learner, tiny_settings, train_tiny
 
 torch.set_num_threads(1)
 
@@ -45,7 +46,7 @@ def hands(tmp_path_factory):
 @pytest.mark.parametrize("seats", [1, 2, 3])
 def test_an_opponent_takes_as_many_seats_as_it_is_given(seats):
     learner = tiny_learner("opponents.fixed=1", "opponents.bots=low", f"opponents.seats={seats}")
-    seating = learner.algorithm.opponents.lineup(100, 0, np.random.default_rng(0)).seating
+    seating = learner.self_play.opponents.lineup(100, 0, np.random.default_rng(0)).seating
     assert ((seating != LEARNER).sum(axis=1) == seats).all()
     assert (seating == LEARNER).any(axis=0).all()
 
@@ -69,7 +70,7 @@ def test_a_payoff_is_given_the_finished_hands():
 def test_the_learner_chases_a_payoff_of_the_users():
     learner, _ = trained("train.payoff=users_training:most_tricks", "train.hands=1500", "ppo.minibatches=6")
     tables, rng = Tables(300, seed=0), np.random.default_rng(0)
-    bot = PolicyBot(learner.actor, "learner")
+    bot = PolicyBot(learner.policy, "learner")
     while len(live := tables.unfinished()):
         views = tables.views(live)
         random = (views.masks() + rng.random((len(live), 52))).argmax(axis=1)
@@ -79,17 +80,14 @@ def test_the_learner_chases_a_payoff_of_the_users():
 
 @pytest.mark.parametrize(("payoff", "plays_on"), [("users_training:most_tricks", True), ("points", False)])
 def test_only_a_payoff_of_the_users_leaves_choices_once_the_points_are_taken(payoff, plays_on):
-    learner, rng = tiny_learner(f"train.payoff={payoff}", "mix.other_rules=0"), np.random.default_rng(0)
-    ppo, rows = learner.algorithm, practice_tables(learner.config.rules, learner.config.mix, 512, rng)
-    seen = ppo.play_out(rows, ppo.opponents.lineup(512, 0, rng), ppo.decide, rng).rows
+    learner = tiny_learner(f"train.payoff={payoff}")
+    seen = positions(iteration_of(learner, 512).play(learner.policy))
     all_taken = (seen[:, at.GONE] ^ seen[:, at.TRICK]) & at.PENALTY_CARDS == at.PENALTY_CARDS
     assert all_taken.any() == plays_on
 
 
 def test_the_points_payoff_ignores_the_totals():
-    learner, rng = tiny_learner("mix.endgames=1"), np.random.default_rng(0)
-    ppo, rows = learner.algorithm, practice_tables(learner.config.rules, learner.config.mix, 16, rng)
-    ppo.play_out(rows, ppo.opponents.lineup(16, 0, rng), ppo.decide, rng)
+    rows = baseline_hands(tiny_learner("mix.endgames=1").config)
     points = rows[:, at.POINTS : at.POINTS + 4]
     assert np.allclose(load_payoff("points").final(rows), points.mean(axis=1, keepdims=True) - points)
     assert not np.allclose(load_payoff("blend").final(rows), load_payoff("points").final(rows))
@@ -152,15 +150,15 @@ def test_dmc_improves_and_is_as_sharp_in_its_pool_and_under_ppo(tmp_path):
         "dmc.minibatches=8",
         "network.card_width=32",
     )
-    result = evaluate(PolicyBot(learner.actor, "learner"), "random", deals=400)
+    result = evaluate(PolicyBot(learner.policy, "learner"), "random", deals=400)
     assert result.margin - result.ci95 > 3
     assert statistics[0]["charts/epsilon"] > statistics[-1]["charts/epsilon"]
 
     (tmp_path / "checkpoint.safetensors").write_bytes(learner.checkpoint().to_bytes())
     start = first_checkpoint(open_config("quick", [*TINY, f"train.start_from={tmp_path}"]))
-    sampling = PolicyBot(Learner(start, CPU).actor, "learner", 0, temperature=1.0)
+    sampling = PolicyBot(Learner(start, CPU).policy, "learner", 0, temperature=1.0)
     assert evaluate(sampling, "random", deals=400).margin > result.margin / 2
-    pooled = tiny_learner("train.algorithm=dmc", "opponents.pool=1").algorithm.opponents
+    pooled = tiny_learner("train.algorithm=dmc", "opponents.pool=1").self_play.opponents
     past_self = pooled.lineup(8, 0, np.random.default_rng(0)).entrants[0].prototype
     assert len(set(past_self.act_batch(Views.of([Table(seed=0).view()] * 50)))) == 1
 
@@ -175,7 +173,7 @@ def test_a_student_comes_to_play_as_its_own_teacher(teacher, other):
         "network.card_width=32",
     )
     views = from_rows(Views, np.concatenate(list(random_positions(Rules(), hands=20))))
-    cards = PolicyBot(learner.actor, "student").act_batch(views)
+    cards = PolicyBot(learner.policy, "student").act_batch(views)
     same = {name: np.mean(load(name).act_batch(views) == cards) for name in (teacher, other)}
     assert same[teacher] > same[other] + 0.1
     assert statistics[-1]["losses/kl_from_teacher"] < statistics[0]["losses/kl_from_teacher"] / 3
@@ -209,15 +207,14 @@ def test_adamw_steps_as_torchs_own():
     )
     for _ in range(5):
         ours.grad = theirs.grad = torch.randn(3, 4)
-        optimiser.step({"w": 0.1}, 0.5)
+        optimiser.step("w", 0.1, 0.5)
         peer.step()
     assert torch.allclose(ours, theirs)
 
 
 def test_demonstrations_are_one_players_real_choices(hands):
-    training, _ = read_demonstrations(CloneConfig(records=[str(hands)], player="low", held_out=0.0), Rules())
-    rows, cards = training.decisions(range(20))
-    seen = observe_rows(rows, rows[:, at.TURN].copy())["observation"]
+    batch = Recordings.split([hands], "low")[0].batch(range(20), CPU)
+    seen, cards = batch.observation.numpy(), batch.action.numpy()
     observations, masks, actions = records.to_arrays(itertools.islice(records.read(hands), 20), "low")
     real = masks.sum(axis=1) > 1
     assert sorted(zip(map(bytes, seen), cards, strict=True)) == sorted(
@@ -231,13 +228,13 @@ def test_trajectories_are_cloned_under_the_configs_rules(hearts, tmp_path):
     path = tmp_path / "hands.txt"
     path.write_text(re.sub("#.*", "", path.read_text()))
     settings = ["train.algorithm=clone", f"clone.records={path}", "clone.held_out=0", "rules=omnibus"]
-    rows, _ = tiny_learner(*settings).algorithm.training.decisions([0])
+    rows = positions(tiny_learner(*settings).algorithm.training.batch([0], CPU))
     assert (rows[:, at.OPTIONS] & at.JACK_COUNTS).all()
 
 
 def test_no_deal_is_both_trained_on_and_held_out(hands):
-    sides = read_demonstrations(CloneConfig(records=[str(hands)], held_out=0.3), Rules())
-    training, held_out = (set(side.decisions(range(len(side)))[0][:, at.SEED]) for side in sides)
+    sides = Recordings.split([hands], held_out=0.3)
+    training, held_out = (set(positions(side.batch(range(len(side)), CPU))[:, at.SEED]) for side in sides)
     assert training.isdisjoint(held_out)
     assert (len(training) + len(held_out), 30 < len(held_out) < 60) == (150, True)
 
@@ -245,7 +242,7 @@ def test_no_deal_is_both_trained_on_and_held_out(hands):
 def test_an_epoch_meets_every_hand_once(hands):
     clone = tiny_learner("train.algorithm=clone", f"clone.records={hands}").algorithm
     size = len(clone.training)
-    first, second = ([clone._shuffled(size * epoch + n) for n in range(size)] for epoch in (0, 1))
+    first, second = (clone.training.shuffled(range(size * epoch, size * (epoch + 1)), 0) for epoch in (0, 1))
     assert sorted(first) == sorted(second) == list(range(size))
     assert first != second
 

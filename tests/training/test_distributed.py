@@ -1,4 +1,5 @@
 import contextlib
+import functools
 import os
 import shutil
 import signal
@@ -6,16 +7,16 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
 import torch
 
-from hearts_training import Run
-from hearts_training.algorithm import Iteration
+from hearts_training import Batch, Run
+from hearts_training.batch import positions
 from hearts_training.distributed.hardware import Hardware
 from hearts_training.runs.checkpoint import Checkpoint
 from hearts_training.runs.learner import Learner
 from tiny_runs import (
+    iteration_of,
     same_tensors,
     start_hearts,
     stored,
@@ -43,25 +44,29 @@ def test_unlike_ranks_stay_identical_share_a_precision_and_outwait_a_long_evalua
 def test_no_minibatch_reads_a_value_back_from_the_device(optimiser, monkeypatch):
     """Tensors on torch's meta device have no values, so whatever would wait for a GPU raises there."""
     real = tiny_learner(f"train.optimiser={optimiser}", "ppo.kl_weight=0.1", "ppo.rollouts_per_hand=4")
-    rng = np.random.default_rng(0)
-    iteration = Iteration(rng, 0, 8, 0, 0, 8, 0.0, False, None)
-    rollout = real.algorithm.play(iteration, real.algorithm.decide)
-    experience, rolled_out = (
-        real.algorithm.experience(rollout),
-        real.algorithm.roll_out_late_cards(rollout, rng),
-    )
+    played, parts = iteration_of(real, 8), []
+    real.algorithm.update = lambda batch, late, iteration: parts.extend([batch, late])
+    real.algorithm.iterate(played)
 
     class Meta(Hardware):
         def autocast(self):
             return contextlib.nullcontext()
 
+    def on_meta(batch, *names):
+        moved = Batch(positions(batch), meta)
+        moved.add(**{name: getattr(batch, name).to("meta") for name in names})
+        return moved
+
     monkeypatch.setattr(torch, "is_autocast_enabled", lambda device: False)
-    learner = Learner(Checkpoint(real.config, real.progress, {}), Meta(torch.device("meta"), torch.float32))
-    losses = learner.algorithm.update(
-        experience, rolled_out, iteration._replace(descend=learner._descend_at(0.1))
+    meta = Meta(torch.device("meta"), torch.float32)
+    learner = Learner(Checkpoint(real.config, real.progress, {}), meta)
+    learner.algorithm.update(
+        on_meta(parts[0], "action", "log_prob", "advantage", "target", "weight"),
+        on_meta(parts[1], "cards", "is_card", "payoffs"),
+        iteration_of(learner, step=functools.partial(learner.step, 0.1)),
     )
-    assert [minibatch["policy_loss"].device.type for minibatch in losses] == ["meta", "meta"]
-    assert learner.checkpoint().tensors["optimiser/steps"] == 2
+    assert learner.policy.network.score_card.weight.grad.device.type == "meta"
+    assert learner.checkpoint().tensors["optimiser/policy.score_card.weight/steps"] == 2
 
 
 @pytest.fixture

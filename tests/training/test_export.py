@@ -19,7 +19,7 @@ from hearts_training.config.loading import find_config, load_config
 from hearts_training.distributed.hardware import CPU
 from hearts_training.experience.deals import random_positions
 from hearts_training.models import stock_graph
-from hearts_training.models.actors import StockActor
+from hearts_training.models.policy import StockPolicy
 from hearts_training.runs.export import Exporter, agree, export_run, read_exported
 from tiny_runs import stored, train_tiny
 
@@ -73,7 +73,8 @@ def test_the_stock_trace_is_kept_for_each_size_and_made_again_if_damaged(tmp_pat
     def export_in_a_new_process(width):
         stock_graph._graph.cache_clear()
         config = load_config(find_config("quick"), [f"network.width={width}", "network.depth=1"])
-        Exporter(StockActor(config.network, CPU), config).check(hands=1)
+        policy = StockPolicy(config.network, CPU)
+        Exporter(policy, config).check(policy, hands=1)
         return traces.call_count
 
     assert [export_in_a_new_process(8), export_in_a_new_process(8)] == [1, 1]
@@ -85,8 +86,8 @@ def test_the_stock_trace_is_kept_for_each_size_and_made_again_if_damaged(tmp_pat
 def test_the_check_notices_another_policy():
     exported = read_exported(SAMPLES / "policy-v1.onnx")
     torch.manual_seed(0)
-    other = StockActor(exported.config.network, CPU)
-    other.module.score_card.weight.data *= 100
+    other = StockPolicy(exported.config.network, CPU)
+    other.network.score_card.weight.data *= 100
     assert not agree(other, OnnxModel.read(SAMPLES / "policy-v1.onnx"), positions())
 
 
@@ -125,8 +126,8 @@ def test_version_1_run_folders_resume(tmp_path):
     shutil.copytree(SAMPLES / "run-v1", tmp_path / "run")
     checkpoint = stored(tmp_path / "run")
     assert load_config(tmp_path / "run/config.toml") == checkpoint.config
-    policy = StockActor(checkpoint.config.network, CPU)
-    policy.module.load_state_dict(checkpoint.part("policy/"))
+    policy = StockPolicy(checkpoint.config.network, CPU)
+    policy.network.load_state_dict(checkpoint.part("policy/"))
     assert agree(policy, OnnxModel.read(SAMPLES / "policy-v1.onnx"), positions())
     more = checkpoint.progress.hands + checkpoint.config.ppo.tables
     assert runner.train(None, tmp_path / "run", [f"train.hands={more}"]).hands == more

@@ -8,49 +8,59 @@ from hearts_agents import evaluate, registry
 from hearts_agents.bots.policy import PolicyBot
 from hearts_agents.networks.encodings import SUITS_V1
 from hearts_agents.search.options import run_of
-from hearts_env import Rules
+from hearts_env import Rules, Table
 from hearts_env.cards import from_bitboard
+from hearts_env.engine import from_row, row_of
 from hearts_env.engine import layout as at
-from hearts_env.engine import row_of
 from hearts_env.rules import CHOICES, rules_of_row
+from hearts_training import Batch, gae
+from hearts_training.batch import positions
 from hearts_training.config.loading import open_config
-from hearts_training.config.schema import MixConfig, NetworkConfig, OpponentsConfig
+from hearts_training.config.schema import MixConfig, NetworkConfig
 from hearts_training.distributed.hardware import CPU
 from hearts_training.experience.deals import practice_tables, random_positions
 from hearts_training.experience.equivalent_cards import keep_one_of_each_run
-from hearts_training.experience.gae import gae
-from hearts_training.experience.opponents import LEARNER, Opponents
+from hearts_training.experience.opponents import LEARNER
 from hearts_training.models import critic_features
-from hearts_training.models.actors import StockActor
+from hearts_training.models.policy import StockPolicy
 from hearts_training.optimisers.soap import Soap
 from hearts_training.runs.learner import Learner
 from hearts_training.runs.starting import first_checkpoint
 from rigging import random_table
-from tiny_runs import tiny_learner, train_tiny
+from tiny_runs import iteration_of, tiny_learner, train_tiny
 
 torch.set_num_threads(1)
 
 
-def one_batch(learner, opponents=None):
-    config, rng, ppo = learner.config, np.random.default_rng(0), learner.algorithm
-    rows = practice_tables(config.rules, config.mix, 32, rng)
-    lineup = Opponents(opponents or config.opponents, learner.actor).lineup(32, 0, rng)
-    return rows, lineup, ppo.experience(ppo.play_out(rows, lineup, ppo.decide, rng))
+def one_batch(learner, hands=32):
+    ppo = learner.algorithm
+    batch = iteration_of(learner, hands).play(ppo.act)
+    batch.add(target=batch.value + gae(batch, batch.value, ppo.settings.gae_lambda))
+    batch.add(advantage=ppo.advantages(batch), weight=torch.ones(len(batch)))
+    return batch
+
+
+def losses(learner, batch):
+    iteration = iteration_of(learner)
+    learner.algorithm.loss(batch, learner.policy(batch), iteration)
+    return iteration.means()
 
 
 def test_the_first_minibatch_has_a_ratio_of_one():
     learner = tiny_learner("train.precision=float32", "mix.other_rules=0.5", "mix.endgames=0.5")
-    learner.actor.module.score_card.weight.data *= 1000  # a near-uniform policy would hide a mix-up of cards
-    *_, experience = one_batch(learner)
-    assert experience.log_probs.std() > 0.3
-    first = learner.algorithm.losses(experience)
-    assert first["approx_kl"].item() == pytest.approx(0, abs=1e-7)
-    assert first["clipfrac"] == 0
+    learner.policy.network.score_card.weight.data *= (
+        1000  # a near-uniform policy would hide a mix-up of cards
+    )
+    batch = one_batch(learner)
+    assert batch.log_prob.std() > 0.3
+    first = losses(learner, batch)
+    assert first["losses/approx_kl"] == pytest.approx(0, abs=1e-7)
+    assert first["losses/clipfrac"] == 0
 
 
 def test_a_tiny_run_improves():
     learner = tiny_learner("train.hands=2500", "ppo.minibatches=6", "network.card_width=32")
-    bot = PolicyBot(learner.actor, "learner", 0, temperature=1.0)
+    bot = PolicyBot(learner.policy, "learner", 0, temperature=1.0)
     before = evaluate(bot, "random", deals=400)
     while learner.share_done < 1:
         learner.iterate()
@@ -60,30 +70,41 @@ def test_a_tiny_run_improves():
 
 
 def test_with_lambda_one_a_return_is_the_payoff_still_to_come():
-    rows, _, experience = one_batch(tiny_learner("ppo.gae_lambda=1"))
-    final = {row[at.SEED]: row[at.POINTS : at.POINTS + 4] for row in rows}
-    for row, returns in zip(experience.rows, experience.returns, strict=True):
-        to_come = np.roll(final[row[at.SEED]] - row[at.POINTS : at.POINTS + 4], -row[at.TURN])
-        assert returns == pytest.approx(to_come.mean() - to_come, abs=1e-4)
+    batch = one_batch(tiny_learner("ppo.gae_lambda=1", "train.merge_equivalent_cards=false"))
+    rows, final = positions(batch), {}
+    for row, table, card in zip(rows, batch.table.tolist(), batch.action.tolist(), strict=True):
+        final[table] = row, card
+    for table, (row, card) in final.items():
+        last = from_row(Table, row.copy())
+        last.play(card)
+        while not last.hand_over:
+            last.play(last.legal[0])
+        final[table] = np.array(last.points)
+    for row, table, target, returns in zip(rows, batch.table, batch.target, batch.returns, strict=True):
+        to_come = np.roll(final[int(table)] - row[at.POINTS : at.POINTS + 4], -row[at.TURN])
+        assert target.numpy() == pytest.approx(to_come.mean() - to_come, abs=1e-4)
+        assert returns.item() == pytest.approx(target[0].item(), abs=1e-4)
 
 
 def test_advantages_by_hand():
     rows = np.zeros((2, at.ROW_SIZE), np.int64)
     rows[:, at.TURN] = [0, 1]
-    values = np.array([[1, 0, 0, 0], [0, 0, 0, 2]], np.float32)  # seat 0 is worth 1, and then 2
-    advantages = np.empty_like(values)
-    gae(rows, np.zeros(2, np.int64), values, 0.5, np.array([[6, 0, 0, 0]], np.float32), advantages)
-    assert advantages.tolist() == [[(2 - 1) + 0.5 * (6 - 2), 0, 0, 0], [0, 0, 0, 6 - 2]]
+    batch, following = Batch(rows, CPU), torch.tensor([1, -1])
+    batch.add(next_at_table=following, table_rewards=torch.tensor([[0.0, 0, 0, 0], [0, 0, 0, 6]]))
+    values = torch.tensor([[1.0, 0, 0, 0], [0, 0, 0, 2]])  # seat 0 is worth 1, and then 2
+    assert gae(batch, values, 0.5).tolist() == [[(2 - 1) + 0.5 * (6 - 2), 0, 0, 0], [0, 0, 0, 6 - 2]]
+    batch.add(next=following, reward=torch.tensor([3.0, 6]))
+    discounted = gae(batch, torch.tensor([1.0, 2]), 0.5, discount=0.25)
+    assert discounted.tolist() == [3 + 0.25 * 2 - 1 + 0.25 * 0.5 * (6 - 2), 6 - 2]
 
 
 def test_only_the_learners_own_choices_are_learned_from():
-    opponents = OpponentsConfig(fixed=0.5, bots=["low"], pool=0.5)
-    rows, lineup, experience = one_batch(tiny_learner(), opponents)
-    assert ((lineup.seating == LEARNER).sum(axis=1) == 2).all()
-    assert set(lineup.seating.flat) == {LEARNER, 0, 1}
-    seating = dict(zip(rows[:, at.SEED], lineup.seating, strict=True))
-    assert {seating[row[at.SEED]][row[at.TURN]] for row in experience.rows} == {LEARNER}
-    assert (np.bitwise_count(experience.rows[:, at.LEGAL]) > 1).all()
+    learner = tiny_learner("opponents.fixed=0.5", "opponents.bots=low", "opponents.pool=0.5")
+    seating = learner.self_play.opponents.lineup(32, 0, np.random.default_rng(0)).seating
+    assert set(seating.flat) == {LEARNER, 0, 1}
+    batch = one_batch(learner)
+    assert {len(batch.seat[batch.table == table].unique()) for table in range(32)} == {2}
+    assert (batch.mask.sum(1) > 1).all()
 
 
 def test_the_pool_keeps_past_selves():
@@ -91,7 +112,7 @@ def test_the_pool_keeps_past_selves():
     seen = []
     for _ in range(3):
         learner.iterate()
-        seen.append(learner.actor.module.score_card.weight.detach().clone())
+        seen.append(learner.policy.network.score_card.weight.detach().clone())
     past = learner.checkpoint().part("pool/")["1.score_card.weight"]
     assert [past.equal(weights) for weights in seen] == [False, True, False]
 
@@ -137,20 +158,21 @@ def test_soap_solves_a_badly_conditioned_problem_that_stalls_adam():
             weights.grad, adam.param_groups[0]["lr"] = None, (rate := 0.1 * (1 - step / 200))
             losses[name] = (inputs @ weights - targets).square().mean()
             losses[name].backward()
-            soap.step({"weights": rate}, 0) if name == "soap" else adam.step()
+            soap.step("weights", rate, 0) if name == "soap" else adam.step()
     assert losses["soap"] < losses["adam"] / 10
 
 
 def test_a_weighted_sample_has_the_losses_of_the_whole():
     learner = tiny_learner("ppo.sample_share=0.3", "train.precision=float32")
-    *_, experience = one_batch(learner)
-    ppo, rng = learner.algorithm, np.random.default_rng(0)
-    samples = [ppo.sample(experience, rng) for _ in range(60)]
-    assert np.mean([len(sample.rows) for sample in samples]) == pytest.approx(0.3 * len(experience.rows), 0.1)
-    assert np.abs(samples[0].advantages).mean() > 1.2 * np.abs(experience.advantages).mean()
-    for name in ("value_loss", "entropy"):
-        sampled = np.mean([ppo.losses(sample)[name].item() for sample in samples])
-        assert sampled == pytest.approx(ppo.losses(experience)[name].item(), rel=0.03)
+    batch = one_batch(learner)
+    whole = losses(learner, batch)
+    torch.manual_seed(0)
+    samples = [learner.algorithm.sample(batch) for _ in range(60)]
+    assert np.mean(list(map(len, samples))) == pytest.approx(0.3 * len(batch), 0.1)
+    assert samples[0].advantage.abs().mean() > 1.2 * batch.advantage.abs().mean()
+    for name in ("losses/value_loss", "losses/entropy"):
+        sampled = np.mean([losses(learner, sample)[name] for sample in samples])
+        assert sampled == pytest.approx(whole[name], rel=0.03)
 
 
 def test_merging_leaves_any_one_card_of_each_run():
@@ -168,9 +190,9 @@ def test_merging_leaves_any_one_card_of_each_run():
 
 def test_merging_spares_the_learner_decisions():
     def decisions(merged):
-        *_, experience = one_batch(tiny_learner(f"train.merge_equivalent_cards={merged}"))
-        assert (np.bitwise_count(experience.rows[:, at.LEGAL]) > 1).all()
-        return len(experience.rows)
+        batch = one_batch(tiny_learner(f"train.merge_equivalent_cards={merged}"))
+        assert (batch.mask.sum(1) > 1).all()
+        return len(batch)
 
     assert decisions("true") < 0.95 * decisions("false")
 
@@ -180,20 +202,20 @@ def test_a_policy_takes_a_wider_encoding_and_plays_as_before():
         settings = [f"train.start_from={level}", "network.encoding=suits-v2", "train.processes=1"]
         return first_checkpoint(open_config("stock", settings))
 
-    actor = Learner(started_from("hard-v1"), CPU).actor
+    policy = Learner(started_from("hard-v1"), CPU).policy
     rows = np.concatenate(list(random_positions(Rules(), hands=4)))
-    assert actor.encoding.name == "suits-v2"
-    assert actor.scores(rows) == pytest.approx(registry.model("hard-v1").scores(rows), abs=1e-3)
+    assert policy.encoding.name == "suits-v2"
+    assert policy.scores(rows) == pytest.approx(registry.model("hard-v1").scores(rows), abs=1e-3)
     assert started_from("easy").config.network.encoding == "suits-v1"
 
 
 @pytest.mark.parametrize("gated", [False, True])
 def test_only_gated_units_still_learn_when_their_sums_are_below_zero(gated):
     torch.manual_seed(0)
-    actor = StockActor(NetworkConfig(gated=gated), CPU)
-    inner = actor.module.blocks[0].inner
+    policy = StockPolicy(NetworkConfig(gated=gated), CPU)
+    inner = policy.network.blocks[0].inner
     inner.bias.data.fill_(-2)
-    actor.forward(next(random_positions(Rules(), hands=4))).sum().backward()
+    policy.logits(Batch(next(random_positions(Rules(), hands=4)), CPU)).sum().backward()
     assert inner.weight.grad.any(dim=1).tolist() == [gated] * inner.out_features
 
 
@@ -204,9 +226,8 @@ def test_a_grown_network_scores_and_values_as_before(tmp_path, gated):
     config = open_config("quick", [f"train.start_from={tmp_path}", "train.grow=true", *sizes])
     large = Learner(first_checkpoint(config), CPU)
     assert large.config.network == config.network.model_copy(update={"critic_width": 16})
-    rows = np.concatenate(list(random_positions(Rules(), hands=2)))
-    for before, after in zip(small.algorithm.forward(rows), large.algorithm.forward(rows), strict=True):
-        assert torch.allclose(before, after, atol=1e-5)
+    batch = Batch(np.concatenate(list(random_positions(Rules(), hands=2))), CPU)
+    torch.testing.assert_close(small.algorithm.act(batch), large.algorithm.act(batch), atol=1e-5, rtol=1e-5)
     large.iterate()
-    assert large.actor.module.score_card.weight[0, 8:].abs().sum() > 0
-    assert large.actor.module.blocks[1].outer.weight.abs().sum() > 0
+    assert large.policy.network.score_card.weight[0, 8:].abs().sum() > 0
+    assert large.policy.network.blocks[1].outer.weight.abs().sum() > 0

@@ -5,28 +5,29 @@ import pytest
 import torch
 
 from hearts_agents import evaluate, load
-from hearts_env import HeartsError, Rules, Table, Tables
+from hearts_env import HeartsError, Table, Tables
 from hearts_env.engine import layout as at
-from hearts_env.engine import rows_of
+from hearts_env.engine import row_of, rows_of
 from hearts_training import Run, runner
+from hearts_training.batch import positions
 from hearts_training.config.loading import open_config
-from hearts_training.config.schema import MixConfig
+from hearts_training.experience.finished_hands import finished_hands
 from hearts_training.experience.users_payoff import UsersPayoff, baseline_hands
 from hearts_training.runs.starting import first_checkpoint
-from tiny_runs import stored, train_tiny
+from tiny_runs import iteration_of, stored, tiny_learner, train_tiny
 
-GAMES = MixConfig(games=1.0)
+GAMES = open_config("quick", ["mix.games=1"])
 TEN_OF_CLUBS = 8
 
 
 @pytest.fixture(scope="module")
 def game_hands():
-    return baseline_hands(Rules(), GAMES)
+    return baseline_hands(GAMES)
 
 
 def fitted(name, rows):
     payoff = UsersPayoff(f"users_training:{name}")
-    payoff.fit(rows, Rules(), GAMES)
+    payoff.fit(rows, GAMES)
     return payoff
 
 
@@ -112,3 +113,24 @@ def test_a_run_from_before_payoffs_were_scaled_goes_on_in_its_own_unit(tmp_path)
     (tmp_path / "checkpoint.safetensors").write_bytes(unscaled.to_bytes())
     runner.train(None, tmp_path, ["train.hands=320"])
     assert stored(tmp_path).tensors["payoff/scale"] == 1
+
+
+def test_a_payoff_may_pay_after_each_trick():
+    learner = tiny_learner("train.payoff=users_training:each_trick", "train.merge_equivalent_cards=false")
+    batch = iteration_of(learner).play(learner.policy)
+    tricks = np.bitwise_count(positions(batch)[np.arange(len(batch)), at.TAKEN + batch.seat.numpy()]) / 4
+    goes_on = (batch.next >= 0).numpy()
+    assert batch.reward[goes_on].tolist() == (tricks[batch.next] - tricks)[goes_on].tolist()
+    assert batch.reward[goes_on].sum() > 100
+
+
+@pytest.mark.parametrize("rules", ["standard", "small"])
+def test_a_payoff_sees_the_tricks_in_order(rules):
+    table = Table(rules, seed=1)
+    while not table.hand_over:
+        table.play(table.legal[-1])
+    hands, count = finished_hands(row_of(table)[None]), len(table.view(0).plays) // 4
+    for number, (seat, card) in enumerate(table.view(0).plays):
+        assert hands.tricks[0, number // 4, seat] == card
+        assert card in table.taken[hands.trick_winners[0, number // 4]]
+    assert {*hands.tricks[0, count:].flat, *hands.trick_winners[0, count:]} <= {-1}

@@ -60,8 +60,9 @@ def test_edited_code_changes_no_finished_run_and_is_no_seed_of_it(old, new, key,
     assert (status, f"failed: {key}" in out, "has changed since this run began" in out) == (1, True, True)
     assert {path: path.read_bytes() for path in before} == before
     assert probabilities(Run(run).export("out.onnx")) == probabilities(run)
-    groups = json.loads(hearts("compare", "s", "--deals", 2, "--jobs", 1, "--json")[1])["groups"]
-    assert [group["seeds"] for group in groups] == [2, 1]
+    status, out, errors = hearts("compare", "s", "--deals", 2, "--jobs", 1, "--json")
+    assert (status, out[:1]) == (0, "{"), out + errors
+    assert [group["seeds"] for group in json.loads(out)["groups"]] == [2, 1]
 
 
 def test_a_folder_that_somebody_sent_runs_no_code_until_it_is_named(source, hearts, tmp_path, monkeypatch):

@@ -102,7 +102,7 @@ def test_a_file_beside_its_config_trains_with_options_and_plays_without_its_sour
         ("users_training:most_tricks", "cannot be built with the options {}: TypeError"),
         ("users_training:not_a_module", "is not a torch.nn.Module"),
         ("users_training:Narrow", ", 52), not shape ("),
-        ("users_training:Pair", "not a tuple"),
+        ("users_training:Wordy", "not a str"),
         ("users_training:Mismatched", "cannot be multiplied"),
         ("users_training:Mismatched", "(users_training.py, line"),
         ("users_training:NotANumber", "a logit that is NaN"),
@@ -151,10 +151,10 @@ def test_a_shipped_network_trains_and_its_folder_chooses_as_it_does(name, tmp_pa
     }
     run = hearts_training.train(name, tmp_path, overrides=settings)
     factory = load_config(find_config(name)).network.factory
-    actor = tiny_learner(f"network.factory={factory}", "train.precision=float32").actor
-    actor.module.load_state_dict(stored(run.path).part("policy/"))
+    policy = tiny_learner(f"network.factory={factory}", "train.precision=float32").policy
+    policy.network.load_state_dict(stored(run.path).part("policy/"))
     table = Table(seed=2)
     for _ in range(30):
         table.play(table.legal[0])
     exported = OnnxModel.read(run.path / "latest.onnx").scores(table._row[None])
-    assert np.allclose(exported, actor.scores(table._row[None]), atol=1e-4)
+    assert np.allclose(exported, policy.scores(table._row[None]), atol=1e-4)

@@ -8,6 +8,7 @@ from typing import Any
 from hearts_env import FileError, HeartsError
 from hearts_env.checks import short_repr
 from hearts_env.files import user_path
+from hearts_training.config.passed import named
 from hearts_training.runs.folder import RunFolder
 from hearts_training.runs.metrics import read_metrics
 
@@ -61,9 +62,10 @@ def train(
 ) -> Run:
     """Train a shipped config, a TOML file or a dict like one, in the folder `out`.
 
-    `overrides` go by "section.key". `callback` gets each iteration's metrics, and stops the run, saved, by
-    returning True. With `resume`, a run that `out` already holds goes on under its own config. Ctrl-C saves,
-    and then raises `KeyboardInterrupt`.
+    `overrides` go by "section.key", and an algorithm, a network or a payoff may be the class or function
+    itself. `callback` gets each iteration's metrics, and stops the run, saved, by returning True. With
+    `resume`, a run that `out` already holds goes on under its own config. Ctrl-C saves, and then raises
+    `KeyboardInterrupt`.
     """
     from hearts_training import runner
     from hearts_training.runs.status import Listeners
@@ -75,7 +77,7 @@ def train(
     if not (callback is None or callable(callback)):
         raise HeartsError(f"callback must be a function, not {short_repr(callback)}")
     listeners = Listeners(callback=callback, warn=lambda message: warnings.warn(message, stacklevel=1))
-    status = runner.train(config, user_path(out), overrides or {}, listeners, resume=resume)
+    status = runner.train(named(config), user_path(out), named(overrides or {}), listeners, resume=resume)
     if status and status.interrupted:
         raise KeyboardInterrupt
     return Run(out) if status else _RunOfRankZero(out)

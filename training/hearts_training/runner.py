@@ -64,13 +64,13 @@ def train(
         stack.enter_context(prepared_process(hardware, start.config.train.threads))
         learner = stack.enter_context(contextlib.closing(Learner(start, hardware)))
         learner.warm_up()
-        exporter = Exporter(learner.actor, learner.config)
-        exporter.check()
+        exporter = Exporter(learner.policy, learner.config)
+        exporter.check(learner.policy)
         if not resuming:
             stack.enter_context(folder.locked())
             _refuse_to_overwrite(folder)
         if policies := folder.policies():
-            exporter.refuse_changed_code(policies[-1])
+            exporter.refuse_changed_code(learner.policy, policies[-1])
         if not learner.progress.hands:
             learner.progress.code = _code_digest(start, exporter)
         folder.write_config(learner.config)
@@ -81,7 +81,7 @@ def train(
         agreed, group = hardware.agreed(group)
         if agreed != hardware:
             learner = stack.enter_context(contextlib.closing(Learner(start, agreed)))
-            exporter = Exporter(learner.actor, learner.config)
+            exporter = Exporter(learner.policy, learner.config)
         learner.join(group, start)
         how = f"{agreed}, {group.size} {'process' if group.size == 1 else 'processes'}"
         hands = learner.progress.hands
@@ -119,13 +119,16 @@ def _chosen(asked: Config, config: Config) -> list[str]:
     return [
         f"{key} = {json.dumps(value)}"
         for key, value in config.settings().items()
-        if key.partition(".")[2] in suited and value != before[key]
+        if key.partition(".")[2] in suited
+        and value != before.get(key, None if asked.train.start_from else value)
     ]
 
 
 def _code_digest(start: Checkpoint, exporter: Exporter) -> str:
     """Tell runs apart whose configs name the same files, but whose code was edited in between."""
     parts = [exporter.graph.digest()] if start.config.network.factory else []
+    if start.progress.algorithm_code:
+        parts.append(start.progress.algorithm_code.encode())
     if start.config.train.has_users_payoff:
         parts.append(start.tensors["payoff/remembered_payoffs"].float().numpy().tobytes())
     return hashlib.sha256(b"".join(parts)).hexdigest()[:16] if parts else ""

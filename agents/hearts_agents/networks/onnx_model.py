@@ -18,8 +18,8 @@ FORMAT_VERSION = "1"
 VERSION_KEY, ENCODING_KEY = "hearts_format", "hearts_encoding"
 BELIEFS_PREFIX = "clues-"  # of the encodings of belief networks
 MAX_MODEL_BYTES = 256 * 1024 * 1024
-# A DMC policy's scores are values in units of 8 points. Its logits are the points at a temperature of 0.15.
-LOGITS_PER_VALUE = 8 / 0.15
+SAMPLED_KEY, VALUE_UNIT_KEY = "sampled", "value_unit"
+_VALUE_TEMPERATURE = 0.15  # in points; at it, scores that are values become logits
 _SLICE = 256  # positions a call; more would fall out of the CPU's cache
 
 _ROUNDING = 1e-5  # as a share of the largest score
@@ -69,7 +69,8 @@ class OnnxModel(OnnxFile):
     def __init__(self, data: bytes, label: str) -> None:
         super().__init__(data, label)
         self._is_ours = VERSION_KEY in self.metadata
-        self.logits_per_score = LOGITS_PER_VALUE if _scores_are_values(self.metadata) else 1.0
+        self.logits_per_score = logits_per_score(value_unit_of(self.metadata))
+        self.is_sampled = self.metadata.get(SAMPLED_KEY) == "true"  # as its algorithm means it to be played
         self._batch_limit = _SLICE
         if self._is_ours:
             self._check_our_format()
@@ -159,11 +160,18 @@ def _varied_positions() -> at.Rows:
     return rows_of(Views.of(views[::5]))
 
 
-def _scores_are_values(metadata: dict[str, str]) -> bool:
+def value_unit_of(metadata: dict[str, str]) -> float:
+    """Return the points in one unit of a policy's scores, or 0 if they are logits."""
     try:
-        return bool(json.loads(metadata["config"])["train"]["algorithm"] == "dmc")
-    except (LookupError, TypeError, ValueError, RecursionError):  # another program's `config` may be anything
-        return False
+        if VALUE_UNIT_KEY in metadata:
+            return float(metadata[VALUE_UNIT_KEY])
+        return 8.0 if json.loads(metadata["config"])["train"]["algorithm"] == "dmc" else 0.0
+    except (KeyError, TypeError, ValueError):  # trained elsewhere
+        return 0.0
+
+
+def logits_per_score(value_unit: float) -> float:
+    return value_unit / _VALUE_TEMPERATURE if value_unit > 0 else 1.0
 
 
 def _ports(ports: list[Any]) -> str:

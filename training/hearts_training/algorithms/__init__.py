@@ -1,1 +1,1 @@
-"""The learning algorithms, `ppo`, `dmc`, `clone` and `distil`, and what they share."""
+"""One file an algorithm. Each uses only the public interface, as yours would."""

@@ -1,6 +1,7 @@
 """Finds, reads and overrides configs, and explains what is wrong with one."""
 
 import copy
+import itertools
 import os
 import re
 import tomllib
@@ -14,7 +15,7 @@ from pydantic import ValidationError
 from hearts_env import FileError, HeartsError, Rules
 from hearts_env.checks import short_repr, suggestion
 from hearts_env.files import read_toml, user_path
-from hearts_training.config.schema import FORMAT_VERSION, SUITED_TO_THE_START, Config, Section
+from hearts_training.config.schema import ALGORITHMS, FORMAT_VERSION, SUITED_TO_THE_START, Config, Section
 
 ConfigSource: TypeAlias = str | Path | Mapping[str, Any]
 Overrides: TypeAlias = Sequence[str] | Mapping[str, Any]  # "section.key=value", or values by "section.key"
@@ -58,8 +59,8 @@ def load_config(path: Path, overrides: Overrides = ()) -> Config:
     config = check_config(settings, overrides, str(path))
     if config.train.start_from and _is_shipped(path) and "start_from" not in settings["train"]:
         # These values are ours and not the user's, and they are meant for a blank network.
-        for key in SUITED_TO_THE_START:
-            settings.get(config.train.algorithm, {}).pop(key, None)
+        for section, key in itertools.product(("algorithm", *ALGORITHMS), SUITED_TO_THE_START):
+            settings.get(section, {}).pop(key, None)
         config = check_config(settings, overrides, str(path))
     return _anchored(config, path.parent)
 
@@ -79,12 +80,13 @@ def _anchored(config: Config, folder: Path) -> Config:
         source, _, name = spec.rpartition(":")
         return f"{file(source)}:{name}" if source.lower().endswith(".py") else spec
 
-    sections = {
-        "network": config.network.model_copy(update={"factory": code(config.network.factory)}),
-        "train": config.train.model_copy(update={"payoff": code(config.train.payoff)}),
-        "clone": config.clone.model_copy(update={"records": list(map(file, config.clone.records))}),
-    }
-    return config.model_copy(update=sections)
+    train = config.train
+    return (
+        config.changed("network", factory=code(config.network.factory))
+        .changed("train", payoff=code(train.payoff), algorithm=code(train.algorithm))
+        .changed("train", deal_file=train.deal_file and file(train.deal_file))
+        .changed("clone", records=list(map(file, config.clone.records)))
+    )
 
 
 def check_config(raw: Mapping[str, Any], overrides: Overrides, source: str) -> Config:
@@ -100,7 +102,7 @@ def check_config(raw: Mapping[str, Any], overrides: Overrides, source: str) -> C
     try:
         return Config.model_validate(settings)
     except ValidationError as error:
-        problems = "".join(f"\n  {_explain(problem)}" for problem in error.errors()[:10])
+        problems = "".join(f"\n  {explain(problem)}" for problem in error.errors()[:10])
         raise HeartsError(f"cannot use {source}{_with(overrides)}:{problems}") from None
 
 
@@ -160,19 +162,19 @@ def _value(text: str) -> Any:
         return float(text) if re.fullmatch(r"\d*\.\d+|\d+\.", text) else text
 
 
-def _explain(problem: Mapping[str, Any]) -> str:
+def explain(problem: Mapping[str, Any]) -> str:
     where = tuple(map(str, problem["loc"]))
     key, given = ".".join(where), problem["input"]
     if problem["type"] == "extra_forbidden":
         return f"unknown key {short_repr(key)}; {_nearest_key(where)}"
     if problem["type"] == "value_error":
-        return f"{key}: {problem['ctx']['error']}"
+        return f"{key}: {problem['ctx']['error']}" if key else str(problem["ctx"]["error"])
     if key == "version" and isinstance(given, int) and given > FORMAT_VERSION:
         return f"it has version {short_repr(given)}, which needs a newer release of hearts-env"
     if problem["type"] == "literal_error":
         choices = problem["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
         return f"{key} cannot be {short_repr(given)}; {suggestion(given, choices)}"
-    if problem["type"] == "model_type":
+    if problem["type"] in ("model_type", "dict_type"):
         return f"{key} must be a section, [{key}], not {short_repr(given)}"
     return f"{key} cannot be {short_repr(given)}: {problem['msg'].replace('Input', 'it', 1)}"
 

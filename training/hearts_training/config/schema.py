@@ -21,6 +21,10 @@ from hearts_env.rules import Rules
 
 FORMAT_VERSION = 1
 PAYOFFS = ("blend", "points", "game")
+ALGORITHMS = {
+    name: f"hearts_training.algorithms.{name}:{name.title()}"
+    for name in ("ppo", "dmc", "clone", "distil", "mmd", "nfsp")
+}
 # Keys that a run may choose for itself.
 SUITED_TO_THE_PAYOFF = ("merge_equivalent_cards", "card_identity")
 SUITED_TO_THE_START = ("learning_rate", "critic_learning_rate", "entropy_start", "entropy_end")
@@ -35,7 +39,7 @@ def _whole(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _names_code(spec: str) -> str:
+def _names_python(spec: str) -> str:
     if spec and not names_python(spec):
         raise ValueError(f"{short_repr(spec)} must have the form file.py:name or package.module:name")
     return spec
@@ -43,6 +47,10 @@ def _names_code(spec: str) -> str:
 
 def _payoff(spec: str) -> str:
     return spec if names_python(spec) else one_of("a payoff that is not file.py:function", spec, PAYOFFS)
+
+
+def _algorithm(spec: str) -> str:
+    return spec if names_python(spec) else one_of("an algorithm that is not file.py:Class", spec, ALGORITHMS)
 
 
 def _storable(value: JsonValue) -> JsonValue:
@@ -77,9 +85,10 @@ class TrainConfig(Section):
     seed: Whole = Field(default=0, ge=0, lt=2**63)
     start_from: Text = ""
     grow: bool = False
-    algorithm: Annotated[Literal["ppo", "dmc", "clone", "distil"], BeforeValidator(_folded)] = "ppo"
+    algorithm: Annotated[Text, AfterValidator(_algorithm)] = "ppo"
     optimiser: Annotated[Literal["soap", "adamw"], BeforeValidator(_folded)] = "soap"
     payoff: Annotated[Text, AfterValidator(_payoff)] = "blend"
+    deal_file: Text = ""
     merge_equivalent_cards: bool = False
     device: Annotated[Literal["auto", "cpu", "cuda"], BeforeValidator(_folded)] = "auto"
     precision: Annotated[Literal["auto", "float32", "bfloat16"], BeforeValidator(_folded)] = "auto"
@@ -96,7 +105,7 @@ class TrainConfig(Section):
 
     @property
     def has_users_payoff(self) -> bool:
-        return self.payoff not in PAYOFFS and self.algorithm in ("ppo", "dmc")
+        return self.payoff not in PAYOFFS
 
     def share_done(self, hands: float, seconds: float) -> float:
         return min(hands / self.hands if self.hands else seconds / 60 / self.minutes, 1.0)
@@ -109,7 +118,7 @@ class MixConfig(Section):
 
 
 class NetworkConfig(Section):
-    factory: Annotated[Text, AfterValidator(_names_code)] = ""
+    factory: Annotated[Text, AfterValidator(_names_python)] = ""
     options: Annotated[dict[str, JsonValue], AfterValidator(_storable)] = {}
     encoding: Annotated[Literal["suits-v1", "suits-v2"], BeforeValidator(_folded)] = "suits-v1"
     width: Width = 128
@@ -130,7 +139,7 @@ class NetworkConfig(Section):
 
 
 class AlgorithmSettings(Section):
-    """The keys that every algorithm's section has."""
+    """The keys that every algorithm has."""
 
     tables: Whole = Field(default=512, ge=4, le=65_536)
     minibatches: Whole = Field(default=12, ge=1, le=1024)
@@ -139,10 +148,12 @@ class AlgorithmSettings(Section):
     weight_decay: float = Field(default=0.02, ge=0, le=1)
 
 
-class PpoConfig(AlgorithmSettings):
+class PpoSettings(AlgorithmSettings):
     epochs: Whole = Field(default=1, ge=1, le=32)
     clip: float = Field(default=0.2, gt=0, le=1)
     gae_lambda: Share = 0.88
+    discount: Share = 1.0
+    normalise_advantages: bool = False
     entropy_start: float = Field(default=0.3, ge=0, le=100)
     entropy_end: float = Field(default=0.08, ge=0, le=100)
     value_weight: float = Field(default=0.1, gt=0, le=100)
@@ -156,18 +167,18 @@ class PpoConfig(AlgorithmSettings):
     sample_share: float = Field(default=1.0, ge=0.01, le=1)
 
 
-class DmcConfig(AlgorithmSettings):
+class DmcSettings(AlgorithmSettings):
     epsilon_start: Share = 0.1
     epsilon_end: Share = 0.01
 
 
-class CloneConfig(AlgorithmSettings):
+class CloneSettings(AlgorithmSettings):
     records: Names = Field(default=[], max_length=1000)
     player: Text = ""
     held_out: float = Field(default=0.05, ge=0, lt=1)
 
 
-class DistilConfig(AlgorithmSettings):
+class DistilSettings(AlgorithmSettings):
     teacher: Text = ""
     temperature: float = Field(default=3.0, ge=0.001, le=1000)
 
@@ -179,6 +190,7 @@ class OpponentsConfig(Section):
     pool_every_hands: Whole = Field(default=100_000, ge=1)
     fixed: Share = 0.0
     bots: Names = Field(default=[], max_length=16)
+    weights: list[Annotated[float, Field(ge=0)]] = []
 
     @model_validator(mode="after")
     def _shares_fit(self) -> Self:
@@ -186,6 +198,8 @@ class OpponentsConfig(Section):
             raise ValueError("opponents.pool and opponents.fixed add up to more than 1")
         if bool(self.bots) != (self.fixed > 0):
             raise ValueError("opponents.bots and a share above 0 in opponents.fixed go together")
+        if self.weights and (len(self.weights) != len(self.bots) or not sum(self.weights)):
+            raise ValueError("opponents.weights must have a number for each of opponents.bots, and not all 0")
         return self
 
 
@@ -201,18 +215,25 @@ class Config(Section):
     rules: Annotated[Rules, PlainValidator(Rules.of), PlainSerializer(Rules.to_dict)] = Rules()
     mix: MixConfig = MixConfig()
     network: NetworkConfig = NetworkConfig()
-    ppo: PpoConfig = PpoConfig()
-    dmc: DmcConfig = DmcConfig()
-    clone: CloneConfig = CloneConfig()
-    distil: DistilConfig = DistilConfig()
+    algorithm: Annotated[dict[str, JsonValue], AfterValidator(_storable)] = {}  # its class checks these
+    ppo: PpoSettings = PpoSettings()
+    dmc: DmcSettings = DmcSettings()
+    clone: CloneSettings = CloneSettings()
+    distil: DistilSettings = DistilSettings()
     opponents: OpponentsConfig = OpponentsConfig()
     eval: EvalConfig = EvalConfig()
 
-    @property
-    def algorithm_settings(self) -> AlgorithmSettings:
-        """The section of the algorithm in use."""
-        section: AlgorithmSettings = getattr(self, self.train.algorithm)
-        return section
+    @model_validator(mode="after")
+    def _one_source_of_deals(self) -> Self:
+        if self.train.deal_file and any(self.mix.model_dump().values()):
+            raise ValueError("train.deal_file gives the hands with their totals, so [mix] must stay at 0")
+        return self
+
+    def algorithm_values(self) -> dict[str, Any]:
+        """Return a stored run's settings without importing its class. PPO's subclasses use `[ppo]` too."""
+        name = self.train.algorithm
+        section: Section = getattr(self, name if name in Config.model_fields else "ppo")
+        return section.model_dump() | self.algorithm
 
     def changed(self, section: str, **values: Any) -> Self:
         return self.model_copy(update={section: getattr(self, section).model_copy(update=values)})

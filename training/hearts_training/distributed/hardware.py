@@ -4,12 +4,14 @@ import contextlib
 import ctypes
 import os
 import platform
+import random
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import llvmlite.binding
+import llvmlite.binding  # type: ignore[import-untyped]
+import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import nn
@@ -98,6 +100,8 @@ def prepared_process(hardware: Hardware, threads: int) -> Iterator[None]:
     gpus = [hardware.device] if hardware.device.type == "cuda" else []
     with contextlib.ExitStack() as stack:
         stack.enter_context(torch.random.fork_rng(devices=gpus))
+        stack.callback(random.setstate, random.getstate())
+        stack.callback(np.random.set_state, np.random.get_state())  # noqa: NPY002
         stack.callback(torch.set_num_threads, torch.get_num_threads())
         torch.set_num_threads(threads)
         if gpus:

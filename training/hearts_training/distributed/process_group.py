@@ -55,6 +55,14 @@ class ProcessGroup:
                 _wait(dist.all_reduce(sums, async_op=True))
         return sums.tolist()
 
+    def gather(self, rows: Tensor) -> Tensor:
+        """Return the rows of every rank, in order of rank. Their numbers may differ."""
+        counts = self.total([len(rows) if rank == self.rank else 0 for rank in range(self.size)])
+        parts = [rows.new_empty(int(count), *rows.shape[1:]) for count in counts]
+        parts[self.rank] = rows.contiguous()
+        self.broadcast([[part] if len(part) else [] for part in parts])
+        return torch.cat(parts)
+
     def average(self, gradients: Sequence[Tensor]) -> None:
         if self.size == 1:
             return

@@ -7,15 +7,41 @@ import numpy as np
 
 from hearts_agents.networks.encodings import SUITS_V1, Encoding
 from hearts_agents.value.payoff import ENDGAME_QUEENS
-from hearts_env.engine import batch, blank_rows
+from hearts_env import FileError, records
+from hearts_env.engine import batch, blank_rows, row_of
 from hearts_env.engine import layout as at
 from hearts_env.options import CLASSIC_VALUES, PASS_CYCLES, SMALL_VALUES, option_bit
 from hearts_env.rules import CHOICES, Rules
-from hearts_training.config.schema import MixConfig
+from hearts_training.config.schema import Config, MixConfig
 
 # In mixed rules, the chance that an option differs from the run's. Those that change play most get more.
 _CHANGE = {"deck": 0.25, "jack_of_diamonds": 0.4, "no_trick_bonus": 0.25, "moon": 0.35}
 _USUAL_CHANGE = 0.2
+
+MAX_FILE_DEALS = 1_000_000
+
+
+class Dealer:
+    """Gives a run its hands: drawn from its deal file if it has one, and otherwise dealt at random."""
+
+    def __init__(self, config: Config, encoding: Encoding = SUITS_V1) -> None:
+        self.rules, self.mix, self._encoding = config.rules, config.mix, encoding
+        self._from_file = (
+            _read_deals(config.train.deal_file, config.rules) if config.train.deal_file else None
+        )
+
+    def deal(self, count: int, rng: np.random.Generator) -> at.Rows:
+        if self._from_file is None:
+            return practice_tables(self.rules, self.mix, count, rng, self._encoding)
+        return self._from_file[rng.integers(len(self._from_file), size=count)]
+
+
+def _read_deals(path: str, rules: Rules) -> at.Rows:
+    tables = itertools.islice(records.read_positions(path, rules), MAX_FILE_DEALS + 1)
+    rows = np.fromiter(map(row_of, tables), (np.int64, at.ROW_SIZE))
+    if len(rows) > MAX_FILE_DEALS:
+        raise FileError(f"train.deal_file may hold at most {MAX_FILE_DEALS:,} deals, and {path} has more")
+    return rows
 
 
 def practice_tables(

@@ -17,14 +17,23 @@ class FinishedHands:
     taken: NDArray[np.bool_]  # (tables, 4, 52): the cards in each seat's tricks
     shooter: NDArray[np.int64]  # (tables,): the seat that shot the moon, or -1
     winners: NDArray[np.bool_]  # (tables, 4): all false unless the hand ended a game
+    tricks: NDArray[np.int64]  # (tables, 13, 4): each seat's card in each trick, or -1 past the last trick
+    trick_winners: NDArray[np.int64]  # (tables, 13): the seat that took each, or -1
 
 
 def finished_hands(rows: at.Rows) -> FinishedHands:
     points = rows[:, at.POINTS : at.POINTS + 4].copy()
+    taken = rows[:, at.TAKEN : at.TAKEN + 4, None] >> np.arange(52) & 1 != 0
+    plays = rows[:, at.HISTORY : at.HISTORY + 7].astype("<i8").view(np.uint8)[:, :52].reshape(-1, 13, 4)
+    by_seat = np.sort(plays, axis=2).astype(np.int64) & 63  # a play is 64 * seat + card
+    was_played = 4 * np.arange(13) < rows[:, [at.PLAY_COUNT]]
+    takers = np.take_along_axis(taken.argmax(axis=1), by_seat[:, :, 0], axis=1)
     return FinishedHands(
         points=points,
         totals=rows[:, at.TOTAL : at.TOTAL + 4] - points,
-        taken=rows[:, at.TAKEN : at.TAKEN + 4, None] >> np.arange(52) & 1 != 0,
+        taken=taken,
         shooter=rows[:, at.SHOOTER].copy(),
         winners=rows[:, [at.WINNERS]] >> np.arange(4) & 1 != 0,
+        tricks=np.where(was_played[:, :, None], by_seat, -1),
+        trick_winners=np.where(was_played, takers, -1),
     )

@@ -1,18 +1,45 @@
-"""Generalised advantage estimation along each table's own order of moves, for all four seats at once."""
+"""Generalised advantage estimation (Schulman et al., 2016)."""
 
-from hearts_env.engine import layout as at
-from hearts_env.engine.layout import Floats, Ints, Rows
+import numpy as np
+import torch
+from torch import Tensor
+
+from hearts_env import HeartsError
+from hearts_env.engine.layout import Floats, Ints
+from hearts_training.batch import Batch
 from hearts_training.compiler import kernel
 
 
-@kernel
-def gae(rows: Rows, tables: Ints, values: Floats, decay: float, later: Floats, advantages: Floats) -> None:
-    """Write by how much each decision's lambda-return exceeds its value. There is no discount.
+def gae(batch: Batch, values: Tensor, gae_lambda: float, discount: float = 1.0) -> Tensor:
+    """Return by how much each decision's lambda-return exceeds its value, in the shape of `values`.
 
-    `later` starts as each table's final payoffs by seat; the other arrays count from the deciding seat.
+    With values (B,), a step goes to the seat's own next decision. With values (B, 4), for all four seats in
+    order from the one that decides, a step goes to the next decision at the table, which has less noise.
     """
-    for index in range(len(rows) - 1, -1, -1):
-        for place in range(4):
-            seat = rows[index, at.TURN] + place & 3
-            advantages[index, place] = later[tables[index], seat] - values[index, place]
-            later[tables[index], seat] = values[index, place] + decay * advantages[index, place]
+    if batch.whole is not batch or values.shape not in ((len(batch),), (len(batch), 4)):
+        raise HeartsError(
+            f"gae takes a whole batch, as `play` returned it, and values of shape ({len(batch)},) or "
+            f"({len(batch)}, 4); these have {tuple(values.shape)}"
+        )
+    if values.ndim == 1:
+        columns = batch.reward[:, None], values[:, None], batch.next, torch.zeros_like(batch.next)
+    else:
+        columns = batch.table_rewards, values, batch.next_at_table, batch.seat
+    rewards, worth, following, seats = (np.ascontiguousarray(t.detach().cpu().numpy()) for t in columns)
+    advantages = np.empty(worth.shape, np.float32)
+    _backwards(rewards, worth, following, seats, float(discount), float(gae_lambda), advantages)
+    return torch.from_numpy(advantages).view(values.shape).to(values.device)
+
+
+@kernel
+def _backwards(
+    rewards: Floats, values: Floats, following: Ints, seats: Ints, discount: float, decay: float, out: Floats
+) -> None:
+    for index in range(len(values) - 1, -1, -1):
+        after = following[index]
+        for place in range(values.shape[1]):
+            later = 0.0
+            if after >= 0:
+                then = place + seats[index] - seats[after] & 3  # the same seat, counted from the next decider
+                later = values[after, then] + decay * out[after, then]
+            out[index, place] = rewards[index, place] + discount * later - values[index, place]

@@ -7,32 +7,33 @@ from hearts_agents.arena.entrant import Entrant
 from hearts_agents.arena.lineup import Lineup
 from hearts_agents.bots.policy import PolicyBot
 from hearts_training.config.schema import OpponentsConfig
-from hearts_training.models.actors import Actor
+from hearts_training.models.policy import Policy
 
 LEARNER = -1
 
 
 class Opponents:
-    def __init__(self, config: OpponentsConfig, actor: Actor, temperature: float = 1.0) -> None:
-        self._config, self._actor, self._temperature = config, actor, temperature
+    def __init__(self, config: OpponentsConfig, policy: Policy, temperature: float = 1.0) -> None:
+        self._config, self._temperature = config, temperature
         self._fixed = [Entrant(bot) for bot in config.bots]
-        self._past_selves = [actor.copy() for _ in range(config.pool_size if config.pool else 0)]
-        self.pool = nn.ModuleList(past.module for past in self._past_selves)
+        self._past_selves = [policy.copy() for _ in range(config.pool_size if config.pool else 0)]
+        self.pool = nn.ModuleList(past.network for past in self._past_selves)
 
     def close(self) -> None:
         for entrant in self._fixed:
             entrant.close()
 
-    def remember(self, hands_before: int, hands_now: int) -> None:
+    def remember(self, policy: Policy, hands_before: int, hands_now: int) -> None:
         """Replace the oldest past self with the learner, whenever that has come due."""
         turn = hands_now // self._config.pool_every_hands
         if len(self.pool) and turn > hands_before // self._config.pool_every_hands:
-            self.pool[turn % len(self.pool)].load_state_dict(self._actor.module.state_dict())
+            self.pool[turn % len(self.pool)].load_state_dict(policy.network.state_dict())
 
     def lineup(self, tables: int, hands_played: int, rng: np.random.Generator) -> Lineup:
         """Seat the learner everywhere, but for some random seats at the tables that have an opponent."""
         config, entrants = self._config, list(self._fixed)
-        shares = [config.fixed / len(entrants) for _ in entrants]
+        weights = config.weights or [1.0] * len(entrants)
+        shares = [config.fixed * weight / sum(weights) for weight in weights]
         if len(self.pool):
             # One past self a batch keeps its forward passes large.
             past = self._past_selves[

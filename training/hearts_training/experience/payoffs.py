@@ -15,6 +15,8 @@ from hearts_agents.value.game_payoff import game_payoffs
 from hearts_agents.value.payoff import payoffs
 from hearts_env.engine import layout as at
 from hearts_training.config.schema import Config
+from hearts_training.experience.deals import Dealer
+from hearts_training.experience.rewards import Account
 from hearts_training.experience.trial_hands import trial_hands
 from hearts_training.experience.users_payoff import UsersPayoff
 
@@ -28,8 +30,8 @@ class Payoff(Protocol):
     def final(self, rows: at.Rows) -> at.Floats:
         """Return what is learned from: the same in points, with what the hand means for its game."""
 
-    def so_far(self, rows: at.Rows) -> at.Floats:
-        """Return what needs no predicting, in seat order from the seat to act."""
+    def account(self, finished: at.Rows, decisions: at.Rows, tables: at.Ints) -> Account:
+        """Return both, and what had been paid before each of the decisions, which were at these tables."""
 
 
 class _BuiltIn:
@@ -39,17 +41,17 @@ class _BuiltIn:
         self._write = write
 
     def final(self, rows: at.Rows) -> at.Floats:
-        return self._from_seats(rows, np.zeros(len(rows), np.int64))
+        out = np.empty((len(rows), 4), np.float32)
+        self._write(rows, np.zeros(len(rows), np.int64), out)
+        return out
 
     paid = final
 
-    def so_far(self, rows: at.Rows) -> at.Floats:
-        return self._from_seats(rows, rows[:, at.TURN].copy())
-
-    def _from_seats(self, rows: at.Rows, seats: at.Ints) -> at.Floats:
-        out = np.empty((len(rows), 4), np.float32)
-        self._write(rows, seats, out)
-        return out
+    def account(self, finished: at.Rows, decisions: at.Rows, tables: at.Ints) -> Account:
+        by_table = np.argsort(tables, kind="stable")  # a payoff may reuse work within a hand
+        final, so_far = self.final(finished), np.empty((len(decisions), 4), np.float32)
+        so_far[by_table] = self.final(decisions[by_table])
+        return Account(final, final, so_far)
 
 
 def _write_points(rows: at.Rows, seats: at.Ints, out: at.Floats) -> None:
@@ -69,6 +71,6 @@ def payoff_against(bot: Bot, other: str, config: Config, seed: int) -> Estimate:
     tables = max(config.eval.deals // 4, 2) if config.mix.games else 2 * config.eval.deals
     is_other = np.random.default_rng(seed).random((tables, 4)).argsort(axis=1) < 2
     with contextlib.closing(Lineup([Entrant(bot), Entrant(other)], is_other.astype(np.int64))) as lineup:
-        rows = trial_hands(config.rules, config.mix, lineup, seed)
+        rows = trial_hands(Dealer(config), lineup, seed)
     paid = load_payoff(config.train.payoff).paid(rows.reshape(-1, at.ROW_SIZE)).reshape(-1, tables, 4)
     return Estimate.of(paid.mean(axis=0, dtype=np.float64).mean(axis=1, where=~is_other))

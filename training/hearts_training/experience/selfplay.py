@@ -1,102 +1,87 @@
-"""Deals a batch of hands, seats the learner and its opponents, and plays them out."""
+"""Deals a batch of hands, seats an algorithm's players and the config's opponents, and plays them out."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
+from torch import Tensor, nn
 
 from hearts_agents.arena.lineup import Lineup
 from hearts_agents.bots.choosing import choose, skip_to_decisions
 from hearts_agents.bots.policy import Scorer
-from hearts_agents.bots.protocol import BotError
-from hearts_agents.loading import load_scorer
 from hearts_env import HeartsError
-from hearts_env.engine import batch
+from hearts_env.engine import batch as engine
 from hearts_env.engine import layout as at
-from hearts_training.algorithm import Algorithm, Iteration
+from hearts_training.batch import Batch, legal_counts, legal_mask
 from hearts_training.config.schema import Config
-from hearts_training.experience.deals import practice_tables
+from hearts_training.experience.deals import Dealer
 from hearts_training.experience.equivalent_cards import keep_one_of_each_run
 from hearts_training.experience.games import Games
 from hearts_training.experience.opponents import LEARNER, Opponents
 from hearts_training.experience.payoffs import load_payoff
-from hearts_training.models.actors import Actor, legal_counts
-
-# From positions to a card for each, and any more arrays that the algorithm wants back.
-Decide: TypeAlias = Callable[[at.Rows, np.random.Generator], tuple[NDArray[Any], ...]]
+from hearts_training.experience.players import Player
+from hearts_training.experience.rewards import reward_columns
+from hearts_training.models.policy import ILLEGAL, Output, Policy
 
 _TABLES_AT_ONCE = 2048  # more would fall out of the CPU's cache
+_MOST_DEALS = 100  # a few tables can all be settled before the learner's one seat has a choice
 
 
-class Rollout(NamedTuple):
-    """The learner's D decisions in the order of play. To it, other bots' moves are part of the world."""
+class _Step(NamedTuple):
+    """One player's decisions at one moment."""
 
-    rows: at.Rows  # (D, ROW_SIZE): whole tables, which are smaller than their features
-    tables: at.Ints  # (D,): indices into `finished`
-    cards: at.Ints  # (D,)
-    extras: list[NDArray[Any]]
-    finished: at.Rows
-    mean_payoff: float = 0.0  # of the learner's seats, in the payoff's own unit
-
-    def statistics(self) -> dict[str, float]:
-        return {
-            "charts/payoff": self.mean_payoff,
-            "charts/moon_rate": float(np.mean(self.finished[:, at.SHOOTER] != at.NOBODY)),
-            "charts/decisions_per_hand": len(self.rows) / len(self.finished),
-        }
+    rows: at.Rows  # whole tables, which are smaller than their features
+    tables: at.Ints
+    cards: at.Ints
+    log_probs: at.Floats
+    extras: Mapping[str, Tensor]
 
 
-class SelfPlay(Algorithm):
-    """The base of the algorithms that learn from their own play."""
+class SelfPlay:
+    """Its `kept` modules go into checkpoints. To the players, other bots' moves are part of the world."""
 
-    pool_temperature = 1.0
-
-    def __init__(self, config: Config, actor: Actor) -> None:
-        super().__init__(config, actor)
+    def __init__(self, config: Config, policy: Policy, pool_temperature: float) -> None:
+        self.seed, self.hardware = config.train.seed, policy.hardware
+        self.dealer = Dealer(config, policy.encoding)
         self.payoff = load_payoff(config.train.payoff)
-        if isinstance(self.payoff, torch.nn.Module):
-            self.kept["payoff"] = self.payoff
+        self.opponents = Opponents(config.opponents, policy, pool_temperature)
+        self._games = Games(config.mix.games) if config.mix.games else None
+        self._merges = config.train.merge_equivalent_cards
         self._skip = skip_to_decisions if self.payoff.counts_only_scores else _skip_forced
-        self.opponents = Opponents(config.opponents, actor, self.pool_temperature)
-        self.kept["pool"] = self.opponents.pool
-        self.games = Games(config.mix.games) if config.mix.games else None
-        if self.games:
-            self.kept["games"] = self.games
+        parts = {"pool": self.opponents.pool, "payoff": self.payoff, "games": self._games}
+        self.kept = nn.ModuleDict({name: part for name, part in parts.items() if isinstance(part, nn.Module)})
 
-    def close(self) -> None:
-        self.opponents.close()
-
-    def play(self, iteration: Iteration, decide: Decide) -> Rollout:
-        config, rng = self.config, iteration.rng
-        rows = practice_tables(config.rules, config.mix, iteration.hands, rng, self.actor.encoding)
-        carried = self.games.carry_on(rows, rng) if self.games else None
-        lineup = self.opponents.lineup(len(rows), iteration.hands_before, rng)
-        with lineup.seeded_globals(iteration.seed):
-            rollout = self.play_out(rows, lineup, decide, rng)
-        if self.games and carried:
-            self.games.remember(rollout.finished, *carried)
-        return rollout._replace(mean_payoff=float(self.payoff.paid(rows)[lineup.seating == LEARNER].mean()))
-
-    @torch.no_grad()
-    def play_out(self, rows: at.Rows, lineup: Lineup, decide: Decide, rng: np.random.Generator) -> Rollout:
-        steps = []
-        live = np.arange(len(rows))
-        lineup.begin(rows, live)
-        while len(live := live[: self._skip(rows, live)]):
-            learns = lineup.seating[live, rows[live, at.TURN]] == LEARNER
-            if len(theirs := live[~learns]):
-                batch.move(rows, theirs, lineup.act(rows, theirs))
-            ours, before = self._choices(rows, live[learns], rng)
-            if len(ours):
-                decisions = decide(before, rng)
-                steps.append((before, ours, *decisions))
-                batch.move(rows, ours, decisions[0])
-        if not steps:  # a few tables can all be settled before the learner's one seat has a choice
-            return self.play_out(_dealt_again(rows), lineup, decide, rng)
-        seen, tables, cards, *extras = map(np.concatenate, zip(*steps, strict=True))
-        return Rollout(seen, tables, cards, extras, rows)
+    def play(
+        self, players: Sequence[Player], seating: at.Ints, hands_before: int, rng: np.random.Generator
+    ) -> tuple[Batch, dict[str, float]]:
+        """Return the players' decisions in the order of play, and statistics of the hands."""
+        for _ in range(_MOST_DEALS):
+            rows = self.dealer.deal(len(seating), rng)
+            carried = self._games.carry_on(rows, rng) if self._games else None
+            lineup = self.opponents.lineup(len(rows), hands_before, rng)
+            with lineup.seeded_globals(int(rng.integers(2**63))):
+                if steps := self._play_out(rows, lineup, players, seating, rng):
+                    break
+        else:
+            raise HeartsError("the learner has no choice to make in these hands")
+        if self._games and carried:
+            self._games.remember(rows, *carried)
+        seen, tables, cards, log_probs = (np.concatenate([step[part] for step in steps]) for part in range(4))
+        account = self.payoff.account(rows, seen, tables)
+        columns: dict[str, Callable[[], np.ndarray]] = {
+            "action": cards.copy,
+            "log_prob": log_probs.copy,
+            "table": tables.copy,
+            "player": lambda: seating[tables, seen[:, at.TURN]],
+        }
+        batch = Batch(seen, self.hardware, {**columns, **reward_columns(account, tables, seen[:, at.TURN])})
+        batch.add(**_joined_extras(steps))
+        return batch, {
+            "charts/payoff": float(account.paid[lineup.seating == LEARNER].mean()),
+            "charts/moon_rate": float(np.mean(rows[:, at.SHOOTER] != at.NOBODY)),
+        }
 
     def finish(self, rows: at.Rows, policy: Scorer, rng: np.random.Generator) -> None:
         """Play to the end of the hand, with a policy's best card at every seat."""
@@ -107,12 +92,47 @@ class SelfPlay(Algorithm):
                 if len(ours):
                     cards, picks = np.empty((2, len(ours)), np.int64)
                     choose(before, policy.scores(before), 0.0, 0, cards, picks)
-                    batch.move(rows, ours, cards)
+                    engine.move(rows, ours, cards)
+
+    @torch.no_grad()
+    def _play_out(
+        self,
+        rows: at.Rows,
+        lineup: Lineup,
+        players: Sequence[Player],
+        seating: at.Ints,
+        rng: np.random.Generator,
+    ) -> list[_Step]:
+        steps, live = [], np.arange(len(rows))
+        lineup.begin(rows, live)
+        while len(live := live[: self._skip(rows, live)]):
+            seats = rows[live, at.TURN]
+            acting = np.where(lineup.seating[live, seats] == LEARNER, seating[live, seats], -1)
+            if len(theirs := live[acting < 0]):
+                engine.move(rows, theirs, lineup.act(rows, theirs))
+            for number, player in enumerate(players):
+                ours, before = self._choices(rows, live[acting == number], rng)
+                if len(ours):
+                    steps.append(self._decide(player, before, ours, rng))
+                    engine.move(rows, ours, steps[-1].cards)
+        return steps
+
+    def _decide(self, player: Player, rows: at.Rows, tables: at.Ints, rng: np.random.Generator) -> _Step:
+        answer, mask = player(Batch(rows, self.hardware)), legal_mask(rows)
+        if isinstance(answer, Output):
+            answer = answer.logits
+        logits, extras = answer if isinstance(answer, tuple) else (answer, {})
+        if not (isinstance(logits, Tensor) and logits.shape == mask.shape and isinstance(extras, Mapping)):
+            raise HeartsError(f"a player must return logits of shape {mask.shape}, alone or with a dict")
+        log_probs = logits.float().cpu().where(torch.from_numpy(mask), ILLEGAL).log_softmax(1).numpy()[mask]
+        cards, picks = np.empty((2, len(rows)), np.int64)
+        choose(rows, log_probs, 1.0, int(rng.integers(2**63)), cards, picks)
+        return _Step(rows, tables, cards, log_probs[picks], extras)
 
     def _choices(self, rows: at.Rows, ours: at.Ints, rng: np.random.Generator) -> tuple[at.Ints, at.Rows]:
         """Return the tables at which the learner has a choice, and copies of them with just its options."""
         before = rows[ours]
-        if not self.config.train.merge_equivalent_cards:
+        if not self._merges:
             return ours, before
         keep_one_of_each_run(before, int(rng.integers(2**63)))
         free = legal_counts(before) > 1
@@ -120,21 +140,21 @@ class SelfPlay(Algorithm):
         return ours[free], before[free]
 
 
-def named_policy(key: str, spec: str) -> Scorer:
-    """Load the policy that a key of the config names."""
-    try:
-        return load_scorer(spec)
-    except BotError as error:
-        raise HeartsError(f"{key}: {error}") from None
+def _joined_extras(steps: Sequence[_Step]) -> dict[str, Tensor]:
+    """A player that does not give an attribute which another gives has zeros for it."""
 
+    def column(name: str, like: Tensor, step: _Step) -> Tensor:
+        return step.extras[name] if name in step.extras else like.new_zeros(len(step.rows), *like.shape[1:])
 
-def _dealt_again(rows: at.Rows) -> at.Rows:
-    batch.restart(rows, np.arange(len(rows)), True)
-    return rows
+    examples = {name: tensor for step in steps for name, tensor in step.extras.items()}
+    return {
+        name: torch.cat(list(map(functools.partial(column, name, like), steps)))
+        for name, like in examples.items()
+    }
 
 
 def _play_forced(rows: at.Rows, chosen: at.Ints, legal: at.Ints) -> None:
-    batch.move(rows, chosen, np.bitwise_count(legal - 1).astype(np.int64))
+    engine.move(rows, chosen, np.bitwise_count(legal - 1).astype(np.int64))
 
 
 def _skip_forced(rows: at.Rows, chosen: at.Ints) -> int:

@@ -14,8 +14,8 @@ from hearts_agents import evaluate
 from hearts_agents.arena.entrant import Entrant
 from hearts_agents.arena.results import Estimate
 from hearts_agents.arena.worker_pool import WorkerPool
-from hearts_agents.names import parse_bot
-from hearts_agents.networks.onnx_model import OnnxModel
+from hearts_agents.names import SAMPLED, parse_bot
+from hearts_agents.networks.onnx_model import SAMPLED_KEY, OnnxModel
 from hearts_agents.public_names import public_name
 from hearts_env import FileError, HeartsError, Rules
 from hearts_env.checks import whole_number
@@ -123,14 +123,9 @@ def compare(
                 )
                 for run in runs
             ]
-            groups.append(
-                Group(
-                    public_name(name),
-                    public_name(bot),
-                    _pooled([run.curve[-1] for run in measured]),
-                    measured,
-                )
-            )
+            way = SAMPLED if _origin(runs[0]).get(SAMPLED_KEY) == "true" else ""
+            final = _pooled([run.curve[-1] for run in measured])
+            groups.append(Group(way + public_name(name), public_name(bot), final, measured))
     return groups
 
 

@@ -15,7 +15,7 @@ from hearts_agents.bots.protocol import WorkerDiedError
 from hearts_env import FileError, HeartsError
 from hearts_env.checks import short_repr, whole_number
 from hearts_training.config.loading import find_config, load_config
-from hearts_training.config.schema import SUITED_TO_THE_START, Config, NetworkConfig
+from hearts_training.config.schema import ALGORITHMS, SUITED_TO_THE_START, Config, NetworkConfig
 from hearts_training.runs.folder import RunFolder
 from hearts_training.runs.metrics import went_past
 from hearts_training.runs.status import Status
@@ -47,6 +47,7 @@ def plan(
         if name.lower() in map(str.lower, settings):
             raise HeartsError(f"two settings of the sweep would share the folder {out / name}")
         settings[name] = load_config(path, [*overrides, *changes])
+        _in_full(settings[name])
         if settings[name].train.start_from and (inherited := _INHERITED.intersection(keys)):
             raise HeartsError(f"--vary cannot change {min(inherited)}, which train.start_from decides")
     jobs = []
@@ -110,7 +111,9 @@ def _refuse_another_run(job: Job) -> None:
     """Only the length may have changed, or the folder would not hold what its name says."""
     folder = RunFolder(job.folder)
     if folder.config_path.exists():
-        stored, wanted = (config.settings() for config in (load_config(folder.config_path), job.config))
+        stored, wanted = (
+            config.settings() for config in (load_config(folder.config_path), _in_full(job.config))
+        )
         free = {"train.hands", "train.minutes", *_chosen_by_the_run(job.config)}
         for key in sorted(stored.keys() | wanted.keys()):
             if stored.get(key) != wanted.get(key) and key not in free:
@@ -119,11 +122,21 @@ def _refuse_another_run(job: Job) -> None:
             raise FileError(f"{job.folder} holds a longer run than is asked for; choose another --out")
 
 
+def _in_full(config: Config) -> Config:
+    """Check and fill in the settings that only the algorithm's class knows."""
+    if not config.algorithm and config.train.algorithm in Config.model_fields:
+        return config
+    from hearts_training.runs.algorithms import settings_of, with_settings  # torch is slow to import
+
+    return with_settings(config, settings_of(config))
+
+
 def _chosen_by_the_run(config: Config) -> set[str]:
     keys = set()
     if config.train.start_from:
-        unset = set(SUITED_TO_THE_START) - config.algorithm_settings.model_fields_set
-        keys |= _INHERITED | {f"{config.train.algorithm}.{key}" for key in unset}
+        sections = config.model_dump(exclude_unset=True, include={"algorithm", *ALGORITHMS})
+        unset = set(SUITED_TO_THE_START).difference(*sections.values())
+        keys |= _INHERITED | {f"{section}.{key}" for section in ("algorithm", *ALGORITHMS) for key in unset}
     if config.train.has_users_payoff:
         keys |= {"train.merge_equivalent_cards", "network.card_identity"}
     return keys

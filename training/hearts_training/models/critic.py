@@ -1,25 +1,28 @@
 """The critic, which sees the hidden cards and predicts all four seats' remaining payoff."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from hearts_agents.networks.encodings import padded_size
 from hearts_agents.networks.suits_v1 import TABLE_FEATURES
-from hearts_env.engine import layout as at
-from hearts_training.config.schema import NetworkConfig
-from hearts_training.distributed.hardware import Hardware
+from hearts_training.batch import Batch, positions
 from hearts_training.models.critic_features import CRITIC_FEATURES, encode_critic_features, encode_tables
+from hearts_training.models.policy import Policy
 from hearts_training.models.stock import as_numbers, pool_minors
 
-VALUE_UNIT = 8.0  # the points that one unit of a network's value stands for
+_VALUE_UNIT = 8.0  # the points that one unit of its output stands for
 
 
 class Critic(nn.Module):
     """It shares the stock policy's trunk, and so teaches it. Beside any other network it stands alone."""
 
-    def __init__(self, size: NetworkConfig, hardware: Hardware) -> None:
+    def __init__(self, policy: Policy) -> None:
         super().__init__()
+        size, hardware = policy.config, policy.hardware
+        self._shares_trunk = not size.factory
         context = TABLE_FEATURES if size.factory else size.width
         self.read_suit = nn.Linear(CRITIC_FEATURES, size.suit_width)
         self.read_table = nn.Linear(3 * size.suit_width + context, size.critic_width)
@@ -28,10 +31,12 @@ class Critic(nn.Module):
         self._hardware = hardware
         self.to(hardware.device)
 
-    def forward(self, rows: at.Rows, trunk: Tensor | None) -> Tensor:
-        """Return (B, 4) points, in seat order from the seat to act."""
-        hardware = self._hardware
-        if trunk is None:
+    def forward(self, batch: Batch, extra: Any) -> Tensor:
+        """Return (B, 4) points, in seat order from the seat to act. `extra` is the policy's output."""
+        rows, hardware = positions(batch), self._hardware
+        if self._shares_trunk:
+            trunk = nn.functional.pad(extra, (0, 0, 0, padded_size(len(rows)) - len(rows))).to(hardware.dtype)
+        else:
             tables = np.zeros((padded_size(len(rows)), TABLE_FEATURES), np.int8)
             encode_tables(rows, tables)
             trunk = as_numbers(hardware.tensor(tables), hardware.dtype)
@@ -43,4 +48,4 @@ class Critic(nn.Module):
             ).relu_()  # (B, 4, suit_width)
             table = self.read_table(torch.cat([*pool_minors(suits), trunk], 1)).relu_()
             values: Tensor = self.value(self.weigh_table(table).relu_())
-        return VALUE_UNIT * values.float()[: len(rows)]
+        return _VALUE_UNIT * values.float()[: len(rows)]

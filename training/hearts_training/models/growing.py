@@ -8,7 +8,7 @@ from torch import Tensor
 from hearts_training.config.schema import NetworkConfig
 from hearts_training.distributed.hardware import CPU
 from hearts_training.models.critic import Critic
-from hearts_training.models.stock import Policy
+from hearts_training.models.policy import StockPolicy
 
 SIZES = ("width", "depth", "suit_width", "card_width", "critic_width")
 
@@ -22,9 +22,10 @@ def grown(
     """
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
-        fresh = {f"policy/{name}": t for name, t in Policy(new).state_dict().items()}
+        policy = StockPolicy(new, CPU)
+        fresh = {f"policy/{name}": t for name, t in policy.network.state_dict().items()}
         if any(name.startswith("critic/") for name in tensors):
-            fresh |= {f"critic/{name}": t for name, t in Critic(new, CPU).state_dict().items()}
+            fresh |= {f"critic/{name}": t for name, t in Critic(policy).state_dict().items()}
     for name, tensor in fresh.items():
         if name in tensors:
             _embed(name, tensors[name], tensor, old, new)

@@ -1,4 +1,4 @@
-"""The stock policy, which reads features made for Hearts.
+"""The stock network, which reads features made for Hearts.
 
 Shapes in comments: B positions, C legal cards over all positions.
 """
@@ -14,7 +14,7 @@ from hearts_agents.networks.feature_writer import ONE
 from hearts_training.config.schema import NetworkConfig
 
 
-class PolicyOutput(NamedTuple):
+class StockOutput(NamedTuple):
     scores: Tensor  # (C,)
     trunk: Tensor  # (B, width)
 
@@ -60,7 +60,7 @@ class Block(nn.Module):
         return trunk + change
 
 
-class Policy(nn.Module):
+class StockNetwork(nn.Module):
     """Reads each suit with shared weights, thinks about the whole table, and scores each legal card."""
 
     def __init__(self, size: NetworkConfig, inputs: Widths | None = None, outputs: int = 1) -> None:
@@ -83,11 +83,9 @@ class Policy(nn.Module):
     def forward(self, tables: Tensor, suits: Tensor, cards: Tensor, owners: Tensor) -> Tensor:
         return self.forward_with_trunk(tables, suits, cards, owners).scores
 
-    def forward_with_trunk(
-        self, tables: Tensor, suits: Tensor, cards: Tensor, owners: Tensor
-    ) -> PolicyOutput:
+    def forward_with_trunk(self, tables: Tensor, suits: Tensor, cards: Tensor, owners: Tensor) -> StockOutput:
         _, trunk, plans = self._plan(tables, suits)
-        return PolicyOutput(self._score(cards, owners, plans).squeeze(1), trunk)
+        return StockOutput(self._score(cards, owners, plans).squeeze(1), trunk)
 
     def _plan(self, tables: Tensor, suits: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Return what was read of each suit, the trunk, and a plan for each suit."""

@@ -25,24 +25,28 @@ class ShardedOptimiser:
         self._shards = _balanced(parameters, group.size)
         self._optimisers = [_OPTIMISERS[kind](shard.items(), dtype) for shard in self._shards]
         self._own = self._optimisers[group.rank]
-        self.state = {name: t for other in (*self._optimisers, self._own) for name, t in other.state.items()}
+        self.state = {name: t for other in self._optimisers for name, t in other.state.items()}
 
     @torch.no_grad()
     def step(self, rates: Mapping[str, float], weight_decay: float) -> None:
-        """Average the gradients and descend. A parameter that no loss reached has a gradient of 0."""
+        """Average the gradients of the parameters in `rates`, and move each at its rate.
+
+        One that no loss reached has a gradient of 0.
+        """
         gradients = []
-        for weights in self._parameters.values():
+        for weights in map(self._parameters.__getitem__, rates):
             weights.grad = torch.zeros_like(weights) if weights.grad is None else weights.grad.to_dense()
             gradients.append(weights.grad)
         self._group.average(gradients)
-        ramp = min((int(self.state["steps"]) + 1) / _WARMUP_STEPS, 1.0)
-        self._own.step({name: rate * ramp for name, rate in rates.items()}, weight_decay)
-        self._group.broadcast([list(shard.values()) for shard in self._shards])
+        for name in filter(rates.__contains__, self._shards[self._group.rank]):
+            ramp = min((int(self.state[f"{name}/steps"]) + 1) / _WARMUP_STEPS, 1.0)
+            decay = weight_decay if self._parameters[name].ndim == 2 else 0.0  # only matrices decay
+            self._own.step(name, rates[name] * ramp, decay)
+        self._group.broadcast([[t for name, t in shard.items() if name in rates] for shard in self._shards])
 
     def gather_state(self) -> None:
         """Bring `state` up to date with the other ranks' shards."""
-        shards = [[t for name, t in other.state.items() if name != "steps"] for other in self._optimisers]
-        self._group.broadcast(shards)
+        self._group.broadcast([list(other.state.values()) for other in self._optimisers])
 
 
 def _balanced(parameters: Mapping[str, Tensor], ranks: int) -> list[dict[str, Tensor]]:

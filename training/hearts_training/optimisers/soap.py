@@ -1,6 +1,6 @@
 """SOAP (Vyas et al., 2024): Adam, run in the eigenbasis of each weight matrix's gradients."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import torch
 from torch import Tensor
@@ -14,8 +14,9 @@ class Soap:
     def __init__(self, parameters: Iterable[tuple[str, Tensor]], dtype: torch.dtype) -> None:
         self._parameters = dict(parameters)
         self._dtype = dtype  # of the matrix products, which are most of the cost
-        self.state = {"steps": torch.zeros((), dtype=torch.int64)}
+        self.state: dict[str, Tensor] = {}
         for name, weights in self._parameters.items():
+            self.state[f"{name}/steps"] = torch.zeros((), dtype=torch.int64)
             self.state[f"{name}/mean"] = torch.zeros_like(weights)
             self.state[f"{name}/variance"] = torch.zeros_like(weights)
             is_matrix = weights.ndim == 2 and max(weights.shape) <= _LONGEST_SIDE
@@ -24,21 +25,16 @@ class Soap:
                 self.state[f"{name}/basis{axis}"] = torch.eye(size, dtype=dtype, device=weights.device)
 
     @torch.no_grad()
-    def step(self, rates: Mapping[str, float], weight_decay: float) -> None:
-        """Move each parameter at its own rate. Only matrices decay."""
-        self.state["steps"] += 1
-        steps = int(self.state["steps"])
+    def step(self, name: str, rate: float, weight_decay: float) -> None:
+        """Move one parameter."""
+        weights, steps = self._parameters[name], int(self.state[f"{name}/steps"].add_(1))
+        assert weights.grad is not None
+        if f"{name}/basis0" in self.state:
+            direction = self._matrix_direction(name, weights.grad.to(self._dtype), steps)
+        else:
+            direction = self._adam(name, weights.grad)
         debias = (1 - _VARIANCE_MEMORY**steps) ** 0.5 / (1 - _MOMENTUM**steps)
-        for name, weights in self._parameters.items():
-            assert weights.grad is not None
-            rate = rates[name]
-            if f"{name}/basis0" in self.state:
-                direction = self._matrix_direction(name, weights.grad.to(self._dtype), steps)
-            else:
-                direction = self._adam(name, weights.grad)
-            if weights.ndim == 2:
-                weights.mul_(1 - rate * weight_decay)
-            weights.sub_(direction, alpha=rate * debias)
+        weights.mul_(1 - rate * weight_decay).sub_(direction, alpha=rate * debias)
 
     def _adam(self, name: str, gradient: Tensor) -> Tensor:
         mean = self.state[f"{name}/mean"].lerp_(gradient, 1 - _MOMENTUM)

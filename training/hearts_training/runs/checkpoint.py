@@ -8,9 +8,10 @@ from pathlib import Path
 import safetensors
 import safetensors.torch
 import torch
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from torch import Tensor
 
+from hearts_agents.networks.onnx_model import value_unit_of
 from hearts_env import FileError
 from hearts_env.checks import short_repr
 from hearts_env.files import read_bytes
@@ -23,13 +24,20 @@ MAX_CHECKPOINT_BYTES = 4 * 1024**3
 
 
 class Progress(BaseModel):
-    """How far a run has come, over all of its resumes."""
+    """How far a run has come, over all of its resumes, and how its bot is to be played."""
+
+    model_config = ConfigDict(ser_json_inf_nan="constants")  # a variable may start at infinity
 
     iterations: int = Field(default=0, ge=0)
     hands: int = Field(default=0, ge=0)
     seconds: float = Field(default=0.0, ge=0, allow_inf_nan=False)
     commit: str = "unknown"
     code: str = ""  # a digest of what the user's network computes and their payoff pays
+    algorithm_code: str = ""  # a digest of the source of the user's algorithm
+    variables: dict[str, bool | int | float | str] = {}  # its plain attributes
+    exported: str = "policy"  # the part that is the run's bot
+    sampled: bool = False
+    value_unit: float = Field(default=0.0, ge=0, allow_inf_nan=False)
     critic_is_blank: bool | None = None  # until its warm-up is over; None in the first release's checkpoints
 
     def share_of(self, config: Config) -> float:
@@ -75,7 +83,10 @@ class Checkpoint:
             TypeError,
         ) as error:
             raise FileError(f"{label} is damaged or is no checkpoint: {short_repr(str(error))}") from None
-        return Checkpoint(check_config(settings, (), label), progress, tensors)
+        config = check_config(settings, (), label)
+        if "value_unit" not in progress.model_fields_set:  # stored before algorithms said it themselves
+            progress.value_unit = value_unit_of({"config": header["config"]})
+        return Checkpoint(config, progress, _with_steps_by_parameter(tensors))
 
     def to_bytes(self) -> bytes:
         header = {
@@ -94,8 +105,20 @@ class Checkpoint:
             self, tensors={name: t for name, t in self.tensors.items() if not name.startswith(prefixes)}
         )
 
+    def policy(self) -> dict[str, Tensor]:
+        """Return the weights of the run's bot."""
+        return self.part(f"{self.progress.exported}/")
+
     def part(self, prefix: str) -> dict[str, Tensor]:
         return {name.removeprefix(prefix): t for name, t in self.tensors.items() if name.startswith(prefix)}
+
+
+def _with_steps_by_parameter(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    """Migrate an optimiser that has one count of steps for all its parameters."""
+    if (steps := tensors.pop("optimiser/steps", None)) is None:
+        return tensors
+    means = [name for name in tensors if name.startswith("optimiser/") and name.endswith("/mean")]
+    return tensors | {name.removesuffix("mean") + "steps": steps for name in means}
 
 
 @torch.no_grad()

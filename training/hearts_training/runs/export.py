@@ -14,20 +14,24 @@ from hearts_agents.networks.onnx_model import (
     ENCODING_KEY,
     FORMAT_VERSION,
     MAX_MODEL_BYTES,
+    SAMPLED_KEY,
+    VALUE_UNIT_KEY,
     VERSION_KEY,
     OnnxModel,
+    value_unit_of,
 )
 from hearts_agents.public_names import public_name
 from hearts_env import FileError, HeartsError
 from hearts_env.checks import whole_number
 from hearts_env.engine import layout as at
 from hearts_env.files import check_output, read_bytes, write_atomically
+from hearts_training.batch import legal_mask
 from hearts_training.config.loading import check_config
 from hearts_training.config.schema import Config
 from hearts_training.distributed.hardware import CPU
 from hearts_training.experience.deals import random_positions
-from hearts_training.models.actors import Actor, ObservationActor, StockActor, legal_places
 from hearts_training.models.export import CONSTANTS_KEY, Graph, example_rows, trace
+from hearts_training.models.policy import Policy, StockPolicy, UsersPolicy
 from hearts_training.models.stock_graph import stock_graph
 from hearts_training.runs.checkpoint import Checkpoint, Progress, copy_tensors
 from hearts_training.runs.folder import RunFolder
@@ -38,32 +42,30 @@ _TOLERANCE = 1e-3  # of a position's largest score, or of 1: what float32 may di
 
 
 class Exporter:
-    """Traces an actor once, and can then write its latest weights at any time."""
+    """Traces a network once, and can then write any policy that has that network."""
 
-    def __init__(self, actor: Actor, config: Config) -> None:
-        self._actor, self._config = actor, config
-        if isinstance(actor, ObservationActor):
+    def __init__(self, policy: Policy, config: Config) -> None:
+        self._config = config
+        if isinstance(policy, UsersPolicy):
             self._format = {}  # it has the ports of a policy trained elsewhere, which need no metadata
-            with explained(f"{actor.name} cannot be exported to ONNX"):
-                self.graph = Graph(trace(actor.copy(CPU).module, actor.inputs(example_rows()), "logits"))
-                OnnxModel(self.to_bytes(Progress()), "the exported file")
+            with explained(f"{policy.name} cannot be exported to ONNX"):
+                self.graph = Graph(trace(policy.for_export(), policy.inputs(example_rows()), "logits"))
+                OnnxModel(self.to_bytes(policy, Progress()), "the exported file")
         else:
-            self._format = {VERSION_KEY: FORMAT_VERSION, ENCODING_KEY: actor.encoding.name}
+            self._format = {VERSION_KEY: FORMAT_VERSION, ENCODING_KEY: policy.encoding.name}
             self.graph = stock_graph(config.network)
 
-    def to_bytes(self, progress: Progress) -> bytes:
-        module, metadata = self._actor.module, self._format | _origin(self._config, progress)
+    def to_bytes(self, policy: Policy, progress: Progress) -> bytes:
+        network, metadata = policy.network, self._format | _origin(self._config, progress)
         return self.graph.to_bytes(
-            module.state_dict(), metadata, module.named_buffers(remove_duplicate=False)
+            network.state_dict(), metadata, network.named_buffers(remove_duplicate=False)
         )
 
-    def check(self, hands: int = 2) -> int:
-        """Raise unless a file written now plays as the actor does. Return how many positions were tried."""
-        model, rows = (
-            OnnxModel(self.to_bytes(Progress()), "the exported policy"),
-            _positions(self._config, hands),
-        )
-        if not agree(self._actor.copy(CPU), model, rows):
+    def check(self, policy: Policy, hands: int = 2) -> int:
+        """Raise unless a file written now plays as the policy does. Return how many positions were tried."""
+        model = OnnxModel(self.to_bytes(policy, Progress()), "the exported policy")
+        rows = _positions(self._config, hands)
+        if not agree(policy.copy(CPU), model, rows):
             raise HeartsError(
                 "the exported policy does not choose as the network does, so it was not written. A network "
                 "must not be random in eval mode, or let one position of a batch affect another, and "
@@ -71,11 +73,11 @@ class Exporter:
             )
         return len(rows)
 
-    def refuse_changed_code(self, written: Path) -> None:
+    def refuse_changed_code(self, policy: Policy, written: Path) -> None:
         """Raise unless the user's module, with the weights in a file of its run, plays as that file."""
-        if isinstance(self._actor, ObservationActor):
-            twin = self._actor.copy(CPU)
-            copy_tensors(read_exported(written).part("policy/"), twin.module.state_dict())
+        if isinstance(policy, UsersPolicy):
+            twin = policy.copy(CPU)
+            copy_tensors(read_exported(written).policy(), twin.network.state_dict())
             if not agree(twin, OnnxModel.read(written), _positions(self._config, hands=8)):
                 raise changed_code(twin.name)
 
@@ -87,6 +89,8 @@ def _origin(config: Config, progress: Progress) -> dict[str, str]:
         "config": json.dumps(_shareable(config.model_dump(mode="json"))),
         "commit": progress.commit,
         "code": progress.code,
+        SAMPLED_KEY: json.dumps(progress.sampled),
+        VALUE_UNIT_KEY: json.dumps(progress.value_unit),
         "hands": str(progress.hands),
         "seconds": f"{progress.seconds:.0f}",
     }
@@ -118,10 +122,10 @@ def export_run(run: Path, out: Path, average: int | None = None) -> int | None:
         write_atomically(out, _in_stored_graph(checkpoint, folder))
         return None
     with torch.random.fork_rng(devices=[]):
-        actor = StockActor(checkpoint.config.network, CPU)
-        copy_tensors(checkpoint.part("policy/"), actor.module.state_dict())
-        exporter = Exporter(actor, checkpoint.config)
-    positions, data = exporter.check(hands=64), exporter.to_bytes(checkpoint.progress)
+        policy = StockPolicy(checkpoint.config.network, CPU)
+        copy_tensors(checkpoint.policy(), policy.network.state_dict())
+        exporter = Exporter(policy, checkpoint.config)
+    positions, data = exporter.check(policy, hands=64), exporter.to_bytes(policy, checkpoint.progress)
     write_atomically(out, data)
     if average is None and not os.path.lexists(folder.policy_path):  # the first release kept none
         with contextlib.suppress(FileError):
@@ -133,8 +137,8 @@ def _in_stored_graph(checkpoint: Checkpoint, folder: RunFolder) -> bytes:
     """Use the graph that the run traced and checked. Its source may have changed, or be a stranger's."""
     if not (policies := folder.policies()):
         raise FileError(f"{folder.path} has no {folder.policy_path.name}; `hearts train --resume` writes it")
-    weights = read_exported(policies[-1]).part("policy/")
-    copy_tensors(checkpoint.part("policy/"), weights)
+    weights = read_exported(policies[-1]).policy()
+    copy_tensors(checkpoint.policy(), weights)
     graph = Graph(onnx.load_from_string(read_bytes(policies[-1], MAX_MODEL_BYTES)))
     return graph.to_bytes(weights, _origin(checkpoint.config, checkpoint.progress))
 
@@ -153,7 +157,9 @@ def _averaged(last: Checkpoint, folder: RunFolder, count: int) -> Checkpoint:
         for name, tensor in mean.items():
             if tensor.is_floating_point():  # counters and indices have no mean
                 tensor.lerp_(other[name], 1 / number)
-    return Checkpoint(last.config, last.progress.model_copy(update={"hands": max(snapshots)}), mean)
+    return Checkpoint(
+        last.config, last.progress.model_copy(update={"hands": max(snapshots), "exported": "policy"}), mean
+    )
 
 
 def read_exported(path: Path) -> Checkpoint:
@@ -163,7 +169,11 @@ def read_exported(path: Path) -> Checkpoint:
     try:
         settings = dict(json.loads(metadata["config"]))
         constants = set(json.loads(metadata.get(CONSTANTS_KEY, "[]")))
-        progress = Progress(hands=int(metadata["hands"]), seconds=float(metadata["seconds"]))
+        progress = Progress(
+            hands=int(metadata["hands"]),
+            seconds=float(metadata["seconds"]),
+            value_unit=value_unit_of(metadata),
+        )
     except (KeyError, ValueError, TypeError):
         raise FileError(f"{path} was not written by `hearts export`, so a run cannot start from it") from None
     tensors = {
@@ -174,10 +184,10 @@ def read_exported(path: Path) -> Checkpoint:
     return Checkpoint(check_config(settings, (), str(path)), progress, tensors)
 
 
-def agree(actor: Actor, model: OnnxModel, rows: at.Rows) -> bool:
-    is_card = legal_places(rows)
+def agree(policy: Policy, model: OnnxModel, rows: at.Rows) -> bool:
+    is_card = legal_mask(rows)
     original, exported = np.zeros((2, *is_card.shape))
-    original[is_card], exported[is_card] = actor.scores(rows), model.scores(rows) / model.logits_per_score
+    original[is_card], exported[is_card] = policy.scores(rows), model.scores(rows) / model.logits_per_score
     largest = np.abs(original).max(axis=1, keepdims=True, initial=1)
     return bool((np.abs(original - exported) <= _TOLERANCE * largest).all())
 

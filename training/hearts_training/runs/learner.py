@@ -1,29 +1,31 @@
 """The state of training in one process, and one iteration of it."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
+import functools
+import json
+import random
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from hearts_agents.networks.onnx_model import logits_per_score
 from hearts_env import HeartsError
-from hearts_training.algorithm import Algorithm, Descend, Iteration
-from hearts_training.algorithms.clone import Clone
-from hearts_training.algorithms.distil import Distil
-from hearts_training.algorithms.dmc import Dmc
-from hearts_training.algorithms.ppo import Ppo
+from hearts_training.config.schema import ALGORITHMS
 from hearts_training.distributed.hardware import Hardware
 from hearts_training.distributed.process_group import ProcessGroup
-from hearts_training.experience.deals import random_positions
-from hearts_training.models.actors import build_actor
+from hearts_training.experience.selfplay import SelfPlay
+from hearts_training.iteration import Iteration
+from hearts_training.models.policy import Policy, build_policy
 from hearts_training.optimisers.sharded import ShardedOptimiser
+from hearts_training.runs.algorithm_state import AlgorithmState
+from hearts_training.runs.algorithms import algorithm_class, settings_of
 from hearts_training.runs.checkpoint import Checkpoint, copy_tensors
-from hearts_training.users_code import is_out_of_memory
-
-ALGORITHMS: Mapping[str, type[Algorithm]] = {"ppo": Ppo, "dmc": Dmc, "clone": Clone, "distil": Distil}
+from hearts_training.users_code import explained, is_out_of_memory
 
 _FINAL_RATE = 0.02  # of the learning rate
+_WARM_UP_HANDS = 32
 
 
 class Learner:
@@ -31,91 +33,162 @@ class Learner:
 
     def __init__(self, start: Checkpoint, hardware: Hardware) -> None:
         """Parts that `start` has no tensors for begin afresh."""
-        self.config, self.progress = start.config, start.progress.model_copy()
-        torch.manual_seed(self.config.train.seed)
+        config = self.config = start.config
+        self.hardware, self.settings, kind = hardware, settings_of(config), algorithm_class(config)
+        self._is_users = config.train.algorithm not in ALGORITHMS
+        self._section = kind.section or "algorithm"
         with self._memory_explained():
-            example = np.concatenate(list(random_positions(self.config.rules, hands=2)))
-            self.actor = build_actor(self.config.network, hardware, example)
+            _seed_generators(config.train.seed)
+            policy = build_policy(config.network, hardware)
             if weights := start.part("policy/"):
-                copy_tensors(weights, self.actor.module.state_dict())
-            self.algorithm = ALGORITHMS[self.config.train.algorithm](self.config, self.actor)
+                copy_tensors(weights, policy.network.state_dict())
+            # As logits, values would be nearly uniform, so past selves that have values play their best card.
+            self.self_play = SelfPlay(config, policy, pool_temperature=0.0 if kind.value_unit else 1.0)
+            with self._users_faults_explained("setup"):
+                self.algorithm = kind(policy, self.settings, config.rules)
+                self.algorithm.setup()
+                self.algorithm.trained.to(hardware.device)
+                self.algorithm.kept.to(hardware.device)
+                self._state = AlgorithmState(self.algorithm)
+                self._state.exported()
             self.join(ProcessGroup(), start)
+
+    @property
+    def policy(self) -> Policy:
+        """The policy that is the run's bot."""
+        return self._state.exported()
+
+    @property
+    def sampling_temperature(self) -> float:
+        """At which its scores are played: 0 for the best card."""
+        return 1 / logits_per_score(self.progress.value_unit) if self.progress.sampled else 0.0
+
+    @property
+    def share_done(self) -> float:
+        return self.progress.share_of(self.config)
 
     def join(self, group: ProcessGroup, start: Checkpoint) -> None:
         """Share the optimiser's work with `group`, and go on from `start`."""
         self.group, self.progress = group, start.progress.model_copy()
-        self._trained = {name: t for name, t in self.algorithm.trained.named_parameters() if t.requires_grad}
-        kind, dtype = self.config.train.optimiser, self.actor.hardware.dtype
-        self._optimiser = ShardedOptimiser(kind, dict(self._trained), dtype, group)
+        modules = torch.nn.ModuleDict({name: self._state.modules()[name] for name in self.algorithm.trained})
+        self._trained = {name: t for name, t in modules.named_parameters() if t.requires_grad}
+        kind = self.config.train.optimiser
+        self._optimiser = ShardedOptimiser(kind, dict(self._trained), self.hardware.dtype, group)
         for prefix, tensors in self._parts().items():
             if stored := start.part(prefix):
                 copy_tensors(stored, tensors)
+        for memory in self._state.memories():
+            memory.hardware, memory.group = self.hardware, group
+        self._state.restore(self.progress.variables)
+        self._note_state()
 
     def checkpoint(self) -> Checkpoint:
         tensors = {prefix + name: t for prefix, part in self._parts().items() for name, t in part.items()}
         return Checkpoint(self.config, self.progress, tensors)
 
     def close(self) -> None:
+        self.self_play.opponents.close()
         self.algorithm.close()
-
-    def _parts(self) -> dict[str, dict[str, Tensor]]:
-        modules = {**self.algorithm.trained, **self.algorithm.kept}
-        return {f"{name}/": module.state_dict() for name, module in modules.items()} | {
-            "optimiser/": self._optimiser.state
-        }
-
-    def _buffers(self) -> list[Tensor]:
-        return [*self.algorithm.trained.buffers(), *self.algorithm.kept.buffers()]
-
-    @property
-    def share_done(self) -> float:
-        return self.progress.share_of(self.config)
 
     def warm_up(self) -> None:
         """Go through a few hands and change nothing, so that kernels compile and faulty code shows."""
-        before = [buffer.clone() for buffer in self._buffers()]
-        with self._memory_explained():
-            self.algorithm.iterate(Iteration(np.random.default_rng(0), 0, 8, 0, 0, 0, 0.0, False, _no_step))
-        for buffer, earlier in zip(self._buffers(), before, strict=True):
-            buffer.copy_(earlier)
+
+        def try_step(loss: Tensor, rate_factors: Mapping[str, float]) -> None:
+            self._backward(loss, rate_factors)
+            if not loss.isfinite().all():
+                raise HeartsError("the loss is NaN or infinite")
+
+        before = self.checkpoint()
+        tensors = {name: tensor.clone() for name, tensor in before.tensors.items()}
+        self._run_algorithm(try_step, min(_WARM_UP_HANDS, self.settings.tables))
+        self.join(self.group, Checkpoint(self.config, before.progress, tensors))
 
     def iterate(self) -> dict[str, float]:
         """Learn from one batch of hands, and return this process's statistics by TensorBoard name."""
-        progress, group, settings = self.progress, self.group, self.config.algorithm_settings
-        key = [self.config.train.seed, progress.iterations, group.rank]
-        torch.manual_seed(int(np.random.SeedSequence([*key, 1]).generate_state(1)[0]))  # for dropout
-        hands = max(settings.tables // group.size, 1)
+        progress, group, settings = self.progress, self.group, self.settings
         rate = settings.learning_rate * min((1 - self.share_done) / settings.decay_share + _FINAL_RATE, 1.0)
-        iteration = Iteration(
-            rng=np.random.default_rng(key),
-            seed=self.config.train.seed + progress.iterations * group.size + group.rank,
-            hands=hands,
-            first_hand=progress.hands + hands * group.rank,
-            hands_before=progress.hands,
-            hands_after=progress.hands + hands * group.size,
-            share_done=self.share_done,
-            critic_is_blank=bool(progress.critic_is_blank),
-            descend=self._descend_at(rate),
+        iteration = self._run_algorithm(
+            functools.partial(self.step, rate), max(settings.tables // group.size, 1)
         )
-        with self._memory_explained():
-            statistics = self.algorithm.iterate(iteration)
         self._optimiser.gather_state()
-        group.broadcast([self._buffers()])  # each rank's batch norms and games have met other hands
+        # Each rank's batch norms, games and counters have met other hands.
+        group.broadcast([[*self._state.local_tensors(), *self.self_play.kept.buffers()]])
+        if self._is_users:
+            self._state.restore(json.loads(group.share(json.dumps(self._state.variables()).encode())))
         if not torch.stack([weights.sum() for weights in self._trained.values()]).isfinite().all():
-            rate_key = f"{self.config.train.algorithm}.learning_rate"
-            raise HeartsError(f"training diverged; the last checkpoint is kept. Try a lower {rate_key}")
-        progress.hands, progress.iterations = iteration.hands_after, progress.iterations + 1
-        return {**statistics, "charts/learning_rate": rate}
+            raise HeartsError(
+                f"training diverged; the last checkpoint is kept. Try a lower {self._section}.learning_rate"
+            )
+        # An iteration that only learns from a memory counts as a batch too, or the run would never end.
+        hands = max(iteration.hands_so_far, progress.hands + iteration.hands * group.size)
+        self.self_play.opponents.remember(self.policy, progress.hands, hands)
+        progress.hands, progress.iterations = hands, progress.iterations + 1
+        self._note_state()
+        return {"charts/decisions_per_hand": 0.0, **iteration.means(), "charts/learning_rate": rate}
 
-    def _descend_at(self, rate: float) -> Descend:
-        def descend(loss: Tensor, rate_factors: Mapping[str, float] | None = None) -> None:
-            self.algorithm.trained.zero_grad()
-            loss.backward()  # type: ignore[no-untyped-call]
-            factors = rate_factors or {}
-            rates = {name: rate * factors.get(name.partition(".")[0], 1.0) for name in self._trained}
-            self._optimiser.step(rates, self.config.algorithm_settings.weight_decay)
+    def step(self, rate: float, loss: Tensor, rate_factors: Mapping[str, float]) -> None:
+        rates = {name: rate * factor for name, factor in self._backward(loss, rate_factors).items()}
+        self._optimiser.step(rates, self.settings.weight_decay)
 
-        return descend
+    def measure(self) -> dict[str, float]:
+        with self._users_faults_explained("measure"), torch.no_grad():
+            return {name: float(number) for name, number in self.algorithm.measure().items()}
+
+    def _run_algorithm(self, step: Callable[[Tensor, Mapping[str, float]], None], hands: int) -> Iteration:
+        progress, group = self.progress, self.group
+        _seed_generators(self.config.train.seed, progress.iterations, group.rank, 1)
+        iteration = Iteration(
+            self.self_play,
+            step,
+            number=progress.iterations,
+            share_done=self.share_done,
+            hands=hands,
+            hands_before=progress.hands,
+            critic_is_blank=bool(progress.critic_is_blank),
+            rank=group.rank,
+            processes=group.size,
+        )
+        with self._memory_explained(), self._users_faults_explained("iterate"):
+            numbers = self.algorithm.iterate(iteration)
+            iteration.log({} if numbers is None else numbers)
+            if self._is_users:
+                self._state.check()
+        return iteration
+
+    def _backward(self, loss: Tensor, rate_factors: Mapping[str, float]) -> dict[str, float]:
+        """Take gradients, and return the rate's factor for each parameter of the modules that any reached."""
+        names = list(self.algorithm.trained)
+        if unknown := set(rate_factors) - set(names):
+            raise HeartsError(f"there is no module {min(unknown)!r} in self.trained to give a rate to")
+        self.algorithm.trained.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        here = {name.partition(".")[0] for name, weights in self._trained.items() if weights.grad is not None}
+        anywhere = self.group.total([name in here for name in names])
+        factors = {
+            name: rate_factors.get(name, 1.0) for name, ranks in zip(names, anywhere, strict=True) if ranks
+        }
+        if not factors:
+            raise HeartsError("this loss depends on no module in self.trained")
+        return {
+            name: factors[module] for name in self._trained if (module := name.partition(".")[0]) in factors
+        }
+
+    def _parts(self) -> dict[str, dict[str, Tensor]]:
+        modules = {**self._state.modules(), **self.self_play.kept}
+        parts = {f"{name}/": module.state_dict() for name, module in modules.items()}
+        return parts | {"optimiser/": self._optimiser.state}
+
+    def _note_state(self) -> None:
+        progress, algorithm = self.progress, self.algorithm
+        progress.variables, progress.exported = self._state.variables(), algorithm.exported
+        progress.sampled, progress.value_unit = bool(algorithm.sampled), algorithm.value_unit
+
+    def _users_faults_explained(self, method: str) -> contextlib.AbstractContextManager[None]:
+        if not self._is_users:
+            return contextlib.nullcontext()
+        algorithm = algorithm_class(self.config) if method == "setup" else type(self.algorithm)
+        failure = f"train.algorithm {self.config.train.algorithm!r} failed"
+        return explained(failure, blame=getattr(algorithm, method))
 
     @contextlib.contextmanager
     def _memory_explained(self) -> Iterator[None]:
@@ -124,12 +197,16 @@ class Learner:
         except (RuntimeError, MemoryError) as error:
             if not is_out_of_memory(error):
                 raise
-            section, settings = self.config.train.algorithm, self.config.algorithm_settings
+            section, settings = self._section, self.settings
             raise HeartsError(
                 f"training ran out of memory. Lower {section}.tables (now {settings.tables}), raise "
                 f"{section}.minibatches (now {settings.minibatches}), or make the [network] smaller"
             ) from None
 
 
-def _no_step(loss: Tensor, rate_factors: Mapping[str, float] | None = None) -> None:
-    """Stands in for `descend` during the warm-up."""
+def _seed_generators(*key: int) -> None:
+    """Seed those that an algorithm may draw on without being handed them."""
+    seed = int(np.random.SeedSequence(key).generate_state(1)[0])
+    torch.manual_seed(seed if len(key) > 1 else key[0])
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002

@@ -13,6 +13,7 @@ from hearts_training.config.schema import TrainConfig
 from hearts_training.runs.folder import RunFolder
 
 Metrics: TypeAlias = dict[str, Any]  # "hands", "seconds" and the TensorBoard names
+_AXES = {"hands", "seconds"}
 
 
 def read_metrics(folder: RunFolder) -> Iterator[Metrics]:
@@ -25,7 +26,7 @@ def read_metrics(folder: RunFolder) -> Iterator[Metrics]:
                 metrics = json.loads(line)
             except ValueError:
                 continue  # cut short by a kill or a power cut, or still being written
-            if isinstance(metrics, dict) and {"hands", "seconds"} <= metrics.keys():
+            if isinstance(metrics, dict) and metrics.keys() >= _AXES:
                 yield metrics
 
 
@@ -76,7 +77,7 @@ class MetricsLog:
 
     def write(self, metrics: Metrics) -> None:
         self._lines.write(_line(metrics))
-        scalars = [{"tag": tag, "simple_value": value} for tag, value in metrics.items() if "/" in tag]
+        scalars = [{"tag": tag, "simple_value": value} for tag, value in metrics.items() if tag not in _AXES]
         self._write_event(step=metrics["hands"], summary={"value": scalars})
 
     def _write_event(self, **fields: Any) -> None:

@@ -86,8 +86,8 @@ class Monitor:
 
     def _policy(self) -> bytes:
         if self._learner.config.network.factory:  # it may keep something outside its state_dict
-            self._exporter.check()
-        return self._exporter.to_bytes(self._learner.progress)
+            self._exporter.check(self._learner.policy)
+        return self._exporter.to_bytes(self._learner.policy, self._learner.progress)
 
     def _hands_in_latest_policy(self) -> int | None:
         try:
@@ -114,14 +114,14 @@ class Monitor:
 
     def _completed(self, last: Metrics) -> Metrics:
         """Make up for a final measurement that a stop cut short."""
-        if self._learner.share_done < 1 or any(name.startswith(("margin/", "clone/")) for name in last):
+        if self._learner.share_done < 1 or any(name.startswith("margin/") for name in last):
             return last
         self._measured = self._measure()
         return last | self._measured
 
     def _measure(self) -> dict[str, float]:
-        config, margins = self._learner.config, self._learner.algorithm.measure()
-        bot = PolicyBot(self._learner.actor, "learner")
+        config, margins = self._learner.config, self._learner.measure()
+        bot = PolicyBot(self._learner.policy, "learner", 0, self._learner.sampling_temperature)
         for other in config.eval.bots if config.eval.times else ():
             result = evaluate(bot, other, deals=config.eval.deals, rules=config.rules, seed=LOG_SEED)
             margins |= {

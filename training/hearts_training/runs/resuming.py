@@ -6,8 +6,9 @@ from hearts_agents.names import parse_bot
 from hearts_env import FileError, HeartsError
 from hearts_env.checks import short_repr
 from hearts_training.config.loading import ConfigSource, Overrides, check_config, load_config, open_config
-from hearts_training.config.schema import Config, OpponentsConfig
+from hearts_training.config.schema import ALGORITHMS, Config, OpponentsConfig
 from hearts_training.experience.users_payoff import UsersPayoff, baseline_hands
+from hearts_training.runs.algorithms import settings_of, source_digest, with_settings
 from hearts_training.runs.checkpoint import Checkpoint, copy_tensors
 from hearts_training.runs.folder import RunFolder
 from hearts_training.runs.metrics import read_metrics
@@ -39,9 +40,11 @@ def resumed_checkpoint(folder: RunFolder, passed: ConfigSource | None, overrides
     config = config.changed("eval", bots=[parse_bot(bot).current for bot in config.eval.bots])
     config, payoff = _resumed_payoff(last, config)
     _refuse_changes(last.config, config)
+    if last.progress.algorithm_code not in ("", digest := source_digest(config)) and digest:
+        raise changed_code(f"train.algorithm {config.train.algorithm!r}")
     progress = last.progress.model_copy(update={"critic_is_blank": _critic_is_still_blank(last)})
     tensors = {**last.without("pool/", "payoff/").tensors, **payoff, **_resized_pool(last, config.opponents)}
-    return Checkpoint(resolved(config), progress, tensors)
+    return Checkpoint(resolved(with_settings(config, settings_of(config))), progress, tensors)
 
 
 def _folders_config(folder: RunFolder, last: Checkpoint | None, overrides: Overrides) -> Config:
@@ -72,8 +75,8 @@ def _resumed_payoff(last: Checkpoint, config: Config) -> tuple[Config, dict[str,
             if not payoff.pays_as_remembered():
                 raise changed_code(payoff.name)
         else:  # such a run has learned the payoff unscaled
-            payoff.remember(baseline_hands(config.rules, config.mix))
-        if (config.rules, config.mix) == (was.rules, was.mix):
+            payoff.remember(baseline_hands(config))
+        if (config.rules, config.mix, config.train.deal_file) == (was.rules, was.mix, was.train.deal_file):
             return config, payoff.state_dict(prefix="payoff/")
     # The network's inputs are fixed by now, so they are asked for afresh only to see whether they would do.
     network = type(config.network)(factory=config.network.factory)
@@ -89,6 +92,8 @@ def _resumed_payoff(last: Checkpoint, config: Config) -> tuple[Config, dict[str,
 def _refuse_changes(old: Config, new: Config) -> None:
     if old.network.factory and new.network.factory:  # its file may have a new place
         old = old.changed("network", factory=new.network.factory)
+    if not ALGORITHMS.keys() & {old.train.algorithm, new.train.algorithm}:  # so may an algorithm's
+        old = old.changed("train", algorithm=new.train.algorithm)
     if new.network != old.network:
         raise HeartsError("a resumed run cannot change its [network]")
     for key in ("algorithm", "optimiser"):
@@ -101,7 +106,8 @@ def _critic_is_still_blank(last: Checkpoint) -> bool:
     blank, source = last.progress.critic_is_blank, parse_bot(last.config.train.start_from)
     if blank is None:
         blank = source.release is not None or source.kind == "policy file"
-    return blank and last.progress.share_of(last.config) < last.config.ppo.critic_warmup
+    warm_up = last.config.algorithm_values().get("critic_warmup", 0)
+    return bool(blank and last.progress.share_of(last.config) < warm_up)
 
 
 def _resized_pool(last: Checkpoint, opponents: OpponentsConfig) -> dict[str, Tensor]:

@@ -9,16 +9,17 @@ from torch import Tensor
 
 from hearts_agents.arena.entrant import Entrant
 from hearts_agents.names import parse_bot
-from hearts_agents.networks.onnx_model import LOGITS_PER_VALUE
+from hearts_agents.networks.onnx_model import logits_per_score
 from hearts_agents.registry import LEVELS
 from hearts_env import HeartsError
 from hearts_env.checks import short_repr, suggestion
 from hearts_env.files import user_path
 from hearts_training.config.loading import load_config
-from hearts_training.config.schema import Config, NetworkConfig
+from hearts_training.config.schema import ALGORITHMS, Config, NetworkConfig
 from hearts_training.distributed.hardware import uses_cuda
 from hearts_training.experience.users_payoff import UsersPayoff, baseline_hands
 from hearts_training.models.growing import SIZES, grown
+from hearts_training.runs.algorithms import algorithm_class, settings_of, source_digest, with_settings
 from hearts_training.runs.checkpoint import Checkpoint, Progress
 from hearts_training.runs.commit import code_commit
 from hearts_training.runs.export import read_exported
@@ -28,27 +29,29 @@ from hearts_training.runs.trust import is_shipped_network, was_started_by_user
 
 
 def first_checkpoint(config: Config) -> Checkpoint:
-    progress = Progress(commit=code_commit(), critic_is_blank=False)
+    settings, value_unit = settings_of(config), algorithm_class(config).value_unit
+    progress = Progress(commit=code_commit(), critic_is_blank=False, algorithm_code=source_digest(config))
     config, tensors = suited_to_payoff(config)
     if config.train.start_from:
         earlier = _usable_part(earlier_policy(config.train.start_from, config.network), config)
         progress.critic_is_blank = not earlier.part("critic/")
-        config, kept = suited_to_start(config, earlier), earlier.config.network
+        settings, kept = suited_to_start(settings, config.train, earlier), earlier.config.network
         if (network := _enlarged(kept, config)) == kept:
             tensors |= earlier.tensors
         else:
             tensors |= grown(earlier.tensors, kept, network, config.train.seed)
-        scale = network.score_scale * _logits_per_score(earlier.config) / _logits_per_score(config)
-        config = config.model_copy(update={"network": network}).changed("network", score_scale=scale)
-    return Checkpoint(resolved(config), progress, tensors)
+        scale = logits_per_score(earlier.progress.value_unit) / logits_per_score(value_unit)
+        config = config.model_copy(update={"network": network})
+        config = config.changed("network", score_scale=network.score_scale * scale)
+    return Checkpoint(resolved(with_settings(config, settings)), progress, tensors)
 
 
 def suited_to_payoff(config: Config) -> tuple[Config, dict[str, Tensor]]:
     """Fit a payoff of the user's, and if it tells cards apart let the learner do so too."""
     if not config.train.has_users_payoff:
         return config, {}
-    payoff, rows = UsersPayoff(config.train.payoff), baseline_hands(config.rules, config.mix)
-    payoff.fit(rows, config.rules, config.mix)
+    payoff, rows = UsersPayoff(config.train.payoff), baseline_hands(config)
+    payoff.fit(rows, config)
     if payoff.tells_cards_apart(rows):
         config = config.changed("train", merge_equivalent_cards=False)
         if not config.network.factory and "card_identity" not in config.network.model_fields_set:
@@ -97,7 +100,8 @@ def resolved(config: Config) -> Config:
     for bot in (*config.opponents.bots, *config.eval.bots):
         Entrant(bot).close()
     train = config.train
-    in_script = any(spec.startswith("__main__:") for spec in (config.network.factory, train.payoff))
+    code = config.network.factory, train.payoff, train.algorithm
+    in_script = any(spec.startswith("__main__:") for spec in code)
     if in_script and train.processes > 1:
         raise HeartsError(
             "other processes cannot import __main__; move the code to a file, or set train.processes=1"
@@ -108,12 +112,15 @@ def resolved(config: Config) -> Config:
 
 
 def _usable_part(earlier: Checkpoint, config: Config) -> Checkpoint:
+    """Take the policy and, from a run of the same shipped algorithm, any critic and the optimiser's state."""
     was, now = earlier.config.train, config.train
-    earlier = earlier.without("pool/", "start/", "games/", "payoff/")
-    # A user's network may now freeze other parameters than the optimiser's state is for.
-    if (was.algorithm, was.optimiser) != (now.algorithm, now.optimiser) or earlier.config.network.factory:
-        earlier = earlier.without("optimiser/")
-    return earlier if now.algorithm == "ppo" else earlier.without("critic/")
+    tensors = {f"policy/{name}": tensor for name, tensor in earlier.policy().items()}
+    if was.algorithm == now.algorithm and now.algorithm in ALGORITHMS:
+        # A user's network may now freeze other parameters than the optimiser's state is for.
+        fits = was.optimiser == now.optimiser and not earlier.config.network.factory
+        parts = ("critic/", "optimiser/") if fits else ("critic/",)
+        tensors |= {name: tensor for name, tensor in earlier.tensors.items() if name.startswith(parts)}
+    return Checkpoint(earlier.config, earlier.progress, tensors)
 
 
 def _enlarged(network: NetworkConfig, config: Config) -> NetworkConfig:
@@ -127,7 +134,3 @@ def _enlarged(network: NetworkConfig, config: Config) -> NetworkConfig:
         keys.extend(SIZES)
     larger: dict[str, Any] = {key: max(getattr(network, key), getattr(config.network, key)) for key in keys}
     return network.model_copy(update=larger)
-
-
-def _logits_per_score(config: Config) -> float:
-    return LOGITS_PER_VALUE if config.train.algorithm == "dmc" else 1.0

@@ -24,7 +24,8 @@ from hearts_training.runs.folder import RunFolder
 
 def code_in(config: Config) -> set[str]:
     """Return the Python and the programs that a run would start, other than the shipped networks."""
-    names = {config.network.factory, config.train.payoff, *config.opponents.bots, *config.eval.bots}
+    train, bots = config.train, [*config.opponents.bots, *config.eval.bots]
+    names = {config.network.factory, train.payoff, train.algorithm, *bots}
     return {name for name in names if parse_bot(name).runs_code and not is_shipped_network(name)}
 
 

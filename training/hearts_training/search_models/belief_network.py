@@ -8,10 +8,10 @@ from torch import Tensor, nn
 from hearts_agents.search.beliefs import BELIEF_WIDTHS, MAX_SCORE
 from hearts_agents.search.dealing import LENGTH_ODDS
 from hearts_training.config.schema import NetworkConfig
-from hearts_training.models.stock import Layer, Policy
+from hearts_training.models.stock import Layer, StockNetwork
 
 
-class BeliefNetwork(Policy):
+class BeliefNetwork(StockNetwork):
     def __init__(self, size: NetworkConfig) -> None:
         super().__init__(size, BELIEF_WIDTHS, outputs=3)
         self.weigh_suit = Layer(size.suit_width + size.card_width, size.suit_width, size.gated)

@@ -47,12 +47,14 @@ def train_beliefs(
         players = [Entrant(load_policy(policy, None, _TEMPERATURE)), *map(Entrant, _OTHER_PLAYERS)]
         for done in range(0, hands, _TABLES):
             rows = rng.permutation(_positions(players, rng))
-            rates = dict.fromkeys(network.state_dict(), _LEARNING_RATE * (1 - done / hands))
             for minibatch in np.array_split(rows, len(rows) // _MINIBATCH):
                 network.zero_grad()
                 loss = _loss(network, minibatch, hardware, int(rng.integers(2**63)))
                 loss.backward()  # type: ignore[no-untyped-call]
-                optimiser.step(rates, 0.01)
+                for name, weights in network.named_parameters():
+                    optimiser.step(
+                        name, _LEARNING_RATE * (1 - done / hands), 0.01 if weights.ndim == 2 else 0
+                    )
             report(min(done + _TABLES, hands))
     metadata = {ENCODING_KEY: ENCODING, "hands": str(hands), "seed": str(seed)}
     return onnx_bytes(network, encode_belief_features, metadata)

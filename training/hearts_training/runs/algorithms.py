@@ -1,0 +1,96 @@
+"""Finds the class that `train.algorithm` names, and its settings in the config."""
+
+import ast
+import hashlib
+import inspect
+import sys
+from typing import Any
+
+from pydantic import ValidationError
+
+from hearts_env import HeartsError
+from hearts_env.checks import short_repr, suggestion
+from hearts_training.algorithm import Algorithm
+from hearts_training.config.loading import explain
+from hearts_training.config.passed import import_code
+from hearts_training.config.schema import ALGORITHMS, AlgorithmSettings, Config
+from hearts_training.users_code import explained
+
+
+def algorithm_class(config: Config) -> type[Algorithm]:
+    spec = config.train.algorithm
+    with explained(f"train.algorithm {spec!r} cannot be imported"):
+        found = import_code(ALGORITHMS.get(spec, spec))
+    if not (isinstance(found, type) and issubclass(found, Algorithm)):
+        raise HeartsError(f"train.algorithm {spec!r} is not a subclass of hearts_training.Algorithm")
+    if not (isinstance(found.Settings, type) and issubclass(found.Settings, AlgorithmSettings)):
+        raise HeartsError(
+            f"the Settings of {spec!r} must be a subclass of hearts_training.Algorithm.Settings"
+        )
+    return found
+
+
+def settings_of(config: Config) -> AlgorithmSettings:
+    """Read `[algorithm]`, on top of what is set in any section that the class has of its own."""
+    algorithm = algorithm_class(config)
+    values = getattr(config, algorithm.section).model_dump(exclude_unset=True) if algorithm.section else {}
+    try:
+        return algorithm.Settings.model_validate(values | config.algorithm)
+    except ValidationError as error:
+        problems = "".join(f"\n  {_explain(problem, algorithm)}" for problem in error.errors()[:10])
+        raise HeartsError(f"cannot use the settings of {config.train.algorithm!r}:{problems}") from None
+
+
+def with_settings(config: Config, settings: AlgorithmSettings) -> Config:
+    """Write every setting out, so that a run keeps its own when a default changes."""
+    values = settings.model_dump(mode="json", exclude_none=True)
+    if section := algorithm_class(config).section:
+        own = {key: values[key] for key in type(getattr(config, section)).model_fields}
+        config = config.changed(section, **own)
+        values = {key: value for key, value in values.items() if key not in own}
+    return config.model_copy(update={"algorithm": values})
+
+
+def source_digest(config: Config) -> str:
+    """Digest a user's class and all in its file that it uses, without the comments and the layout."""
+    classes = [kind for kind in algorithm_class(config).__mro__ if not _is_library(kind)]
+    used: list[str] = []
+    for kind in classes:
+        try:
+            statements = ast.parse(inspect.getsource(sys.modules[kind.__module__])).body
+        except (OSError, TypeError, KeyError):  # a notebook has no file
+            continue
+        used += map(ast.unparse, _needed_for(kind.__qualname__.partition(".")[0], statements))
+    return hashlib.sha256("\n".join(used).encode()).hexdigest()[:16] if used else ""
+
+
+def _is_library(kind: type) -> bool:
+    return kind is object or kind.__module__.startswith("hearts_training.")
+
+
+def _needed_for(name: str, statements: list[ast.stmt]) -> list[ast.stmt]:
+    """Return the functions, classes and constants that the definition of `name` depends on."""
+    names, needed = {name}, list[ast.stmt]()
+    while more := [one for one in statements if one not in needed and _defines(one) & names]:
+        needed += more
+        names |= {node.id for one in more for node in ast.walk(one) if isinstance(node, ast.Name)}
+    return needed
+
+
+def _defines(statement: ast.stmt) -> set[str]:
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return {statement.name}
+    if isinstance(statement, ast.Assign | ast.AnnAssign):
+        names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+        return {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    return set()
+
+
+def _explain(problem: Any, algorithm: type[Algorithm]) -> str:
+    where = ("algorithm", *map(str, problem["loc"]))
+    if problem["type"] == "extra_forbidden":
+        nearest = suggestion(where[-1], algorithm.Settings.model_fields)
+        return f"unknown key {short_repr('.'.join(where))}; {nearest}"
+    if problem["type"] == "missing":
+        return f"{'.'.join(where)} has no default, and must be set"
+    return explain({**problem, "loc": where})
