@@ -266,3 +266,13 @@ def test_a_copy_of_a_baseline_trains_as_the_shipped_one_does(name, tmp_path):
     train(name, tmp_path / "b", overrides=settings | {"train.algorithm": f"{source}:{name.title()}"})
     assert same_tensors(stored(tmp_path / "a"), stored(tmp_path / "b"))
     assert name != "mmd" or len(Path(source).read_text().splitlines()) <= 80
+
+
+def test_a_players_cards_are_drawn_by_the_softmax_of_its_legal_logits():
+    logits = torch.tensor([0.0, 1, -1, 2]).repeat(13)
+    learner = tiny_learner("train.merge_equivalent_cards=false")
+    batch = iteration_of(learner, 256).play(lambda batch: logits.expand(len(batch), 52))
+    chances = logits.where(batch.mask, -torch.inf).softmax(1)
+    torch.testing.assert_close(batch.log_prob.exp(), chances.gather(1, batch.action[:, None])[:, 0])
+    expected = chances.view(-1, 13, 4).sum((0, 1)) / len(batch)
+    assert np.bincount(batch.action % 4) / len(batch) == pytest.approx(expected.numpy(), abs=0.015)

@@ -49,7 +49,8 @@ class Mmd(Algorithm):
 
     def policy_loss(self, log_probs: Tensor, part: Batch, alpha: float, iteration: Iteration) -> Tensor:
         ratio = (log_probs.gather(1, part.action[:, None])[:, 0] - part.log_prob).exp()
-        entropy = -(log_probs.exp() * log_probs).sum(1).mean()
-        moved = (log_probs.exp() * (log_probs - part.old_log_probs)).sum(1).mean()
+        probs = log_probs.softmax(1)
+        entropy = -(probs * log_probs).sum(1).mean()
+        moved = (probs * (log_probs - part.old_log_probs)).sum(1).mean()
         iteration.log({"losses/entropy": entropy, "losses/kl_from_last": moved})
         return -(ratio * part.advantage).mean() - alpha * entropy + moved / self.settings.step_size

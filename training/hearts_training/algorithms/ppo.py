@@ -99,7 +99,7 @@ class Ppo(Algorithm):
         """Return the loss of one minibatch, for which the policy gave `output`."""
         settings, log_probs = self.settings, output.logits.log_softmax(1)  # (B, 52)
         log_ratio = log_probs.gather(1, part.action[:, None])[:, 0] - part.log_prob
-        ratio, probs = log_ratio.exp(), log_probs.exp()
+        ratio, probs = log_ratio.exp(), output.logits.softmax(1)  # exp is slow at the illegal cards
         clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
         errors = (self.critic(part, output.extra) - part.target).view(len(part), -1)
         terms = {
@@ -111,7 +111,7 @@ class Ppo(Algorithm):
         }
         if settings.kl_weight:
             terms["kl_from_start"] = (probs * (log_probs - self.start.log_probs(part))).sum(1)
-        means = {name: (part.weight * term).mean() for name, term in terms.items()}
+        means = dict(zip(terms, torch.stack(list(terms.values())) @ part.weight / len(part), strict=True))
         iteration.log({f"losses/{name}": mean for name, mean in means.items()})
         bonus = (
             settings.entropy_start + (settings.entropy_end - settings.entropy_start) * iteration.share_done

@@ -14,7 +14,7 @@ from hearts_agents.bots.policy import Scorer
 from hearts_env import HeartsError
 from hearts_env.engine import batch as engine
 from hearts_env.engine import layout as at
-from hearts_training.batch import Batch, legal_counts, legal_mask
+from hearts_training.batch import Batch, legal_counts
 from hearts_training.config.schema import Config
 from hearts_training.experience.deals import Dealer
 from hearts_training.experience.equivalent_cards import keep_one_of_each_run
@@ -23,7 +23,8 @@ from hearts_training.experience.opponents import LEARNER, Opponents
 from hearts_training.experience.payoffs import load_payoff
 from hearts_training.experience.players import Player
 from hearts_training.experience.rewards import reward_columns
-from hearts_training.models.policy import ILLEGAL, Output, Policy
+from hearts_training.models.legal_cards import draw_cards
+from hearts_training.models.policy import Output, Policy
 
 _TABLES_AT_ONCE = 2048  # more would fall out of the CPU's cache
 _MOST_DEALS = 100  # a few tables can all be settled before the learner's one seat has a choice
@@ -118,16 +119,16 @@ class SelfPlay:
         return steps
 
     def _decide(self, player: Player, rows: at.Rows, tables: at.Ints, rng: np.random.Generator) -> _Step:
-        answer, mask = player(Batch(rows, self.hardware)), legal_mask(rows)
+        answer, shape = player(Batch(rows, self.hardware)), (len(rows), 52)
         if isinstance(answer, Output):
             answer = answer.logits
         logits, extras = answer if isinstance(answer, tuple) else (answer, {})
-        if not (isinstance(logits, Tensor) and logits.shape == mask.shape and isinstance(extras, Mapping)):
-            raise HeartsError(f"a player must return logits of shape {mask.shape}, alone or with a dict")
-        log_probs = logits.float().cpu().where(torch.from_numpy(mask), ILLEGAL).log_softmax(1).numpy()[mask]
-        cards, picks = np.empty((2, len(rows)), np.int64)
-        choose(rows, log_probs, 1.0, int(rng.integers(2**63)), cards, picks)
-        return _Step(rows, tables, cards, log_probs[picks], extras)
+        if not (isinstance(logits, Tensor) and logits.shape == shape and isinstance(extras, Mapping)):
+            raise HeartsError(f"a player must return logits of shape {shape}, alone or with a dict")
+        cards, log_probs = np.empty(len(rows), np.int64), np.empty(len(rows), np.float32)
+        on_host = logits.detach().float().cpu().contiguous().numpy()
+        draw_cards(rows, on_host, int(rng.integers(2**63)), cards, log_probs)
+        return _Step(rows, tables, cards, log_probs, extras)
 
     def _choices(self, rows: at.Rows, ours: at.Ints, rng: np.random.Generator) -> tuple[at.Ints, at.Rows]:
         """Return the tables at which the learner has a choice, and copies of them with just its options."""

@@ -34,10 +34,13 @@ class Critic(nn.Module):
     def forward(self, batch: Batch, extra: Any) -> Tensor:
         """Return (B, 4) points, in seat order from the seat to act. `extra` is the policy's output."""
         rows, hardware = positions(batch), self._hardware
+        # Only in bfloat16 does torch compile a kernel for each size.
+        size = padded_size(len(rows)) if hardware.dtype == torch.bfloat16 else len(rows)
         if self._shares_trunk:
-            trunk = nn.functional.pad(extra, (0, 0, 0, padded_size(len(rows)) - len(rows))).to(hardware.dtype)
+            trunk = extra if size == len(rows) else nn.functional.pad(extra, (0, 0, 0, size - len(rows)))
+            trunk = trunk.to(hardware.dtype)
         else:
-            tables = np.zeros((padded_size(len(rows)), TABLE_FEATURES), np.int8)
+            tables = np.zeros((size, TABLE_FEATURES), np.int8)
             encode_tables(rows, tables)
             trunk = as_numbers(hardware.tensor(tables), hardware.dtype)
         hidden = np.zeros((len(trunk), 4, CRITIC_FEATURES), np.int8)

@@ -18,10 +18,11 @@ from hearts_env import HeartsError, Table
 from hearts_env.checks import short_repr
 from hearts_env.engine import layout as at
 from hearts_env.engine import observe_rows, row_of
-from hearts_training.batch import Batch, legal_mask, positions
+from hearts_training.batch import Batch, legal_counts, positions
 from hearts_training.config.passed import import_code
 from hearts_training.config.schema import NetworkConfig
 from hearts_training.distributed.hardware import CPU, Hardware
+from hearts_training.models.legal_cards import write_legal_places
 from hearts_training.models.stock import StockNetwork
 from hearts_training.users_code import explained
 
@@ -92,7 +93,7 @@ class Policy(nn.Module, ABC):
         if self.network.training != learns:
             self.network.train(learns)
         scores, extra = self._scores(rows)
-        return self.config.score_scale * scores, extra
+        return scores if self.config.score_scale == 1 else self.config.score_scale * scores, extra
 
 
 class StockPolicy(Policy):
@@ -144,7 +145,7 @@ class UsersPolicy(Policy):
                 f"shape {tuple(logits.shape)}" if isinstance(logits, Tensor) else f"a {type(logits).__name__}"
             )
             raise HeartsError(f"{self.name} must return logits of shape ({len(padded)}, 52), not {found}")
-        legal = self.hardware.tensor(np.flatnonzero(legal_mask(rows)))
+        legal = self.hardware.tensor(_legal_places(rows))
         return logits.flatten().gather(0, legal).float(), _unpadded(extra, len(padded), len(rows))
 
     def check(self, rows: at.Rows) -> None:
@@ -188,8 +189,14 @@ def example_positions() -> at.Rows:
 
 def spread(scores: Tensor, rows: at.Rows, hardware: Hardware) -> Tensor:
     """Turn the scores (C,) of the legal cards into (B, 52)."""
-    legal = hardware.tensor(np.flatnonzero(legal_mask(rows)))
-    return scores.new_full((52 * len(rows),), ILLEGAL).scatter(0, legal, scores).view(-1, 52)
+    legal = hardware.tensor(_legal_places(rows))
+    return scores.new_full((52 * len(rows),), ILLEGAL).scatter_(0, legal, scores).view(-1, 52)
+
+
+def _legal_places(rows: at.Rows) -> at.Ints:
+    places = np.empty(legal_counts(rows).sum(), np.int64)
+    write_legal_places(rows, places)
+    return places
 
 
 def _split(output: Any) -> tuple[Any, Any]:
