@@ -6,11 +6,12 @@ import time
 from pathlib import Path
 
 from hearts_env import Rules
+from hearts_env.home import home_folder
 from hearts_game.faces.tui.app import HeartsApp
 from hearts_game.storage.bot_names import PERSON
 from hearts_game.storage.game_files import by_last_change, game_paths
 from hearts_game.storage.saves import Save
-from hearts_game.storage.store import Store, home_folder
+from hearts_game.storage.store import Store
 from hearts_game.table.bots import SeatedBots
 from hearts_game.table.game import Game
 from hearts_game.table.launch_options import LaunchOptions

@@ -27,7 +27,8 @@ def play(
     plain: PlainOption = False,
 ) -> None:
     """Play against the bots. The options override your settings, for this run only."""
-    from hearts_game.storage.store import Store, home_folder
+    from hearts_env.home import home_folder
+    from hearts_game.storage.store import Store
     from hearts_game.table.launch_options import LaunchOptions
     from hearts_game.table.lobby import Lobby
 
@@ -48,7 +49,8 @@ def play(
 
 def _play_shared(code: str, options: "LaunchOptions", *, plain: bool) -> None:
     from hearts_env import HeartsError
-    from hearts_game.storage.store import Store, home_folder
+    from hearts_env.home import home_folder
+    from hearts_game.storage.store import Store
     from hearts_game.table.history import History
 
     if options.rules or options.seed is not None:
@@ -59,7 +61,8 @@ def _play_shared(code: str, options: "LaunchOptions", *, plain: bool) -> None:
 
 def show_hands(history: "History", *, replay: bool, plain: bool) -> None:
     """Review past hands in the face that suits the terminal, or play the first again."""
-    from hearts_game.storage.store import Store, home_folder
+    from hearts_env.home import home_folder
+    from hearts_game.storage.store import Store
 
     store = Store(home_folder(), read_only=True)
     if plain or not has_screen():

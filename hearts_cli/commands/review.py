@@ -30,8 +30,8 @@ def review(
     from hearts_env import HeartsError, Rules
     from hearts_env.checks import whole_number
     from hearts_env.files import user_path
+    from hearts_env.home import home_folder
     from hearts_game.positions.codes import is_code
-    from hearts_game.storage.store import home_folder
     from hearts_game.table.history import History, latest_history, read_history
 
     if file is not None and not (is_code(file) and not os.path.lexists(file)):

@@ -15,10 +15,11 @@ _JUDGE_HELP = "First judge the recent hands that are waiting, at a few seconds e
 
 def stats(judge: Annotated[bool, typer.Option("--judge", help=_JUDGE_HELP)] = False) -> None:
     """Show your results under each set of rules, and the points that your decisions lose."""
+    from hearts_env.home import home_folder
     from hearts_game.coach.progress.journal import Journal
     from hearts_game.faces.plain import standing
     from hearts_game.storage.statistics import Statistics
-    from hearts_game.storage.store import STATISTICS, Store, home_folder
+    from hearts_game.storage.store import STATISTICS, Store
 
     path = home_folder() / STATISTICS
     statistics = Statistics.read(path) if path.exists() else Statistics()

@@ -9,10 +9,8 @@ from pathlib import Path
 from typing import TypeVar
 
 import filelock
-import platformdirs
 
 from hearts_env import FileError, HeartsError
-from hearts_env.files import user_path
 from hearts_game.storage.documents import Document, NewerFileError
 from hearts_game.storage.settings import Settings
 from hearts_game.storage.statistics import Result, Statistics
@@ -25,11 +23,6 @@ _DRAFT_SECONDS = 3600  # a draft that is older belongs to a window that was kill
 SettingsChange = Callable[[Settings], Settings]
 _Read = TypeVar("_Read")
 _Stored = TypeVar("_Stored", bound=Document)
-
-
-def home_folder() -> Path:
-    chosen = os.environ.get("HEARTS_HOME", "").strip()
-    return user_path(chosen).absolute() if chosen else platformdirs.user_data_path("hearts-env", False)
 
 
 class Store:

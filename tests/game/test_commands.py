@@ -6,7 +6,7 @@ import pytest
 from hearts_agents.names import parse_bot
 from hearts_env import records
 from hearts_env.cards import card_names
-from hearts_game.storage.store import home_folder
+from hearts_env.home import home_folder
 from hearts_game.table.history import latest_history
 from sessions import (
     SAMPLES,

@@ -6,13 +6,14 @@ import time
 import pytest
 
 from hearts_env.cards import card_name, card_names
+from hearts_env.home import home_folder
 from hearts_game.coach.progress import background
 from hearts_game.coach.progress.drill import Drill
 from hearts_game.coach.progress.journal import Journal
 from hearts_game.coach.progress.rating import Rating, ratings
 from hearts_game.coach.search import Coach
 from hearts_game.positions.hands import decisions
-from hearts_game.storage.store import Store, home_folder
+from hearts_game.storage.store import Store
 from hearts_game.storage.verdicts import JudgedGame, JudgedHand, Note
 from hearts_game.table import history
 from hearts_game.table.history import latest_history

@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 from hearts_env import HeartsError, Rules
+from hearts_env.home import home_folder
 from hearts_game.storage.saves import Save
 from hearts_game.storage.statistics import Result, Statistics
-from hearts_game.storage.store import home_folder
 from hearts_game.table.game import Game
 from hearts_game.table.history import latest_history, read_history
 from hearts_game.table.launch_options import LaunchOptions
