@@ -20,8 +20,8 @@ TINY = [
     "network.suit_width=8",
     "network.card_width=8",
     "network.critic_width=16",
-    "ppo.tables=64",
-    "ppo.minibatches=2",
+    "algorithm.tables=64",
+    "algorithm.minibatches=2",
     "eval.times=0",
 ]
 

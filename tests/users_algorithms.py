@@ -52,6 +52,8 @@ class Everything(hearts_training.Algorithm):
         for mean, weights in zip(self.average.parameters(), self.policy.parameters(), strict=True):
             mean.lerp_(weights.detach(), 0.5)
         self.exported = f"seat{iteration.number % 3 + 1}"
+        if torch.rand(()) < 0.5:  # so the processes log under different names
+            iteration.log({"heads": 1})
         return {"decisions": self.decisions}
 
 
@@ -138,3 +140,15 @@ class ExportsNothing(Reinforce):
 class BadlySeated(Reinforce):
     def iterate(self, iteration):
         iteration.play(self.policy, self.policy)  # seated
+
+
+class KeepsATensor(Reinforce):
+    baseline = 0.0
+
+    def iterate(self, iteration):  # tensor
+        self.baseline = self.baseline / 2 + iteration.play(self.policy).returns.mean()
+
+
+class ForgetsToCopy(Reinforce):
+    def setup(self):  # copy
+        self.kept["target"] = self.policy

@@ -72,6 +72,13 @@ def _seat_policy(spec: BotSpec, path: Path, seed: int | None, temperature: float
             spec.text,
             model.is_sampled,
         )
+    return _as_meant(scorer, spec, name, is_sampled, seed, temperature)
+
+
+def _as_meant(
+    scorer: Scorer, spec: BotSpec, name: str, is_sampled: bool, seed: int | None, temperature: float | None
+) -> PolicyBot:
+    """Play as the temperature says, or else the name's prefix, or else the file."""
     if temperature is None:
         temperature = 1.0 if spec.prefix == SAMPLED or (is_sampled and not spec.prefix) else 0.0
     if temperature:
@@ -105,10 +112,12 @@ def _make_expert(release: registry.Release, policy: BotSpec | None, seed: int | 
         prior, player = load_policy(str(release.prior)), PolicyBot(registry.scorer(release), release.name, 0)
         return Searcher(release.name, prior, player, beliefs, seed, samples, prior_is_hard=True)
     if policy.is_expert_folder:
-        player = PolicyBot(OnnxModel.read(policy.path / EXPERT_POLICY), policy.text, 0)
+        model = OnnxModel.read(policy.path / EXPERT_POLICY)
+        player = _as_meant(model, policy, policy.text, model.is_sampled, 0, None)
         beliefs = Beliefs.read(policy.path / EXPERT_BELIEFS)
     else:
-        player = load_policy(policy.text)
+        scorer, name = load_scorer(policy.text), policy.release.name if policy.release else policy.text
+        player = _as_meant(scorer, policy, name, isinstance(scorer, OnnxModel) and scorer.is_sampled, 0, None)
     return Searcher(f"{release.name}@{player.name}", player, player, beliefs, seed, samples)
 
 

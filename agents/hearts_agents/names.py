@@ -48,7 +48,7 @@ class BotSpec:
         if self.kind not in ("built-in", "search") or self.source not in registry.RETIRED:
             return self.name
         successor = registry.RETIRED[self.source]
-        return f"{successor}@{self.policy.text}" if self.policy else successor
+        return f"{successor}@{self.policy.name}" if self.policy else successor
 
     @property
     def path(self) -> Path:

@@ -1,5 +1,6 @@
 """Names of bots for files that may be shared: without secrets or absolute paths, yet still distinct."""
 
+import functools
 import hashlib
 import os
 import shlex
@@ -23,7 +24,7 @@ def public_name(bot: str) -> str:
     if spec.kind == "program":
         return _program(spec)
     if spec.policy:
-        return f"{spec.source}@{public_name(spec.policy.text)}"
+        return f"{spec.source}@{public_name(spec.policy.name)}"
     if spec.kind == "built-in":
         return spec.text
     factory = f":{spec.factory}" if spec.runs_code else ""
@@ -52,6 +53,7 @@ def _nearby(name: str) -> str | None:
     return f"./{relative}" if parse_bot(relative).kind == "built-in" else relative
 
 
+@functools.cache
 def _tag(text: str) -> str:
     """Hash slowly and keep little, so that the tag is of little use for guessing a secret."""
     return hashlib.pbkdf2_hmac("sha256", os.fsencode(text), b"hearts-env", 100_000, dklen=3).hex()

@@ -85,7 +85,7 @@ def test_the_messages_hold_what_each_seat_knows_and_no_more():
 
 
 @pytest.mark.parametrize(
-    ("fault", "deed"),
+    ("fault", "message_part"),
     [
         ("exits", "exited with status 3"),
         ("hangs", "gave no answer in 2 s "),
@@ -97,13 +97,13 @@ def test_the_messages_hold_what_each_seat_knows_and_no_more():
         ("illegal", "chose the illegal card"),
     ],
 )
-def test_a_fault_stops_the_run_with_the_name_position_and_stderr(monkeypatch, fault, deed):
+def test_a_fault_stops_the_run_with_the_name_position_and_stderr(monkeypatch, fault, message_part):
     monkeypatch.setattr(process, "EXIT_TIMEOUT", 0.5)
     monkeypatch.setenv("HEARTS_EXEC_TIMEOUT", "2" if fault == "hangs" else "")
     with pytest.raises(BotError) as caught:
         evaluate(f"{PROGRAM} {fault}", "low", names=["mine", "low"])
     message = str(caught.value)
-    assert message.startswith(f"the bot 'mine' {deed}")
+    assert message.startswith(f"the bot 'mine' {message_part}")
     assert "Position: rules standard, table seed" in message
     assert "my last words\nMatch:" in message
     assert len(message) < 3000

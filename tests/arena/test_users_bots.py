@@ -191,7 +191,7 @@ def test_an_exception_is_reported_with_its_line_and_kept_as_the_cause():
         ({"reset": lambda self: None}, r"raised TypeError.* in reset\(\) at seat 1"),
     ],
 )
-def test_other_misdeeds_are_named(methods, message):
+def test_other_faults_are_named(methods, message):
     with pytest.raises(BotError, match=message):
         evaluate("low", type("Faulty", (arena_bots.Lowest,), methods))
 

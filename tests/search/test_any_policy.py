@@ -91,7 +91,7 @@ def test_a_saved_game_finds_it_from_any_folder_and_it_is_not_code(folder):
 
 def test_a_file_whose_name_only_looks_like_a_search_is_still_a_policy(folder):
     shutil.copy("Mine.onnx", "expert@home.onnx")
-    assert load("expert@home.onnx", temperature=1.0).name == "expert@home.onnx"
+    assert load("expert@home.onnx", temperature=1.0).name == "sampled:expert@home.onnx"
 
 
 @pytest.mark.parametrize(

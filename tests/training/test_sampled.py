@@ -50,3 +50,15 @@ def test_a_file_plays_as_its_algorithm_means_it_to(hearts, tmp_path):
     assert Run("mmd").metrics()[-1]["margin/low"] == pytest.approx(logged, abs=0.3)
     [group] = json.loads(hearts("compare", "mmd", "--deals", 2, "--jobs", 1, "--json")[1])["groups"]
     assert group["name"] == "sampled:mmd"
+
+
+def test_a_search_rolls_a_policy_out_as_it_plays_and_still_depends_on_its_view_alone():
+    view, other = (Table(seed=seed, hand_number=3) for seed in (0, 1))
+    for table in (view, other):
+        while len(table.view().hand) > 8 or len(table.legal) < 3:
+            table.play(table.legal[0])
+    greedy, sampled = (load(f"expert@{name}", 0, samples=16) for name in ("easy", "sampled:easy"))
+    first = sampled.advise(view.view())
+    sampled.advise(other.view())
+    assert sampled.name == "expert-v2@sampled:easy-v1"
+    assert first == sampled.advise(view.view()) != greedy.advise(view.view())

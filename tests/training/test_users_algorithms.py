@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import types
 from pathlib import Path
 
 import numpy as np
@@ -70,7 +71,7 @@ def test_rewards_add_up_to_returns_along_each_seats_decisions(batch):
 
 
 def test_a_replay_keeps_the_newest_with_their_next_decisions_and_a_reservoir_keeps_all_alike(batch):
-    replay, reservoir = Replay(300), Reservoir(300)
+    replay, reservoir = Replay(300, keep=["table"]), Reservoir(300)
     batch.add(log_prob=batch.index.float())  # to know each decision again
     for first in range(0, len(batch), 400):
         replay.add(batch[first : first + 400])
@@ -81,7 +82,11 @@ def test_a_replay_keeps_the_newest_with_their_next_decisions_and_a_reservoir_kee
     assert set(original.index.tolist()) == set(range(len(batch) - 300, len(batch)))
     goes_on = original.next >= 0
     assert (drawn.next >= 0).equal(goes_on)
-    assert drawn.whole[drawn.next].observation[goes_on].equal(batch[original.next].observation[goes_on])
+    later, wanted = drawn.whole[drawn.next][goes_on], batch[original.next][goes_on]
+    for name in ("observation", "action", "log_prob", "reward", "returns", "table"):
+        assert getattr(later, name).tolist() == getattr(wanted, name).tolist()
+    with pytest.raises(AttributeError, match="no 'next'"):
+        later.next  # noqa: B018
     assert (drawn.action.equal(original.action), drawn.reward.equal(original.reward)) == (True, True)
     thirds = np.bincount((3 * reservoir.sample(5000).log_prob.unique() / len(batch)).long())
     assert thirds == pytest.approx([100] * 3, abs=25)
@@ -108,8 +113,8 @@ def test_its_settings_are_checked_swept_and_compared(hearts):
     assert "algorithm.entropy cannot be 'much'" in hearts(*sweep, "--vary=algorithm.entropy=1,much")[2]
     assert [hearts(*sweep, "--vary=algorithm.entropy=0.1,3")[0] for _ in range(2)] == [0, 0]
     groups = json.loads(hearts("compare", "s", "--deals", 2, "--jobs", 1, "--json")[1])["groups"]
-    low, high = (Run(group["runs"][0]["path"]).metrics()[-1]["losses/entropy"] for group in groups)
-    assert ([group["name"] for group in groups], low != high) == (
+    low, high = (stored(Path(group["runs"][0]["path"])) for group in groups)
+    assert ([group["name"] for group in groups], not same_tensors(low, high)) == (
         ["algorithm.entropy=0.1", "algorithm.entropy=3"],
         True,
     )
@@ -141,6 +146,7 @@ def test_under_torchrun_all_ranks_hold_the_same_and_a_resume_changes_nothing(tmp
     assert process.returncode == 0, output
     assert same_tensors(Checkpoint.read(tmp_path / "1"), unbroken)
     assert same_tensors(stored(tmp_path / "b"), unbroken)
+    assert {row.get("heads", 1) for row in Run(tmp_path / "a").metrics()} == {1}
     assert unbroken.tensors["reservoir/added"] > 12 * 256 // 2  # more passes than one rank can have made
 
 
@@ -153,6 +159,8 @@ def test_under_torchrun_all_ranks_hold_the_same_and_a_resume_changes_nothing(tmp
         ("NotANumber", "the loss is NaN", "nan"),
         ("LogsAList", "must be one number", "list"),
         ("Hoards", "self.memory changes as the run goes on", "hoards"),
+        ("KeepsATensor", "self.baseline changes as the run goes on", "tensor"),
+        ("ForgetsToCopy", "did you mean to keep a copy", "copy"),
         ("Grows", "after setup", "grows"),
         ("Unregistered", "self.critic holds a module that is in neither", "unregistered"),
         ("OwnOptimiser", "self.optimiser is an optimiser", "optimiser"),
@@ -184,6 +192,35 @@ def test_a_resume_notices_an_edit_to_the_algorithm_but_not_to_the_rest_of_its_fi
         train("quick", tmp_path / "run", resume=True)
     with pytest.raises(HeartsError, match="you did not start it"):
         train("quick", shutil.copytree(tmp_path / "run", tmp_path / "sent"), resume=True)
+
+
+def test_a_resume_notices_an_edit_in_a_helpers_file_or_in_a_notebook(tmp_path):
+    def edited(helper, cell):
+        module = types.ModuleType("helper")
+        exec(helper, vars(module))
+        names = {"__name__": "__main__", "helper": module, "Algorithm": hearts_training.Algorithm}
+        exec(f"class Mine(Algorithm):\n def iterate(self, it): it.descend({cell})", names)
+        return {"train.algorithm": names["Mine"]}
+
+    helper = "SIGN = 1\ndef loss(policy, it): return SIGN * policy.logits(it.play(policy)).amax(1).mean()"
+    cell = "helper.loss(self.policy, it)"
+    train("quick", tmp_path, overrides=tiny_settings() | edited(helper, cell))
+    train("quick", tmp_path, overrides=edited(f"# a comment\n{helper}", cell), resume=True)
+    for code in (
+        (helper.replace("= 1", "= -1"), cell),
+        (helper.replace("amax", "amin"), cell),
+        (helper, f"-{cell}"),
+    ):
+        with pytest.raises(HeartsError, match="has changed since this run began"):
+            train("quick", tmp_path, overrides=edited(*code), resume=True)
+
+
+def test_a_setting_that_the_algorithm_would_not_read_is_refused(hearts, tmp_path):
+    with pytest.raises(HeartsError, match=r"does not read \[ppo\]; did you mean 'algorithm.learning_rate'"):
+        train_tiny(tmp_path, *own("Reinforce"), "ppo.learning_rate=0.1")
+    for option in ("--vary=ppo.clip=0.1,0.2", "--set=ppo.clip=0.1"):
+        assert "does not read [ppo]" in hearts("sweep", "mmd", "--out", tmp_path, option)[2]
+    assert tiny_learner("ppo.tables=8").settings.tables == 8  # though TINY sets algorithm.tables
 
 
 @pytest.mark.parametrize(

@@ -90,6 +90,27 @@ def test_a_folder_that_somebody_sent_runs_no_code_until_it_is_named(source, hear
         train("quick", shutil.copytree("sent", "copy"), resume=True)
 
 
+def test_code_that_only_a_checkpoints_header_names_never_runs(source, tmp_path):
+    train("quick", "run", overrides=tiny_settings(network__factory="mine.py:Net"))
+    config = shutil.copytree("run", tmp_path / "sent") / "config.toml"
+    hidden = config.read_text().replace(f"{source}:Net", "").replace('start_from = ""', 'start_from = "easy"')
+    config.write_text(hidden)
+    source.write_text(CODE + "\n# to be imported afresh\n")
+    (tmp_path / "ran").unlink()
+    with pytest.raises(HeartsError, match=r"cannot change its \[network\]"):
+        train("quick", "sent", resume=True)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_resuming_a_folder_that_somebody_sent_does_not_trust_its_later_code(source, tmp_path):
+    train("quick", "run", overrides=tiny_settings())
+    config = shutil.copytree("run", tmp_path / "sent") / "config.toml"
+    train("quick", "sent", overrides={"train.hands": 320}, resume=True)
+    config.write_text(config.read_text().replace('"blend"', '"mine.py:payoff"'))
+    with pytest.raises(HeartsError, match="you did not start it"):
+        train("quick", "sent", resume=True)
+
+
 def test_moved_code_is_found_through_the_runs_config(source, tmp_path):
     train("quick", "run", overrides=tiny_settings() | NAMED)
     source.rename("moved.py")

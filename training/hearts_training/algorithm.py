@@ -15,7 +15,8 @@ class Algorithm:
     """Subclass it, and write `iterate`.
 
     Modules in `trained` get gradients. Those and the ones in `kept` go into checkpoints, and so do attributes
-    that are plain numbers or text. Nothing else may change from one iteration to the next.
+    that are plain numbers or text. Nothing else may change from one iteration to the next, or a resume
+    would lose it.
     """
 
     class Settings(AlgorithmSettings):

@@ -7,14 +7,17 @@ import json
 import time
 from pathlib import Path
 
+import numpy as np
+
 from hearts_env import FileError
 from hearts_env.files import check_output
-from hearts_training.config.loading import ConfigSource, Overrides, open_config
+from hearts_training.config.loading import ConfigSource, Overrides, open_config, refuse_unread
 from hearts_training.config.schema import SUITED_TO_THE_PAYOFF, SUITED_TO_THE_START, Config
 from hearts_training.distributed.hardware import Hardware, prepared_process
 from hearts_training.distributed.launching import launch_workers
 from hearts_training.distributed.process_group import ProcessGroup, init_group, torchrun_group
 from hearts_training.distributed.stopping import StopRequest
+from hearts_training.runs.algorithms import algorithm_class
 from hearts_training.runs.checkpoint import Checkpoint
 from hearts_training.runs.export import Exporter
 from hearts_training.runs.folder import RunFolder
@@ -23,7 +26,7 @@ from hearts_training.runs.monitor import Monitor
 from hearts_training.runs.resuming import resumed_checkpoint
 from hearts_training.runs.starting import first_checkpoint
 from hearts_training.runs.status import Listeners, Status
-from hearts_training.runs.trust import sign
+from hearts_training.runs.trust import code_in, sign
 
 _STOP = b"stop"
 
@@ -49,11 +52,13 @@ def train(
         if resuming := (resume or config is None) and folder.holds_run():
             stack.enter_context(folder.locked())
             start = resumed_checkpoint(folder, config, overrides)
+            refuse_unread(overrides, [algorithm_class(start.config).section])
             chosen = []
         elif config is None:
             raise FileError(f"there is no run to resume in {out}")
         else:
             asked = open_config(config, overrides)
+            refuse_unread(overrides, [algorithm_class(asked).section])
             _refuse_to_overwrite(folder)
             check_output(folder.config_path)
             start = first_checkpoint(asked)
@@ -74,7 +79,8 @@ def train(
         if not learner.progress.hands:
             learner.progress.code = _code_digest(start, exporter)
         folder.write_config(learner.config)
-        sign(folder)
+        if not resuming or code_in(learner.config):  # to resume a stranger's run is not to trust its updates
+            sign(folder)
 
         group = stack.enter_context(launch_workers(start.config.train.processes, folder.meeting_path))
         start = _shared(learner.checkpoint(), group)
@@ -158,13 +164,14 @@ def _learn(learner: Learner, stop: StopRequest, monitor: Monitor | None) -> bool
         started = time.monotonic()
         statistics = learner.iterate()
         # All go by rank 0's clock, so that their schedules agree and they stop together.
-        clock = time.monotonic() - started if group.rank == 0 else 0.0
-        seconds, signalled, *sums = group.total([clock, stop.is_set, *statistics.values()])
-        learner.progress.seconds += seconds
-        stop.iteration_seconds = seconds
-        if signalled:
+        reports = group.exchange([time.monotonic() - started, bool(stop.is_set), statistics])
+        clocks, signals, logged = zip(*reports, strict=True)
+        learner.progress.seconds += clocks[0]
+        stop.iteration_seconds = clocks[0]
+        if signalled := any(signals):
             stop.granted()
-        means = {name: total / group.size for name, total in zip(statistics, sums, strict=True)}
+        names = dict.fromkeys(name for numbers in logged for name in numbers)
+        means = {name: float(np.mean([one[name] for one in logged if name in one])) for name in names}
         # The others wait here, with no timeout to speak of, while rank 0 measures.
         if group.share(_STOP if monitor and monitor.after_iteration(means) else b""):
             break

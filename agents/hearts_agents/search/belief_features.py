@@ -123,7 +123,7 @@ def _note_play(row: Row, evidence: Bytes, table: Row, card: int, others: int) ->
         _note(row, evidence, seat, SHED_HIGHER_IN_SUIT, lower)
         _note(row, evidence, seat, SHED_LOWER_RANK, others & ~suit & _higher_ranks(card))
         _note(row, evidence, seat, SHED_HIGHER_RANK, others & ~suit & ~_higher_ranks(card))
-        _note(row, evidence, seat, SHED_NO_POINT, others * (not holds(at.PENALTY_CARDS, card)))
+        _note(row, evidence, seat, SHED_NO_POINT, 0 if holds(at.PENALTY_CARDS, card) else others)
     else:
         safe = table[at.PLAY_COUNT] & 3 == 3 or (table[at.PLAY_COUNT] < 16 and suit_of(card) < at.HEARTS)
         risky = table[at.TRICK] & at.PENALTY_CARDS != 0 or not safe

@@ -91,6 +91,7 @@ class Searcher(BuiltInBot):
 
     def _trials(self, view: View, options: Sequence[Option]) -> Trials:
         rng = np.random.default_rng([self._seed, zlib.crc32(row_of(view).tobytes())])
+        self._player.reset(zlib.crc32(row_of(view).tobytes(), self._seed % 2**32))  # it may draw its cards
         return Trials(view, options, self._player, self._beliefs, rng)
 
 

@@ -77,12 +77,12 @@ class Ppo(Algorithm):
         chances = (self.settings.sample_share * _relative(sizes)).clamp(max=1)
         drawn = torch.rand_like(chances) < chances
         drawn[chances.argmax()] = True
-        batch.add(weight=drawn.float().mean() / chances)
-        return batch[drawn]
+        sample = batch[drawn]
+        sample.add(weight=drawn.float().mean() / chances[drawn])
+        return sample
 
     def update(self, batch: Batch, late: Batch | None, iteration: Iteration) -> None:
-        settings = self.settings
-        rate_factors = {"critic": settings.critic_learning_rate / settings.learning_rate or 1.0}
+        settings, rate_factors = self.settings, {}
         if iteration.critic_is_blank and iteration.share_done < settings.critic_warmup:
             rate_factors["policy"] = 0.0  # a blank critic would only mislead a trained policy
         for _ in range(settings.epochs):

@@ -5,7 +5,7 @@ import itertools
 import os
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -106,6 +106,14 @@ def check_config(raw: Mapping[str, Any], overrides: Overrides, source: str) -> C
         raise HeartsError(f"cannot use {source}{_with(overrides)}:{problems}") from None
 
 
+def refuse_unread(overrides: Overrides, read: Collection[str]) -> None:
+    """A config may hold the sections of several algorithms, but to override an unread one is a mistake."""
+    for override in overrides:
+        section, _, key = override.partition("=")[0].strip().lower().partition(".")
+        if section in ALGORITHMS and section not in read:
+            raise HeartsError(f"this algorithm does not read [{section}]; did you mean 'algorithm.{key}'?")
+
+
 def _with(overrides: Overrides) -> str:
     return "" if not overrides else " with its overrides" if isinstance(overrides, Mapping) else " with --set"
 
@@ -147,6 +155,8 @@ def _apply(settings: dict[str, Any], name: str, value: Any) -> None:
         raise HeartsError(f"cannot set {short_repr(name)}: {name.rpartition('.')[0]} is not a section")
     if section == "train" and key in _LENGTHS and value:
         table.update(dict.fromkeys(_LENGTHS, 0))
+    if section in ALGORITHMS and isinstance(settings.get("algorithm"), dict):
+        settings["algorithm"].pop(key, None)  # which would otherwise outrank it
     table[key] = value
 
 

@@ -27,7 +27,7 @@ ALGORITHMS = {
 }
 # Keys that a run may choose for itself.
 SUITED_TO_THE_PAYOFF = ("merge_equivalent_cards", "card_identity")
-SUITED_TO_THE_START = ("learning_rate", "critic_learning_rate", "entropy_start", "entropy_end")
+SUITED_TO_THE_START = ("learning_rate", "blank_learning_rate", "entropy_start", "entropy_end")
 
 
 def _folded(value: Any) -> Any:
@@ -144,6 +144,7 @@ class AlgorithmSettings(Section):
     tables: Whole = Field(default=512, ge=4, le=65_536)
     minibatches: Whole = Field(default=12, ge=1, le=1024)
     learning_rate: float = Field(default=6e-3, gt=0, le=1)
+    blank_learning_rate: float = Field(default=0.0, ge=0, le=1)
     decay_share: float = Field(default=0.7, gt=0, le=1)
     weight_decay: float = Field(default=0.02, ge=0, le=1)
 
@@ -157,7 +158,6 @@ class PpoSettings(AlgorithmSettings):
     entropy_start: float = Field(default=0.3, ge=0, le=100)
     entropy_end: float = Field(default=0.08, ge=0, le=100)
     value_weight: float = Field(default=0.1, gt=0, le=100)
-    critic_learning_rate: float = Field(default=0.0, ge=0, le=1)
     critic_warmup: Share = 0.05
     low_card_bonus: float = Field(default=0.0, ge=0, le=100)
     kl_weight: float = Field(default=0.0, ge=0, le=1000)

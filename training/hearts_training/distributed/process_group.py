@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import datetime
+import json
 import os
 import secrets
 import sys
@@ -62,6 +63,11 @@ class ProcessGroup:
         parts[self.rank] = rows.contiguous()
         self.broadcast([[part] if len(part) else [] for part in parts])
         return torch.cat(parts)
+
+    def exchange(self, value: Any) -> list[Any]:
+        """Return every rank's value, in order of rank. It travels as JSON."""
+        line = torch.frombuffer(bytearray(json.dumps(value) + "\n", "ascii"), dtype=torch.uint8)
+        return list(map(json.loads, self.gather(line).numpy().tobytes().splitlines()))
 
     def average(self, gradients: Sequence[Tensor]) -> None:
         if self.size == 1:

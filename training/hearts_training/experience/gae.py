@@ -5,9 +5,8 @@ import torch
 from torch import Tensor
 
 from hearts_env import HeartsError
-from hearts_env.engine.layout import Floats, Ints
 from hearts_training.batch import Batch
-from hearts_training.compiler import kernel
+from hearts_training.experience.lambda_returns import write_advantages
 
 
 def gae(batch: Batch, values: Tensor, gae_lambda: float, discount: float = 1.0) -> Tensor:
@@ -27,19 +26,5 @@ def gae(batch: Batch, values: Tensor, gae_lambda: float, discount: float = 1.0) 
         columns = batch.table_rewards, values, batch.next_at_table, batch.seat
     rewards, worth, following, seats = (np.ascontiguousarray(t.detach().cpu().numpy()) for t in columns)
     advantages = np.empty(worth.shape, np.float32)
-    _backwards(rewards, worth, following, seats, float(discount), float(gae_lambda), advantages)
+    write_advantages(rewards, worth, following, seats, float(discount), float(gae_lambda), advantages)
     return torch.from_numpy(advantages).view(values.shape).to(values.device)
-
-
-@kernel
-def _backwards(
-    rewards: Floats, values: Floats, following: Ints, seats: Ints, discount: float, decay: float, out: Floats
-) -> None:
-    for index in range(len(values) - 1, -1, -1):
-        after = following[index]
-        for place in range(values.shape[1]):
-            later = 0.0
-            if after >= 0:
-                then = place + seats[index] - seats[after] & 3  # the same seat, counted from the next decider
-                later = values[after, then] + decay * out[after, then]
-            out[index, place] = rewards[index, place] + discount * later - values[index, place]

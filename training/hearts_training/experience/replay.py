@@ -3,6 +3,8 @@
 Every process stores the decisions of all, so one checkpoint serves any number of them.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -15,20 +17,21 @@ from hearts_training.distributed.hardware import CPU
 from hearts_training.distributed.process_group import ProcessGroup
 
 _MOST_DECISIONS = 4_000_000  # a checkpoint may have 4 GiB
-_NUMBERS = ("log_prob", "reward", "returns")
+_WORDS = at.ROW_SIZE + 1  # the table and the card
 
 
 class Memory(nn.Module):
-    moves: Tensor  # (capacity, words): the table, the card, and whatever a subclass adds
-    numbers: Tensor  # (capacity, 3)
+    moves: Tensor  # (capacity, steps, words): a decision, and in a replay the seat's next one too
+    numbers: Tensor  # (capacity, steps, names)
     added: Tensor
 
-    def __init__(self, capacity: int, words: int) -> None:
+    def __init__(self, capacity: int, keep: Sequence[str], steps: int) -> None:
         super().__init__()
         self.capacity = whole_number("a memory's capacity", capacity, 1, _MOST_DECISIONS)
         self.hardware, self.group = CPU, ProcessGroup()  # the learner sets these
-        self.register_buffer("moves", torch.zeros(capacity, words, dtype=torch.int64))
-        self.register_buffer("numbers", torch.zeros(capacity, len(_NUMBERS)))
+        self._names = ("log_prob", "reward", "returns", *([keep] if isinstance(keep, str) else keep))
+        self.register_buffer("moves", torch.zeros(capacity, steps, _WORDS, dtype=torch.int64))
+        self.register_buffer("numbers", torch.zeros(capacity, steps, len(self._names)))
         self.register_buffer("added", torch.zeros((), dtype=torch.int64))
 
     def __len__(self) -> int:
@@ -36,8 +39,7 @@ class Memory(nn.Module):
 
     def add(self, batch: Batch) -> None:
         """Remember a played batch, or a part of one."""
-        moves = self.group.gather(torch.from_numpy(self._words(batch)))
-        numbers = self.group.gather(torch.stack([getattr(batch, name) for name in _NUMBERS], 1).cpu())
+        moves, numbers = map(self.group.gather, self._entries(batch))
         slots = self._slots(int(self.added) + np.arange(len(moves)))
         slots, last = np.unique(slots[::-1], return_index=True)  # of two for one slot, the later stays
         kept = slots < self.capacity
@@ -47,19 +49,23 @@ class Memory(nn.Module):
         self.added += len(moves)
 
     def sample(self, size: int) -> Batch:
-        """Draw decisions with replacement. They have `action`, `log_prob`, `reward` and `returns`."""
+        """Draw with replacement. They have `action`, `log_prob`, `reward`, `returns` and any in `keep`."""
         if not len(self):
             raise HeartsError("nothing can be drawn from an empty memory")
         chosen = torch.randint(len(self), (size,))
-        return self._batch(self.moves[chosen].cpu().numpy(), self.numbers[chosen].cpu().numpy())
+        moves, numbers = (t[chosen].transpose(0, 1).flatten(0, 1).cpu() for t in (self.moves, self.numbers))
+        return self._batch(moves.numpy(), numbers.numpy())
 
-    def _words(self, batch: Batch) -> at.Ints:
-        return np.column_stack([positions(batch), batch.action.cpu().numpy()])
+    def _entries(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        columns = [getattr(batch, name) for name in self._names]
+        if any(column.ndim != 1 for column in columns):
+            raise HeartsError("a memory can keep only attributes that are one number for each decision")
+        moves = torch.from_numpy(np.column_stack([positions(batch), batch.action.cpu().numpy()]))
+        return moves[:, None], torch.stack(columns, 1).detach().float().cpu()[:, None]
 
     def _batch(self, moves: at.Ints, numbers: at.Floats) -> Batch:
-        columns = {name: numbers[:, place].copy for place, name in enumerate(_NUMBERS)}
-        tables, cards = moves[:, : at.ROW_SIZE].copy(), moves[:, at.ROW_SIZE]
-        return Batch(tables, self.hardware, {**columns, "action": cards.copy})
+        columns = {name: numbers[:, place].copy for place, name in enumerate(self._names)}
+        return Batch(moves[:, :-1].copy(), self.hardware, {**columns, "action": (moves[:, -1] % 52).copy})
 
     def _slots(self, numbers: at.Ints) -> at.Ints:
         """Say where the decisions with these serial numbers go. A slot past the capacity drops one."""
@@ -69,30 +75,30 @@ class Memory(nn.Module):
 class Replay(Memory):
     """The newest decisions, at 900 bytes each. In a sample, `whole[next]` are the seats' next decisions."""
 
-    def __init__(self, capacity: int) -> None:
-        super().__init__(capacity, 2 * at.ROW_SIZE + 2)
+    def __init__(self, capacity: int, keep: Sequence[str] = ()) -> None:
+        super().__init__(capacity, keep, steps=2)
 
     def _slots(self, numbers: at.Ints) -> at.Ints:
         return numbers % self.capacity
 
-    def _words(self, batch: Batch) -> at.Ints:
-        following = batch.next.cpu().numpy()
-        return np.column_stack([super()._words(batch), following >= 0, positions(batch.whole)[following]])
+    def _entries(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        moves, numbers = super()._entries(batch)
+        next_moves, next_numbers = super()._entries(batch.whole[batch.next])
+        next_moves[batch.next.cpu() < 0, 0, -1] -= 52  # a negative card marks that there is no next decision
+        return torch.cat([moves, next_moves], 1), torch.cat([numbers, next_numbers], 1)
 
     def _batch(self, moves: at.Ints, numbers: at.Floats) -> Batch:
-        size, later = len(moves), np.zeros_like(moves)
-        later[:, : at.ROW_SIZE] = moves[:, -at.ROW_SIZE :]
-        both = super()._batch(np.concatenate([moves, later]), np.concatenate([numbers, 0 * numbers]))
-        following = np.where(moves[:, at.ROW_SIZE + 1], size + np.arange(size), -1)
-        both.add(next=self.hardware.tensor(np.concatenate([following, np.full(size, -1)])))
-        return both[:size]
+        size = len(moves) // 2
+        drawn = super()._batch(moves, numbers)[:size]
+        drawn.add(next=self.hardware.tensor(np.where(moves[size:, -1] >= 0, size + np.arange(size), -1)))
+        return drawn
 
 
 class Reservoir(Memory):
     """A uniform sample of all the decisions ever added (Vitter, 1985), at 450 bytes each."""
 
-    def __init__(self, capacity: int) -> None:
-        super().__init__(capacity, at.ROW_SIZE + 1)
+    def __init__(self, capacity: int, keep: Sequence[str] = ()) -> None:
+        super().__init__(capacity, keep, steps=1)
 
     def _slots(self, numbers: at.Ints) -> at.Ints:
         drawn = np.random.default_rng(int(self.added)).integers(numbers + 1)  # alike in every process

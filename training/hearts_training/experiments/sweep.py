@@ -14,7 +14,7 @@ from hearts_agents.arena.worker_pool import WorkerPool
 from hearts_agents.bots.protocol import WorkerDiedError
 from hearts_env import FileError, HeartsError
 from hearts_env.checks import short_repr, whole_number
-from hearts_training.config.loading import find_config, load_config
+from hearts_training.config.loading import find_config, load_config, refuse_unread
 from hearts_training.config.schema import ALGORITHMS, SUITED_TO_THE_START, Config, NetworkConfig
 from hearts_training.runs.folder import RunFolder
 from hearts_training.runs.metrics import went_past
@@ -48,8 +48,10 @@ def plan(
             raise HeartsError(f"two settings of the sweep would share the folder {out / name}")
         settings[name] = load_config(path, [*overrides, *changes])
         _in_full(settings[name])
+        refuse_unread(changes, [_section_read(settings[name])])
         if settings[name].train.start_from and (inherited := _INHERITED.intersection(keys)):
             raise HeartsError(f"--vary cannot change {min(inherited)}, which train.start_from decides")
+    refuse_unread(overrides, list(map(_section_read, settings.values())))
     jobs = []
     for number, (name, config) in itertools.product(range(seeds), settings.items()):
         seed, processes = config.train.seed + number, config.train.processes or 1
@@ -129,6 +131,14 @@ def _in_full(config: Config) -> Config:
     from hearts_training.runs.algorithms import settings_of, with_settings  # torch is slow to import
 
     return with_settings(config, settings_of(config))
+
+
+def _section_read(config: Config) -> str:
+    if config.train.algorithm in ALGORITHMS:
+        return config.train.algorithm
+    from hearts_training.runs.algorithms import algorithm_class  # torch is slow to import
+
+    return algorithm_class(config).section
 
 
 def _chosen_by_the_run(config: Config) -> set[str]:

@@ -28,6 +28,8 @@ class AlgorithmState:
         for name, module in algorithm.kept.items():
             if name in RESERVED or (name in algorithm.trained and algorithm.trained[name] is not module):
                 raise HeartsError(f"the name {name!r} is taken; give that module another")
+            if name not in algorithm.trained and any(module is one for one in algorithm.trained.values()):
+                raise HeartsError(f"self.kept[{name!r}] is trained too; did you mean to keep a copy?")
         if taken := set(RESERVED) & set(algorithm.trained):
             raise HeartsError(f"the name {min(taken)!r} is taken; give that module another")
         trained = set(algorithm.trained.parameters())
@@ -83,8 +85,8 @@ class AlgorithmState:
                 f"{changed[0]} was added, removed or resized after setup; make every module there, in full"
             )
         digests = self._other_digests()
-        for name in self._first:
-            if name in digests and digests[name] != self._digests.get(name):
+        for name, digest in digests.items():
+            if digest != self._digests.get(name):
                 raise HeartsError(
                     f"self.{name} changes as the run goes on, and a resume would lose it. Keep it as a plain "
                     "number, or in a module in self.kept, such as a hearts_training.Replay"

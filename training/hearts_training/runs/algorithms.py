@@ -1,9 +1,5 @@
 """Finds the class that `train.algorithm` names, and its settings in the config."""
 
-import ast
-import hashlib
-import inspect
-import sys
 from typing import Any
 
 from pydantic import ValidationError
@@ -49,41 +45,6 @@ def with_settings(config: Config, settings: AlgorithmSettings) -> Config:
         config = config.changed(section, **own)
         values = {key: value for key, value in values.items() if key not in own}
     return config.model_copy(update={"algorithm": values})
-
-
-def source_digest(config: Config) -> str:
-    """Digest a user's class and all in its file that it uses, without the comments and the layout."""
-    classes = [kind for kind in algorithm_class(config).__mro__ if not _is_library(kind)]
-    used: list[str] = []
-    for kind in classes:
-        try:
-            statements = ast.parse(inspect.getsource(sys.modules[kind.__module__])).body
-        except (OSError, TypeError, KeyError):  # a notebook has no file
-            continue
-        used += map(ast.unparse, _needed_for(kind.__qualname__.partition(".")[0], statements))
-    return hashlib.sha256("\n".join(used).encode()).hexdigest()[:16] if used else ""
-
-
-def _is_library(kind: type) -> bool:
-    return kind is object or kind.__module__.startswith("hearts_training.")
-
-
-def _needed_for(name: str, statements: list[ast.stmt]) -> list[ast.stmt]:
-    """Return the functions, classes and constants that the definition of `name` depends on."""
-    names, needed = {name}, list[ast.stmt]()
-    while more := [one for one in statements if one not in needed and _defines(one) & names]:
-        needed += more
-        names |= {node.id for one in more for node in ast.walk(one) if isinstance(node, ast.Name)}
-    return needed
-
-
-def _defines(statement: ast.stmt) -> set[str]:
-    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-        return {statement.name}
-    if isinstance(statement, ast.Assign | ast.AnnAssign):
-        names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
-        return {node.id for node in names if isinstance(node.ctx, ast.Store)}
-    return set()
 
 
 def _explain(problem: Any, algorithm: type[Algorithm]) -> str:

@@ -33,12 +33,13 @@ class Progress(BaseModel):
     seconds: float = Field(default=0.0, ge=0, allow_inf_nan=False)
     commit: str = "unknown"
     code: str = ""  # a digest of what the user's network computes and their payoff pays
-    algorithm_code: str = ""  # a digest of the source of the user's algorithm
+    algorithm_code: str = ""  # a digest of the user's algorithm
     variables: dict[str, bool | int | float | str] = {}  # its plain attributes
     exported: str = "policy"  # the part that is the run's bot
     sampled: bool = False
     value_unit: float = Field(default=0.0, ge=0, allow_inf_nan=False)
     critic_is_blank: bool | None = None  # until its warm-up is over; None in the first release's checkpoints
+    blank: list[str] | None = []  # the modules that train.start_from had no weights for; None until setup
 
     def share_of(self, config: Config) -> float:
         """Return the share of the run that is done."""
@@ -122,9 +123,11 @@ def _with_steps_by_parameter(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
 
 
 @torch.no_grad()
-def copy_tensors(source: Mapping[str, Tensor], target: Mapping[str, Tensor]) -> None:
+def copy_tensors(
+    source: Mapping[str, Tensor], target: Mapping[str, Tensor], label: str = "the stored weights"
+) -> None:
     """Overwrite each tensor of `target` with its namesake in `source`. Neither may have one more."""
-    misfit = "the stored weights do not fit their config"
+    misfit = f"{label} do not fit their config"
     if extra := sorted(source.keys() - target.keys()):
         raise FileError(f"{misfit}: the network has no place for {short_repr(extra[0])}")
     for name, tensor in target.items():

@@ -5,7 +5,7 @@ import math
 from hearts_training.config.schema import AlgorithmSettings, PpoSettings, TrainConfig
 from hearts_training.runs.checkpoint import Checkpoint
 
-_BLANK_CRITIC_RATE = 3e-3
+_BLANK_RATE = 3e-3
 _SHARE_OF_THE_RATE = 1 / 3  # at the whole of it, `quick` wears `hard` down
 
 
@@ -28,7 +28,7 @@ def suited_to_start(settings: AlgorithmSettings, train: TrainConfig, start: Chec
             end = min(end, was.get("entropy_end", end))
         warmth = min(rate / PpoSettings().learning_rate, 1)
         suited |= {"entropy_start": end + (now["entropy_start"] - end) * warmth, "entropy_end": end}
-    if "critic_learning_rate" in now and "learning_rate" not in chosen and not start.part("critic/"):
-        suited["critic_learning_rate"] = max(rate, _BLANK_CRITIC_RATE)
+    if "learning_rate" not in chosen:
+        suited["blank_learning_rate"] = max(rate, _BLANK_RATE)
     unset = {key: float(f"{value:.3g}") for key, value in suited.items() if key not in chosen}
     return settings.model_copy(update=unset)

@@ -15,6 +15,7 @@ from hearts_env import HeartsError
 from hearts_training.config.schema import ALGORITHMS
 from hearts_training.distributed.hardware import Hardware
 from hearts_training.distributed.process_group import ProcessGroup
+from hearts_training.experience.replay import Memory
 from hearts_training.experience.selfplay import SelfPlay
 from hearts_training.iteration import Iteration
 from hearts_training.models.policy import Policy, build_policy
@@ -51,6 +52,8 @@ class Learner:
                 self.algorithm.kept.to(hardware.device)
                 self._state = AlgorithmState(self.algorithm)
                 self._state.exported()
+            if start.progress.blank is None:
+                start = self._fitting_part(start)
             self.join(ProcessGroup(), start)
 
     @property
@@ -76,7 +79,7 @@ class Learner:
         self._optimiser = ShardedOptimiser(kind, dict(self._trained), self.hardware.dtype, group)
         for prefix, tensors in self._parts().items():
             if stored := start.part(prefix):
-                copy_tensors(stored, tensors)
+                copy_tensors(stored, tensors, f"the stored weights of {prefix[:-1]!r}")
         for memory in self._state.memories():
             memory.hardware, memory.group = self.hardware, group
         self._state.restore(self.progress.variables)
@@ -134,6 +137,24 @@ class Learner:
         with self._users_faults_explained("measure"), torch.no_grad():
             return {name: float(number) for name, number in self.algorithm.measure().items()}
 
+    def _fitting_part(self, start: Checkpoint) -> Checkpoint:
+        """Keep those of an earlier run's trained modules and memories that still fit, and note the rest."""
+        self.join(ProcessGroup(), Checkpoint(start.config, start.progress, {}))
+        algorithm, parts = self.algorithm, self._parts()
+        unused = {name.partition("/")[0] + "/" for name in start.tensors} - {"payoff/"}
+        memories = [name for name, module in algorithm.kept.items() if isinstance(module, Memory)]
+        for prefix in (f"{name}/" for name in (*algorithm.trained, *memories, "optimiser")):
+            if _shapes(start.part(prefix)) == _shapes(parts[prefix]):
+                unused.discard(prefix)
+        start = start.without(*unused)
+        blank = [
+            name
+            for name in algorithm.trained
+            if not start.part(f"{name}/") and not _same_weights(parts[f"{name}/"], parts["policy/"])
+        ]
+        progress = start.progress.model_copy(update={"blank": blank, "critic_is_blank": "critic" in blank})
+        return Checkpoint(start.config, progress, start.tensors)
+
     def _run_algorithm(self, step: Callable[[Tensor, Mapping[str, float]], None], hands: int) -> Iteration:
         progress, group = self.progress, self.group
         _seed_generators(self.config.train.seed, progress.iterations, group.rank, 1)
@@ -167,6 +188,8 @@ class Learner:
         factors = {
             name: rate_factors.get(name, 1.0) for name, ranks in zip(names, anywhere, strict=True) if ranks
         }
+        for name in factors.keys() & set(self.progress.blank or ()):
+            factors[name] *= self.settings.blank_learning_rate / self.settings.learning_rate or 1.0
         if not factors:
             raise HeartsError("this loss depends on no module in self.trained")
         return {
@@ -202,6 +225,14 @@ class Learner:
                 f"training ran out of memory. Lower {section}.tables (now {settings.tables}), raise "
                 f"{section}.minibatches (now {settings.minibatches}), or make the [network] smaller"
             ) from None
+
+
+def _shapes(tensors: Mapping[str, Tensor]) -> dict[str, torch.Size]:
+    return {name: tensor.shape for name, tensor in tensors.items()}
+
+
+def _same_weights(one: Mapping[str, Tensor], other: Mapping[str, Tensor]) -> bool:
+    return one.keys() == other.keys() and all(tensor.equal(other[name]) for name, tensor in one.items())
 
 
 def _seed_generators(*key: int) -> None:

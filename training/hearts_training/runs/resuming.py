@@ -8,11 +8,12 @@ from hearts_env.checks import short_repr
 from hearts_training.config.loading import ConfigSource, Overrides, check_config, load_config, open_config
 from hearts_training.config.schema import ALGORITHMS, Config, OpponentsConfig
 from hearts_training.experience.users_payoff import UsersPayoff, baseline_hands
-from hearts_training.runs.algorithms import settings_of, source_digest, with_settings
+from hearts_training.runs.algorithms import algorithm_class, settings_of, with_settings
 from hearts_training.runs.checkpoint import Checkpoint, copy_tensors
+from hearts_training.runs.code_digest import code_digest, was_edited
 from hearts_training.runs.folder import RunFolder
 from hearts_training.runs.metrics import read_metrics
-from hearts_training.runs.starting import first_checkpoint, inherited, resolved, suited_to_payoff
+from hearts_training.runs.starting import first_checkpoint, resolved, suited_to_payoff
 from hearts_training.runs.trust import code_in, refuse_links, was_started_by_user
 from hearts_training.users_code import changed_code
 
@@ -35,12 +36,13 @@ def resumed_checkpoint(folder: RunFolder, passed: ConfigSource | None, overrides
     if last is None:
         return first_checkpoint(config)
     if config.train.start_from:  # the command that began the run may set sizes, which were replaced then too
-        config = config.model_copy(update={"network": inherited(last.config.network, config.network)})
+        sizes = last.config.network.model_dump(exclude={"factory", "options"})  # a header names no code
+        config = config.changed("network", **sizes)
     config = config.changed("opponents", bots=[parse_bot(bot).current for bot in config.opponents.bots])
     config = config.changed("eval", bots=[parse_bot(bot).current for bot in config.eval.bots])
     config, payoff = _resumed_payoff(last, config)
     _refuse_changes(last.config, config)
-    if last.progress.algorithm_code not in ("", digest := source_digest(config)) and digest:
+    if was_edited(last.progress.algorithm_code, code_digest(algorithm_class(config))):
         raise changed_code(f"train.algorithm {config.train.algorithm!r}")
     progress = last.progress.model_copy(update={"critic_is_blank": _critic_is_still_blank(last)})
     tensors = {**last.without("pool/", "payoff/").tensors, **payoff, **_resized_pool(last, config.opponents)}

@@ -15,12 +15,13 @@ from hearts_env import HeartsError
 from hearts_env.checks import short_repr, suggestion
 from hearts_env.files import user_path
 from hearts_training.config.loading import load_config
-from hearts_training.config.schema import ALGORITHMS, Config, NetworkConfig
+from hearts_training.config.schema import Config, NetworkConfig
 from hearts_training.distributed.hardware import uses_cuda
 from hearts_training.experience.users_payoff import UsersPayoff, baseline_hands
 from hearts_training.models.growing import SIZES, grown
-from hearts_training.runs.algorithms import algorithm_class, settings_of, source_digest, with_settings
+from hearts_training.runs.algorithms import algorithm_class, settings_of, with_settings
 from hearts_training.runs.checkpoint import Checkpoint, Progress
+from hearts_training.runs.code_digest import code_digest
 from hearts_training.runs.commit import code_commit
 from hearts_training.runs.export import read_exported
 from hearts_training.runs.folder import RunFolder
@@ -29,18 +30,18 @@ from hearts_training.runs.trust import is_shipped_network, was_started_by_user
 
 
 def first_checkpoint(config: Config) -> Checkpoint:
-    settings, value_unit = settings_of(config), algorithm_class(config).value_unit
-    progress = Progress(commit=code_commit(), critic_is_blank=False, algorithm_code=source_digest(config))
+    settings, algorithm = settings_of(config), algorithm_class(config)
+    progress = Progress(commit=code_commit(), critic_is_blank=False, algorithm_code=code_digest(algorithm))
     config, tensors = suited_to_payoff(config)
     if config.train.start_from:
         earlier = _usable_part(earlier_policy(config.train.start_from, config.network), config)
-        progress.critic_is_blank = not earlier.part("critic/")
+        progress.blank = None
         settings, kept = suited_to_start(settings, config.train, earlier), earlier.config.network
         if (network := _enlarged(kept, config)) == kept:
             tensors |= earlier.tensors
         else:
             tensors |= grown(earlier.tensors, kept, network, config.train.seed)
-        scale = logits_per_score(earlier.progress.value_unit) / logits_per_score(value_unit)
+        scale = logits_per_score(earlier.progress.value_unit) / logits_per_score(algorithm.value_unit)
         config = config.model_copy(update={"network": network})
         config = config.changed("network", score_scale=network.score_scale * scale)
     return Checkpoint(resolved(with_settings(config, settings)), progress, tensors)
@@ -84,15 +85,10 @@ def earlier_policy(source: str, wanted: NetworkConfig) -> Checkpoint:
                 "which only you can ask for, so name the network yourself in network.factory"
             )
         wanted = load_config(folder.config_path).network  # which says where the code is now
-    config = earlier.config.model_copy(update={"network": inherited(network, wanted)})
+    config = earlier.config
+    if wanted.factory:
+        config = config.changed("network", factory=wanted.factory, options=wanted.options)
     return Checkpoint(config, earlier.progress, earlier.tensors)
-
-
-def inherited(earlier: NetworkConfig, wanted: NetworkConfig) -> NetworkConfig:
-    """Return the network that the earlier weights fit. A factory named now stands, with its options."""
-    if not wanted.factory:
-        return earlier
-    return earlier.model_copy(update={"factory": wanted.factory, "options": wanted.options})
 
 
 def resolved(config: Config) -> Config:
@@ -112,14 +108,14 @@ def resolved(config: Config) -> Config:
 
 
 def _usable_part(earlier: Checkpoint, config: Config) -> Checkpoint:
-    """Take the policy and, from a run of the same shipped algorithm, any critic and the optimiser's state."""
+    """Take the policy and, from a run of the same algorithm, its other modules and the optimiser's state."""
     was, now = earlier.config.train, config.train
     tensors = {f"policy/{name}": tensor for name, tensor in earlier.policy().items()}
-    if was.algorithm == now.algorithm and now.algorithm in ALGORITHMS:
-        # A user's network may now freeze other parameters than the optimiser's state is for.
-        fits = was.optimiser == now.optimiser and not earlier.config.network.factory
-        parts = ("critic/", "optimiser/") if fits else ("critic/",)
-        tensors |= {name: tensor for name, tensor in earlier.tensors.items() if name.startswith(parts)}
+    if was.algorithm == now.algorithm:
+        unused = ["policy/", "pool/", "games/", "payoff/"]
+        if was.optimiser != now.optimiser or earlier.progress.exported != "policy":
+            unused.append("optimiser/")
+        tensors |= earlier.without(*unused).tensors
     return Checkpoint(earlier.config, earlier.progress, tensors)
 
 

@@ -1,7 +1,7 @@
 """Whose code a run folder may run. A folder that somebody sent is data.
 
-A run that the user starts is signed with a key of theirs. The signature covers the folder's place, so that
-one which was sent away and comes back, or is copied from theirs, proves nothing.
+A run that the user starts is signed with a key of theirs. The signature covers the folder's place, so a
+copy of it in any other folder proves nothing.
 """
 
 import contextlib
