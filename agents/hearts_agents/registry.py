@@ -4,7 +4,9 @@ import functools
 from pathlib import Path
 from typing import NamedTuple
 
-from hearts_agents.bots.policy import Safeguarded, Scorer
+from hearts_agents.bots.policy import Safeguard, Safeguarded, Scorer
+from hearts_agents.bots.safeguards import mark_down_faults
+from hearts_agents.bots.sure_things import mark_sure_things
 from hearts_agents.networks.onnx_model import OnnxModel
 
 
@@ -15,7 +17,7 @@ class Release(NamedTuple):
     policy: str  # which a search rolls out with
     beliefs: str | None = None  # only a search has them
     prior: str | None = None  # a policy too slow to roll out with, which still ranks the search's options
-    safeguarded: bool = False
+    safeguards: tuple[Safeguard, ...] = ()
 
 
 class Level(NamedTuple):
@@ -26,8 +28,12 @@ class Level(NamedTuple):
 LEVELS = {
     "easy": Level("For learning the rules. It plays low and dodges badly.", (Release("easy-v1", "easy-v1"),)),
     "normal": Level(
-        "Sheds Q♠, ducks and stops a plain moon, but counts no cards.",
-        (Release("normal-v1", "normal-v1"), Release("normal-v2", "normal-v1", safeguarded=True)),
+        "Sheds Q♠, ducks and stops a plain moon, but hardly counts cards.",
+        (
+            Release("normal-v1", "normal-v1"),
+            Release("normal-v2", "normal-v1", safeguards=(mark_down_faults,)),
+            Release("normal-v3", "normal-v1", safeguards=(mark_down_faults, mark_sure_things)),
+        ),
     ),
     "hard": Level(
         "Counts cards, shoots the moon and stops yours.",
@@ -58,4 +64,5 @@ def model(name: str) -> OnnxModel:
 
 
 def scorer(release: Release) -> Scorer:
-    return Safeguarded(model(release.policy)) if release.safeguarded else model(release.policy)
+    policy = model(release.policy)
+    return Safeguarded(policy, release.safeguards) if release.safeguards else policy

@@ -75,6 +75,6 @@ def test_a_match_that_was_not_played_is_refused(other, message):
 def test_a_match_is_found_by_the_names_that_were_entered():
     standings = tournament.play(["easy", "low", load("normal")], deals=2)
     assert standings.between("easy", "low") is standings.between("easy-v1", " LOW") is standings.matches[0]
-    assert standings.between("normal", "easy").bots == ("normal-v2", "easy-v1")
+    assert standings.between("normal", "easy").bots == ("normal-v3", "easy-v1")
     renamed = tournament.play(["easy", "low"], deals=2, names=["low", "mine"])
     assert renamed.between("easy", "mine") is renamed.between("low", "mine") is renamed.matches[0]

@@ -69,7 +69,8 @@ def test_a_factory_can_be_named_by_file_or_module(folder, spec):
     [
         *((name, name) for name in ("random", "low", "heuristic", "pimc", "easy-v1", "hard-v1", "expert-v2")),
         ("easy", "easy-v1"),
-        *((level, f"{level}-v2") for level in ("normal", "hard", "expert")),
+        ("normal", "normal-v3"),
+        *((level, f"{level}-v2") for level in ("hard", "expert")),
         (" Hard ", "hard-v2"),
         ("mine.py:warm", "mine.py:warm"),
         (arena_bots.Lowest, "Lowest"),

@@ -69,7 +69,7 @@ def test_each_level_beats_the_one_below(pair, rules, gap):
 
 
 def test_level_names_stand_for_fixed_weights_that_stay_small():
-    assert [load(level).name for level in BOTS[3:6]] == ["easy-v1", "normal-v2", "hard-v2"]
+    assert [load(level).name for level in BOTS[3:6]] == ["easy-v1", "normal-v3", "hard-v2"]
     assert load(" Expert ").name == "expert-v2"
     weights = Path(hearts_agents.__file__).with_name("weights")
     assert sum(path.stat().st_size for path in weights.iterdir()) < 15_000_000

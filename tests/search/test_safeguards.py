@@ -40,7 +40,7 @@ def test_normal_covers_an_obvious_moon(rules, points):
     assert not all(old.act(view) in covers(view) for view in chances)
 
 
-def test_normal_plays_as_it_did_where_neither_a_moon_nor_the_game_is_at_stake():
-    new, old = load("normal"), load("normal-v1")
+def test_normal_v2_plays_as_its_network_does_where_neither_a_moon_nor_the_game_is_at_stake():
+    new, old = load("normal-v2"), load("normal-v1")
     for _, views in views_of_play({"moon": "none"}, 300):
         assert np.array_equal(new.act_batch(views), old.act_batch(views))

@@ -1,16 +1,18 @@
 """A trained network as a bot."""
 
 import math
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from typing import Protocol, TypeAlias
 
 import numpy as np
 
 from hearts_agents.bots.choosing import choose
 from hearts_agents.bots.protocol import BuiltInBot, rows_to_act
-from hearts_agents.bots.safeguards import mark_down_faults
 from hearts_env import HeartsError, View, Views
 from hearts_env.checks import short_repr
 from hearts_env.engine import layout as at
+
+Safeguard: TypeAlias = Callable[[at.Rows, at.Floats], None]  # it changes the scores of some cards
 
 
 class Scorer(Protocol):
@@ -20,12 +22,13 @@ class Scorer(Protocol):
 
 
 class Safeguarded:
-    def __init__(self, policy: Scorer) -> None:
-        self._policy = policy
+    def __init__(self, policy: Scorer, safeguards: Sequence[Safeguard]) -> None:
+        self._policy, self._safeguards = policy, safeguards
 
     def scores(self, rows: at.Rows) -> at.Floats:
         scores = self._policy.scores(rows)
-        mark_down_faults(rows, scores)
+        for mark in self._safeguards:
+            mark(rows, scores)
         return scores
 
 

@@ -12,6 +12,7 @@ from hearts_agents.value.payoff import is_lone_hand
 from hearts_agents.value.standings import (
     LAST_HAND,
     SPREAD,
+    after_moon,
     after_trick,
     ends_game,
     lead,
@@ -19,7 +20,7 @@ from hearts_agents.value.standings import (
     softmax_chance,
     standings,
 )
-from hearts_env.engine import ending_total, hand_size, helper, holds, inlined, option, penalty
+from hearts_env.engine import ending_total, hand_size, helper, holds, inlined, option
 from hearts_env.engine import layout as at
 from hearts_env.engine.layout import Bytes, Row
 
@@ -47,16 +48,6 @@ def _win_chance(row: Row, totals: Totals, left: int) -> float:
 def _put_change(out: Bytes, cursor: int, before: float, after: float) -> int:
     """Write a change in the chance of winning on a scale that suits a leader and a straggler alike."""
     return put_amount(out, cursor, (after - before) / (2 * before * (1 - before) + 0.02))
-
-
-@inlined
-def _after_moon(row: Row, shooter: int) -> Totals:
-    me, moon = row[at.TURN], 2 * hand_size(row)
-    a, b, c, d = adding(standings(row), shooter, -penalty(row, row[at.TAKEN + (me + shooter & 3)]) - moon)
-    added = a + moon, b + moon, c + moon, d + moon
-    backfires = ends_game(row, added) and added[shooter] > min(added)
-    subtracts = option(row, at.MOON_SUBTRACTS) or (option(row, at.MOON_CONDITIONAL) and backfires)
-    return (a, b, c, d) if subtracts else added
 
 
 @helper
@@ -96,7 +87,7 @@ def _put_prospects(row: Row, place: int, chance: float, out: Bytes, cursor: int)
         cursor = _put_change(out, cursor, chance, _win_chance(row, after, left - points))
         cursor = put_flags(out, cursor, (points > 0 and room <= points,))
     if can_shoot(row, row[at.TURN] + place & 3):
-        after = _after_moon(row, place)
+        after = after_moon(row, place)
         _put_change(out, cursor, chance, _win_chance(row, after, 0))
         ends = ends_game(row, after)
         put_flags(

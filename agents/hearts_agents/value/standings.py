@@ -9,7 +9,7 @@ import math
 
 from hearts_agents.seat_facts import all_penalty_taken
 from hearts_agents.value.game_value import Totals, adding
-from hearts_env.engine import ending_total, hand_size, inlined, is_over, jack_bonus, penalty
+from hearts_env.engine import ending_total, hand_size, inlined, is_over, jack_bonus, option, penalty
 from hearts_env.engine import layout as at
 from hearts_env.engine.layout import Row
 
@@ -59,3 +59,14 @@ def after_trick(row: Row, card: int, tops: bool) -> tuple[Totals, int]:
     trick, winner = row[at.TRICK] | 1 << card, 0 if tops else row[at.BEST_SEAT] - row[at.TURN] & 3
     points = penalty(row, trick)
     return adding(standings(row), winner, points + jack_bonus(row, trick)), points_left(row) - points
+
+
+@inlined
+def after_moon(row: Row, shooter: int) -> Totals:
+    """Return the totals after a moon by the seat at this place from the seat to act."""
+    me, moon = row[at.TURN], 2 * hand_size(row)
+    a, b, c, d = adding(standings(row), shooter, -penalty(row, row[at.TAKEN + (me + shooter & 3)]) - moon)
+    added = a + moon, b + moon, c + moon, d + moon
+    backfires = ends_game(row, added) and added[shooter] > min(added)
+    subtracts = option(row, at.MOON_SUBTRACTS) or (option(row, at.MOON_CONDITIONAL) and backfires)
+    return (a, b, c, d) if subtracts else added
