@@ -66,9 +66,10 @@ def main() -> None:
             "algorithm.tables": options.tables,
             "train.hands": options.tables * max(options.iterations, 2),
             "train.processes": 1,
-            "clone.records": [folder / "hands.jsonl"],
             "eval.times": 0,
         }
+        if config == "clone":
+            settings["clone.records"] = [folder / "hands.jsonl"]
         try:
             cells = check(config, folder / Path(config).stem, options.device, settings)
         except (HeartsError, RuntimeError) as error:  # one failure should not hide the others

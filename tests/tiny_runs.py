@@ -8,9 +8,10 @@ import time
 from hearts_training import Iteration, runner
 from hearts_training.config.loading import find_config, load_config
 from hearts_training.distributed.hardware import Hardware
-from hearts_training.runs.checkpoint import Checkpoint, Progress
+from hearts_training.runs.checkpoint import Checkpoint
 from hearts_training.runs.folder import RunFolder
 from hearts_training.runs.learner import Learner
+from hearts_training.runs.starting import first_checkpoint
 
 TINY = [
     "train.hands=256",
@@ -78,8 +79,8 @@ def same_tensors(first, second):
 
 
 def tiny_learner(*overrides):
-    config = load_config(find_config("quick"), [*TINY, *overrides])
-    return Learner(Checkpoint(config, Progress(), {}), Hardware.choose(config.train))
+    config = load_config(find_config("quick"), [*TINY, "eval.bots=[]", *overrides])
+    return Learner(first_checkpoint(config), Hardware.choose(config.train))
 
 
 def iteration_of(learner, hands=32, step=None):

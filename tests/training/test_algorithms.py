@@ -169,7 +169,7 @@ def test_a_student_comes_to_play_as_its_own_teacher(teacher, other):
         "train.algorithm=distil",
         f"distil.teacher={teacher}",
         "train.hands=1500",
-        "distil.tables=64",
+        "distil.minibatches=12",
         "network.card_width=32",
     )
     views = from_rows(Views, np.concatenate(list(random_positions(Rules(), hands=20))))

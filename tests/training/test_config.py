@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from hearts_env import HeartsError, Rules
-from hearts_training.config.loading import find_config, load_config
+from hearts_training.config.loading import find_config, load_config, open_config
+from hearts_training.config.recipe import SIZES, Size, with_recipe
 from hearts_training.config.schema import Config, Section
 
 ROOT = Path(__file__).parents[2]
@@ -89,8 +90,14 @@ def test_an_unknown_config_suggests_a_shipped_one(name):
 
 def test_the_manual_lists_every_key_with_its_default():
     manual = (ROOT / "docs/train/config.md").read_text()
+    new = with_recipe(open_config({"train": {"hands": 1}}), SIZES[0])
     for name, section in Config.model_fields.items():
         if isinstance(section.annotation, type) and issubclass(section.annotation, Section):
-            for key, field in section.annotation.model_fields.items():
-                default = repr(field.default).replace("'", '"').lower()
-                assert f"| `{name}.{key}` | `{default}` |" in manual
+            for key in section.annotation.model_fields:
+                default = repr(getattr(getattr(new, name), key)).replace("'", '"').lower()
+                default = (
+                    "by length" if key in Size._fields and name in ("network", "ppo") else f"`{default}`"
+                )
+                assert f"| `{name}.{key}` | {default} |" in manual or key == "hands"
+    for size in SIZES:
+        assert f"| {' | '.join(map(str, size[2:])).lower()} |" in manual

@@ -27,7 +27,7 @@ def swept(tmp_path_factory):
     """A sweep that was stopped in its first run, and started again."""
     out = tmp_path_factory.mktemp("sweep")
     jobs = plan(["quick"], VARY, 2, out, TINY)
-    train(jobs[0].config.model_dump(), jobs[0].folder, callback=lambda row: True)
+    train(jobs[0].config.model_dump(exclude_unset=True), jobs[0].folder, callback=lambda row: True)
     assert [end.hands for _, end in run_jobs(plan(["quick"], VARY, 2, out, TINY), 1)] == [256] * 4
     return out
 

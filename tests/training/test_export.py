@@ -18,7 +18,7 @@ from hearts_training import Run, runner
 from hearts_training.config.loading import find_config, load_config
 from hearts_training.distributed.hardware import CPU
 from hearts_training.experience.deals import random_positions
-from hearts_training.models import stock_graph
+from hearts_training.models import trace_cache
 from hearts_training.models.policy import StockPolicy
 from hearts_training.runs.export import Exporter, agree, export_run, read_exported
 from tiny_runs import stored, train_tiny
@@ -67,20 +67,19 @@ def test_an_export_can_average_the_last_snapshots(tmp_path):
 
 def test_the_stock_trace_is_kept_for_each_size_and_made_again_if_damaged(tmp_path, monkeypatch):
     monkeypatch.setattr(Compiler, "cache_folder", tmp_path)
-    traces = Mock(wraps=stock_graph.trace)
-    monkeypatch.setattr(stock_graph, "trace", traces)
+    traces = Mock(wraps=trace_cache.trace)
+    monkeypatch.setattr(trace_cache, "trace", traces)
 
-    def export_in_a_new_process(width):
-        stock_graph._graph.cache_clear()
+    def export(width):
         config = load_config(find_config("quick"), [f"network.width={width}", "network.depth=1"])
         policy = StockPolicy(config.network, CPU)
-        Exporter(policy, config).check(policy, hands=1)
+        Exporter(policy, config)
         return traces.call_count
 
-    assert [export_in_a_new_process(8), export_in_a_new_process(8)] == [1, 1]
+    assert [export(8), export(8)] == [1, 1]
     [kept] = tmp_path.glob("stock-*")
     kept.write_bytes(kept.read_bytes()[:-1])
-    assert [export_in_a_new_process(width) for width in (8, 8, 12, 8)] == [2, 2, 3, 3]
+    assert [export(width) for width in (8, 8, 12, 8)] == [2, 2, 3, 3]
 
 
 def test_the_check_notices_another_policy():

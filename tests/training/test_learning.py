@@ -16,6 +16,7 @@ from hearts_env.rules import CHOICES, rules_of_row
 from hearts_training import Batch, gae
 from hearts_training.batch import positions
 from hearts_training.config.loading import open_config
+from hearts_training.config.recipe import SIZES, with_recipe
 from hearts_training.config.schema import MixConfig, NetworkConfig
 from hearts_training.distributed.hardware import CPU
 from hearts_training.experience.deals import practice_tables, random_positions
@@ -225,9 +226,22 @@ def test_a_grown_network_scores_and_values_as_before(tmp_path, gated):
     sizes = ["network.depth=2", "network.critic_width=8", gated]
     config = open_config("quick", [f"train.start_from={tmp_path}", "train.grow=true", *sizes])
     large = Learner(first_checkpoint(config), CPU)
-    assert large.config.network == config.network.model_copy(update={"critic_width": 16})
+    assert large.config.network == with_recipe(config, SIZES[0]).network.model_copy(
+        update={"critic_width": 16}
+    )
     batch = Batch(np.concatenate(list(random_positions(Rules(), hands=2))), CPU)
     torch.testing.assert_close(small.algorithm.act(batch), large.algorithm.act(batch), atol=1e-5, rtol=1e-5)
     large.iterate()
     assert large.policy.network.score_card.weight[0, 8:].abs().sum() > 0
     assert large.policy.network.blocks[1].outer.weight.abs().sum() > 0
+
+
+def test_acting_gives_what_torch_does_even_after_the_weights_are_changed_behind_its_back():
+    learner = tiny_learner("train.precision=float32")
+    batch = Batch(np.concatenate(list(random_positions(Rules(), hands=2))), CPU)
+    for _ in range(2):
+        with torch.no_grad():
+            acted = learner.algorithm.act(batch)
+        torch.testing.assert_close(acted, learner.algorithm.act(batch), atol=1e-4, rtol=1e-4)
+        for weights in learner.algorithm.trained.parameters():
+            weights.data = 2 * weights.data

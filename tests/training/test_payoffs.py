@@ -120,8 +120,10 @@ def test_a_payoff_may_pay_after_each_trick():
     batch = iteration_of(learner).play(learner.policy)
     tricks = np.bitwise_count(positions(batch)[np.arange(len(batch)), at.TAKEN + batch.seat.numpy()]) / 4
     goes_on = (batch.next >= 0).numpy()
-    assert batch.reward[goes_on].tolist() == (tricks[batch.next] - tricks)[goes_on].tolist()
-    assert batch.reward[goes_on].sum() > 100
+    rewards = batch.reward[goes_on].numpy()
+    rewards /= rewards[rewards > 0].min()  # they are scaled to points
+    assert rewards == pytest.approx((tricks[batch.next] - tricks)[goes_on], abs=1e-5)
+    assert rewards.sum() > 100
 
 
 @pytest.mark.parametrize("rules", ["standard", "small"])

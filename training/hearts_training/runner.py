@@ -12,7 +12,8 @@ import numpy as np
 from hearts_env import FileError
 from hearts_env.files import check_output
 from hearts_training.config.loading import ConfigSource, Overrides, open_config, refuse_unread
-from hearts_training.config.schema import SUITED_TO_THE_PAYOFF, SUITED_TO_THE_START, Config
+from hearts_training.config.recipe import SIZES, with_recipe
+from hearts_training.config.schema import ALGORITHMS, SUITED_TO_THE_PAYOFF, SUITED_TO_THE_START, Config
 from hearts_training.distributed.hardware import Hardware, prepared_process
 from hearts_training.distributed.launching import launch_workers
 from hearts_training.distributed.process_group import ProcessGroup, init_group, torchrun_group
@@ -120,13 +121,16 @@ def follow(group: ProcessGroup) -> None:
 
 def _chosen(asked: Config, config: Config) -> list[str]:
     """List the settings that the run chose to suit its start and its payoff."""
-    before = asked.settings()
-    suited = (*SUITED_TO_THE_START, *SUITED_TO_THE_PAYOFF)
+    before, suited = with_recipe(asked, SIZES[0]).settings(), list(SUITED_TO_THE_PAYOFF)
+    if asked.train.start_from:
+        suited += SUITED_TO_THE_START
+    unread = set(ALGORITHMS) - {algorithm_class(config).section}
     return [
         f"{key} = {json.dumps(value)}"
         for key, value in config.settings().items()
         if key.partition(".")[2] in suited
-        and value != before.get(key, None if asked.train.start_from else value)
+        and key.partition(".")[0] not in unread
+        and value != before.get(key)
     ]
 
 

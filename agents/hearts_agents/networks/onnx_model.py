@@ -25,21 +25,25 @@ _SLICE = 256  # positions a call; more would fall out of the CPU's cache
 _ROUNDING = 1e-5  # as a share of the largest score
 
 
+def open_session(data: bytes, threads: int = 1) -> Any:
+    import onnxruntime  # slow to import, and the baselines do without it
+
+    onnxruntime.disable_telemetry_events()  # Windows' builds overlook ORT_DISABLE_TELEMETRY
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
+    options.log_severity_level = 4
+    options.enable_mem_pattern = False  # it keeps a plan for every batch size that it meets
+    # A model from bytes would look for external weights in the working folder; point it at nothing.
+    options.add_session_config_entry("session.model_external_initializers_file_folder_path", os.devnull)
+    return onnxruntime.InferenceSession(data, options, providers=["CPUExecutionProvider"])
+
+
 class OnnxFile:
     """Any network, loaded from bytes. It goes whole to a worker, since its file may change during a run."""
 
     def __init__(self, data: bytes, label: str) -> None:
-        import onnxruntime  # slow to import, and the baselines do without it
-
-        onnxruntime.disable_telemetry_events()  # Windows' builds overlook ORT_DISABLE_TELEMETRY
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4
-        options.enable_mem_pattern = False  # it keeps a plan for every batch size that it meets
-        # A model from bytes would look for external weights in the working folder; point it at nothing.
-        options.add_session_config_entry("session.model_external_initializers_file_folder_path", os.devnull)
         try:
-            self._session = onnxruntime.InferenceSession(data, options, providers=["CPUExecutionProvider"])
+            self._session = open_session(data)
         except Exception as error:  # onnxruntime's errors share no narrower base
             cause = str(error).splitlines()[0][:200] if str(error) else type(error).__name__
             raise FileError(f"{label} is not a whole, self-contained ONNX model: {cause}") from None

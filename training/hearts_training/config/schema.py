@@ -126,6 +126,7 @@ class NetworkConfig(Section):
     suit_width: Width = 64
     card_width: Width = 64
     critic_width: Width = 128
+    smooth: bool = False
     gated: bool = False
     memory: bool = True
     card_identity: bool = False

@@ -15,6 +15,7 @@ from hearts_agents.bots.protocol import WorkerDiedError
 from hearts_env import FileError, HeartsError
 from hearts_env.checks import short_repr, whole_number
 from hearts_training.config.loading import find_config, load_config, refuse_unread
+from hearts_training.config.recipe import SIZES, with_recipe
 from hearts_training.config.schema import ALGORITHMS, SUITED_TO_THE_START, Config, NetworkConfig
 from hearts_training.runs.folder import RunFolder
 from hearts_training.runs.metrics import went_past
@@ -113,13 +114,17 @@ def _refuse_another_run(job: Job) -> None:
     """Only the length may have changed, or the folder would not hold what its name says."""
     folder = RunFolder(job.folder)
     if folder.config_path.exists():
-        stored, wanted = (
-            config.settings() for config in (load_config(folder.config_path), _in_full(job.config))
-        )
+        stored = load_config(folder.config_path).settings()
         free = {"train.hands", "train.minutes", *_chosen_by_the_run(job.config)}
-        for key in sorted(stored.keys() | wanted.keys()):
-            if stored.get(key) != wanted.get(key) and key not in free:
-                raise FileError(f"{job.folder} holds a run with another {key}; choose another --out")
+        wanted = (
+            _in_full(with_recipe(job.config, size)).settings() for size in SIZES
+        )  # for any first length
+        differences = [
+            sorted(key for key in (stored.keys() | one.keys()) - free if stored.get(key) != one.get(key))
+            for one in wanted
+        ]
+        if fewest := min(differences, key=len):
+            raise FileError(f"{job.folder} holds a run with another {fewest[0]}; choose another --out")
         if went_past(folder, job.config.train):
             raise FileError(f"{job.folder} holds a longer run than is asked for; choose another --out")
 

@@ -6,7 +6,7 @@ import io
 import json
 import logging
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -25,14 +25,14 @@ CONSTANTS_KEY = "constants"  # the initialisers that are part of the module's co
 _BATCH_AXES = {"cards": "cards", "owners": "cards"}  # every other input has one row a position
 
 
-def trace(module: nn.Module, inputs: Mapping[str, Any], output: str) -> onnx.ModelProto:
+def trace(module: nn.Module, inputs: Mapping[str, Any], outputs: Sequence[str]) -> onnx.ModelProto:
     axes = {name: torch.export.Dim(name) for name in ("positions", "cards")}
     with _quiet():
         program = torch.onnx.export(
             module.eval(),
             tuple(map(torch.from_numpy, inputs.values())),
             input_names=list(inputs),
-            output_names=[output],
+            output_names=list(outputs),
             dynamic_shapes=[{0: axes[_BATCH_AXES.get(name, "positions")]} for name in inputs],
             opset_version=18,
             optimize=False,  # keeps the weights under their names; onnxruntime optimises on loading
@@ -97,5 +97,5 @@ def example_rows() -> at.Rows:
 
 def onnx_bytes(module: nn.Module, encoder: Callable[[at.Rows], Encoded], metadata: dict[str, str]) -> bytes:
     """Export a network that takes one of our encodings."""
-    graph = Graph(trace(module, encoder(example_rows())._asdict(), "scores"))
+    graph = Graph(trace(module, encoder(example_rows())._asdict(), ["scores"]))
     return graph.to_bytes(module.state_dict(), {VERSION_KEY: FORMAT_VERSION, **metadata})

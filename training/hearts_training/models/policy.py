@@ -22,8 +22,10 @@ from hearts_training.batch import Batch, legal_counts, positions
 from hearts_training.config.passed import import_code
 from hearts_training.config.schema import NetworkConfig
 from hearts_training.distributed.hardware import CPU, Hardware
+from hearts_training.models.acting import Actor, suits_actor
+from hearts_training.models.export import example_rows
 from hearts_training.models.legal_cards import write_legal_places
-from hearts_training.models.stock import StockNetwork
+from hearts_training.models.stock import StockNetwork, StockOutput
 from hearts_training.users_code import explained
 
 ILLEGAL = -1e9  # finite, so that an illegal card adds 0 to an entropy, and not NaN
@@ -102,11 +104,16 @@ class StockPolicy(Policy):
     def __init__(self, config: NetworkConfig, hardware: Hardware) -> None:
         super().__init__(StockNetwork(config), config, hardware)
         self.encoding = self.network.encoding
+        self.size = sum(weights.numel() for weights in self.parameters())
+        self._actor = Actor("forward_with_trunk", StockOutput._fields)
 
     def inputs(self, rows: at.Rows) -> dict[str, NDArray[Any]]:
         return self.encoding.encode(rows)._asdict()
 
     def _scores(self, rows: at.Rows) -> tuple[Tensor, Tensor]:
+        if len(rows) and suits_actor(self.hardware, self.size):
+            scores, trunk = self._actor(self.network, self.inputs(rows), lambda: self.inputs(example_rows()))
+            return scores, trunk
         encoded = self.encoding.encode(rows, padded=True)
         with self.hardware.autocast():
             scores, trunk = self.network.forward_with_trunk(*self.hardware.tensors(encoded))

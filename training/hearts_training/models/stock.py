@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu
 
 from hearts_agents.networks.encodings import ENCODINGS, SUITS_V1_FORGETFUL, Widths
 from hearts_agents.networks.feature_writer import ONE
@@ -34,25 +33,30 @@ def pool_minors(suits: Tensor) -> list[Tensor]:
     return [clubs + diamonds, hearts, spades]
 
 
-class Layer(nn.Linear):
-    """Rectified units or, if gated, GEGLU (Shazeer, 2020). In a long run most rectified units stop firing."""
+def _activation(size: NetworkConfig) -> nn.Module:
+    """Many rectified units stop firing early in a run, and most in a long one. Smooth ones recover."""
+    return nn.GELU() if size.smooth or size.gated else nn.ReLU(inplace=True)
 
-    def __init__(self, inputs: int, outputs: int, gated: bool) -> None:
+
+class Layer(nn.Linear):
+    """With a gate, this is GEGLU (Shazeer, 2020)."""
+
+    def __init__(self, inputs: int, outputs: int, size: NetworkConfig) -> None:
         super().__init__(inputs, outputs)
-        self.gate = nn.Linear(inputs, outputs) if gated else None
+        self.activate, self.gate = _activation(size), nn.Linear(inputs, outputs) if size.gated else None
         if self.gate:
             self.gate.bias.data += 1
 
     def forward(self, inputs: Tensor) -> Tensor:
-        sums = super().forward(inputs)
-        return gelu(sums) * self.gate(inputs) if self.gate else sums.relu_()
+        units: Tensor = self.activate(super().forward(inputs))
+        return units * self.gate(inputs) if self.gate else units
 
 
 class Block(nn.Module):
-    def __init__(self, width: int, gated: bool) -> None:
+    def __init__(self, size: NetworkConfig) -> None:
         super().__init__()
-        self.inner = Layer(width, width, gated)
-        self.outer = nn.Linear(width, width)
+        self.inner = Layer(size.width, size.width, size)
+        self.outer = nn.Linear(size.width, size.width)
         self.outer.weight.data *= 0.3
 
     def forward(self, trunk: Tensor) -> Tensor:
@@ -69,14 +73,14 @@ class StockNetwork(nn.Module):
         if size.card_identity:
             self.encoding = self.encoding.with_card_identity()
         inputs = inputs or self.encoding.widths
-        self._activate = gelu if size.gated else torch.relu_
-        self.read_suit = Layer(inputs.suit, size.suit_width, size.gated)
+        self._activate = _activation(size)
+        self.read_suit = Layer(inputs.suit, size.suit_width, size)
         self.read_table = nn.Linear(3 * size.suit_width + inputs.table, size.width)
-        self.blocks = nn.Sequential(*(Block(size.width, size.gated) for _ in range(size.depth)))
+        self.blocks = nn.Sequential(*(Block(size) for _ in range(size.depth)))
         self.plan_for_kind = nn.Linear(size.width, 3 * size.card_width)
         self.plan_for_suit = nn.Linear(size.suit_width, size.card_width, bias=False)
         self.read_card = nn.Linear(inputs.card, size.card_width, bias=False)
-        self.weigh_card = Layer(size.card_width, size.card_width, size.gated)
+        self.weigh_card = Layer(size.card_width, size.card_width, size)
         self.score_card = nn.Linear(size.card_width, outputs, bias=False)
         self.score_card.weight.data *= 0.1
 

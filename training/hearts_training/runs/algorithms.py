@@ -9,7 +9,7 @@ from hearts_env.checks import short_repr, suggestion
 from hearts_training.algorithm import Algorithm
 from hearts_training.config.loading import explain
 from hearts_training.config.passed import import_code
-from hearts_training.config.schema import ALGORITHMS, AlgorithmSettings, Config
+from hearts_training.config.schema import ALGORITHMS, AlgorithmSettings, Config, Section
 from hearts_training.users_code import explained
 
 
@@ -27,14 +27,24 @@ def algorithm_class(config: Config) -> type[Algorithm]:
 
 
 def settings_of(config: Config) -> AlgorithmSettings:
-    """Read `[algorithm]`, on top of what is set in any section that the class has of its own."""
+    """Read `[algorithm]`, on top of any section that the class has of its own."""
     algorithm = algorithm_class(config)
-    values = getattr(config, algorithm.section).model_dump(exclude_unset=True) if algorithm.section else {}
+    section: Section = getattr(config, algorithm.section) if algorithm.section else Section()
+    ours, theirs, chosen = (
+        type(section).model_fields,
+        algorithm.Settings.model_fields,
+        section.model_fields_set,
+    )
+    # A default that a subclass has changed outranks the recipe's.
+    values = {
+        key: value for key, value in section if key in chosen or theirs[key].default == ours[key].default
+    }
     try:
-        return algorithm.Settings.model_validate(values | config.algorithm)
+        settings = algorithm.Settings.model_validate(values | config.algorithm)
     except ValidationError as error:
         problems = "".join(f"\n  {_explain(problem, algorithm)}" for problem in error.errors()[:10])
         raise HeartsError(f"cannot use the settings of {config.train.algorithm!r}:{problems}") from None
+    return settings.model_construct(chosen | config.algorithm.keys(), **dict(settings))
 
 
 def with_settings(config: Config, settings: AlgorithmSettings) -> Config:

@@ -32,7 +32,7 @@ from hearts_training.distributed.hardware import CPU
 from hearts_training.experience.deals import random_positions
 from hearts_training.models.export import CONSTANTS_KEY, Graph, example_rows, trace
 from hearts_training.models.policy import Policy, StockPolicy, UsersPolicy
-from hearts_training.models.stock_graph import stock_graph
+from hearts_training.models.trace_cache import cached_trace
 from hearts_training.runs.checkpoint import Checkpoint, Progress, copy_tensors
 from hearts_training.runs.folder import RunFolder
 from hearts_training.runs.trust import refuse_links
@@ -49,11 +49,12 @@ class Exporter:
         if isinstance(policy, UsersPolicy):
             self._format = {}  # it has the ports of a policy trained elsewhere, which need no metadata
             with explained(f"{policy.name} cannot be exported to ONNX"):
-                self.graph = Graph(trace(policy.for_export(), policy.inputs(example_rows()), "logits"))
+                self.graph = Graph(trace(policy.for_export(), policy.inputs(example_rows()), ["logits"]))
                 OnnxModel(self.to_bytes(policy, Progress()), "the exported file")
         else:
             self._format = {VERSION_KEY: FORMAT_VERSION, ENCODING_KEY: policy.encoding.name}
-            self.graph = stock_graph(config.network)
+            inputs, scale = policy.inputs(example_rows()), policy.config.score_scale
+            self.graph = Graph(cached_trace(policy.for_export(), inputs, ["scores"], scale))
 
     def to_bytes(self, policy: Policy, progress: Progress) -> bytes:
         network, metadata = policy.network, self._format | _origin(self._config, progress)

@@ -15,8 +15,10 @@ from hearts_env import HeartsError
 from hearts_env.checks import short_repr, suggestion
 from hearts_env.files import user_path
 from hearts_training.config.loading import load_config
+from hearts_training.config.recipe import size_for, with_recipe
 from hearts_training.config.schema import Config, NetworkConfig
 from hearts_training.distributed.hardware import uses_cuda
+from hearts_training.distributed.process_group import torchrun_group
 from hearts_training.experience.users_payoff import UsersPayoff, baseline_hands
 from hearts_training.models.growing import SIZES, grown
 from hearts_training.runs.algorithms import algorithm_class, settings_of, with_settings
@@ -30,6 +32,8 @@ from hearts_training.runs.trust import is_shipped_network, was_started_by_user
 
 
 def first_checkpoint(config: Config) -> Checkpoint:
+    processes = group.size if (group := torchrun_group()) else _processes(config)
+    config = with_recipe(config, size_for(config, processes * config.train.threads))
     settings, algorithm = settings_of(config), algorithm_class(config)
     progress = Progress(commit=code_commit(), critic_is_blank=False, algorithm_code=code_digest(algorithm))
     config, tensors = suited_to_payoff(config)
@@ -95,6 +99,10 @@ def resolved(config: Config) -> Config:
     """Settle the number of processes, and fail now on a device or bot that would fail later."""
     for bot in (*config.opponents.bots, *config.eval.bots):
         Entrant(bot).close()
+    return config.changed("train", processes=_processes(config))
+
+
+def _processes(config: Config) -> int:
     train = config.train
     code = config.network.factory, train.payoff, train.algorithm
     in_script = any(spec.startswith("__main__:") for spec in code)
@@ -103,8 +111,7 @@ def resolved(config: Config) -> Config:
             "other processes cannot import __main__; move the code to a file, or set train.processes=1"
         )
     alone = uses_cuda(train) or in_script or sys.platform == "win32" or not dist.is_available()
-    processes = train.processes or (1 if alone or loky.cpu_count() < 2 * train.threads else 2)
-    return config.changed("train", processes=processes)
+    return train.processes or (1 if alone or loky.cpu_count() < 2 * train.threads else 2)
 
 
 def _usable_part(earlier: Checkpoint, config: Config) -> Checkpoint:

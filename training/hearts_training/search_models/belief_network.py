@@ -14,7 +14,7 @@ from hearts_training.models.stock import Layer, StockNetwork
 class BeliefNetwork(StockNetwork):
     def __init__(self, size: NetworkConfig) -> None:
         super().__init__(size, BELIEF_WIDTHS, outputs=3)
-        self.weigh_suit = Layer(size.suit_width + size.card_width, size.suit_width, size.gated)
+        self.weigh_suit = Layer(size.suit_width + size.card_width, size.suit_width, size)
         self.score_lengths = nn.Linear(size.suit_width, math.prod(LENGTH_ODDS[1:]))
         self.score_lengths.weight.data *= 0.1
 

@@ -1,0 +1,45 @@
+"""The settings that follow from a run's length."""
+
+import hearts_training
+from hearts_training.config.loading import open_config
+from hearts_training.config.passed import named
+from hearts_training.runs.starting import first_checkpoint
+from tiny_runs import stored, train_tiny
+
+
+def started(**settings):
+    overrides = {key.replace("__", "."): value for key, value in settings.items()}
+    return first_checkpoint(open_config({"eval": {"bots": []}}, named(overrides))).config
+
+
+def test_a_config_that_names_nothing_is_quick():
+    quick = first_checkpoint(open_config("quick", ["eval.bots=[]"])).config
+    assert started(train__minutes=2) == quick
+    assert (quick.network.encoding, quick.network.smooth, quick.ppo.sample_share) == ("suits-v2", True, 0.4)
+
+
+def test_more_time_cores_or_hands_bring_a_larger_network_and_a_lower_rate():
+    short = started(train__minutes=4, train__processes=2)
+    for long in (
+        started(train__minutes=60, train__processes=1),
+        started(train__minutes=4, train__processes=4, train__threads=2),
+        started(train__hands=10**7),
+    ):
+        assert long.network.width > short.network.width
+        assert long.ppo.learning_rate < short.ppo.learning_rate
+
+
+def test_what_the_user_sets_stands_and_so_does_a_default_of_their_class():
+    class Whole(hearts_training.Ppo):
+        class Settings(hearts_training.Ppo.Settings):
+            sample_share: float = 0.9
+
+    config = started(train__minutes=60, network__width=128, ppo__tables=512, train__algorithm=Whole)
+    assert (config.network.width, config.ppo.tables, config.ppo.sample_share) == (128, 512, 0.9)
+
+
+def test_a_run_that_is_made_longer_keeps_its_settings(tmp_path):
+    before = train_tiny(tmp_path).config
+    hearts_training.train("quick", tmp_path, overrides={"train.hands": 10**8}, callback=bool, resume=True)
+    after = stored(tmp_path).config
+    assert (after.network, after.ppo) == (before.network, before.ppo)
