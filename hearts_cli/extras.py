@@ -1,4 +1,4 @@
-"""Tells users what to install when a command needs the `train` extra."""
+"""Tells users what to install when a command needs an extra."""
 
 from importlib.util import find_spec
 
@@ -8,9 +8,17 @@ _TRAIN_EXTRA = ("torch", "tensorboard", "safetensors", "onnx", "onnxscript", "to
 
 
 def require_train_extra(command: str) -> None:
-    if missing := [name for name in _TRAIN_EXTRA if find_spec(name) is None]:
+    _require(f"`hearts {command}`", "train", _TRAIN_EXTRA)
+
+
+def require_dask_extra() -> None:
+    _require("--scheduler", "dask", ("distributed",))
+
+
+def _require(user: str, extra: str, modules: tuple[str, ...]) -> None:
+    if missing := [name for name in modules if find_spec(name) is None]:
         fail(
-            f"`hearts {command}` needs the train extra (missing: {', '.join(missing)}).\n"
-            'In a checkout, run: pip install ".[train]"\n'
-            'Or from a git URL:  pip install "hearts-env[train] @ git+URL"'
+            f"{user} needs the {extra} extra (missing: {', '.join(missing)}).\n"
+            f'In a checkout, run: pip install ".[{extra}]"\n'
+            f'Or from a git URL:  pip install "hearts-env[{extra}] @ git+URL"'
         )

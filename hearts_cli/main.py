@@ -3,11 +3,13 @@
 import io
 import sys
 from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
 from hearts_cli.commands import (
     analyse,
+    bench,
     compare,
     convert,
     evaluate,
@@ -22,7 +24,7 @@ from hearts_cli.commands import (
     tournament,
     train,
 )
-from hearts_cli.console import fail
+from hearts_cli.console import fail, say
 from hearts_cli.help_layout import CommandHelp, GroupedHelp
 from hearts_cli.signals import ending_on_signals, unwinding_on_signals
 
@@ -36,6 +38,7 @@ _GROUPS: dict[str, dict[str, Callable[..., None]]] = {
     },
     "Measure": {
         "eval": evaluate.evaluate,
+        "bench": bench.bench,
         "tournament": tournament.tournament,
         "compare": compare.compare,
         "exploit": exploit.exploit,
@@ -57,6 +60,24 @@ for title, commands in _GROUPS.items():
     for name, command in commands.items():
         app.command(name, cls=CommandHelp, rich_help_panel=title)(command)
 app.command("analyze", cls=CommandHelp, hidden=True)(analyse.analyse)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from hearts_env import __version__
+
+        say(f"hearts-env {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

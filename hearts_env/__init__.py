@@ -13,6 +13,7 @@ from hearts_env.position.table import Table
 from hearts_env.position.view import View, Views
 from hearts_env.rules import PRESETS, Rules
 from hearts_env.tables import Tables
+from hearts_env.version import __version__
 
 __all__ = [
     "OBSERVATION_LAYOUT",
@@ -28,6 +29,7 @@ __all__ = [
     "Tables",
     "View",
     "Views",
+    "__version__",
     "card_name",
     "env",
     "parse_card",

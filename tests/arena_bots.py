@@ -91,20 +91,15 @@ def workers_seen(folder):
 
 
 class Shared(UsesGlobalChance):
-    """In the first process it holds up its second episode until a worker has begun to play too."""
-
-    episodes = 0
+    """It notes which process played it first, and which of that one's children did."""
 
     def reset(self, seed):
         folder = Path(os.environ["ARENA_FOLDER"])
-        self.episodes += 1
         if (folder / f"{os.getppid()}.parent").exists():
             (folder / f"{os.getpid()}.worker").touch()
             self.in_worker()
-        elif self.episodes == 1:
-            (folder / f"{os.getpid()}.parent").touch()
         else:
-            wait_until(lambda: workers_seen(folder))
+            (folder / f"{os.getpid()}.parent").touch()
 
     def close(self):
         (Path(os.environ["ARENA_FOLDER"]) / f"{os.getpid()}.closed").touch()
@@ -126,3 +121,15 @@ class DiesInWorker(Shared):
 class HangsInWorker(Shared):
     def in_worker(self):
         time.sleep(120)
+
+
+class SlowThenHangs(HangsInWorker):
+    """Its first episode lasts long enough for the command to start workers."""
+
+    waited = False
+
+    def reset(self, seed):
+        super().reset(seed)
+        if not SlowThenHangs.waited:
+            SlowThenHangs.waited = True
+            time.sleep(1.2)

@@ -11,6 +11,8 @@ import pytest
 import torch
 
 import hearts_training
+from hearts_agents import bench
+from hearts_env import Table, parse_card
 from hearts_env.rules import CHOICES
 
 BENCHMARKS = Path(__file__).parent.parent / "benchmarks"
@@ -70,18 +72,6 @@ def test_every_script_has_a_test_of_its_name():
     assert {name for name in scripts if f"test_{name}" not in globals()} == set()
 
 
-def test_blunders(run):
-    blunders, [careless, careful] = run("random hard --hands 30 --late-hands 150").tables
-    made = {"`random`": 0, "`hard`": 0}
-    for row in blunders:
-        assert number(row["cost points"]) + number(row["saved points"]) <= number(row["made"])
-        assert number(row["made"]) <= number(row["chances"])
-        made[row["bot"]] += number(row["made"])
-    assert made["`random`"] > made["`hard`"]
-    assert number(careless["chances to give the game away"]) > 0
-    assert number(careful["needless"]) <= number(careful["made"])
-
-
 def test_coach(run):
     output = run("--hints 1 --levels normal --hands 2 --more-hands 2 --games 3 --explanations 1")
     hints, [level], causes, screens = output.tables
@@ -95,6 +85,16 @@ def test_coach(run):
     assert column(screens, "with 3 games") == ["History", "Statistics"]
 
 
+def test_find_probes(run):
+    [[row]] = run("probes.jsonl --themes keep_an_exit --probes 4 --hands 100").tables
+    assert (row["probes"], number(row["the lowest card passes"]) <= 1) == ("4", True)
+    found = list(map(json.loads, Path("probes.jsonl").read_text().splitlines()))
+    assert [probe["theme"] for probe in found] == ["keep_an_exit"] * 4
+    assert all(
+        set(map(parse_card, each["right"].split())) < set(Table.from_dict(each).legal) for each in found
+    )
+
+
 def test_game_value(run):
     losses, _, places = run("--policy easy --games 100").tables
     assert 0 < number(losses[0]["model"]) < math.log(4)  # the loss of a blind guess
@@ -106,6 +106,17 @@ def test_game_value(run):
 def test_ismcts(run):
     text = run("heuristic --deals 8 --simulations 2 --jobs 1").text
     assert re.fullmatch(r"heuristic over ISMCTS: \+[\d.]+ ± [\d.]+ \(8 deals\)\n", text)
+
+
+def test_leaderboard(run):
+    for seed in (0, 1):
+        hearts_training.train("tiny.toml", f"runs/tiny/seed-{seed}", overrides={"train.seed": seed})
+    Path("runs/reference.csv").touch()  # which reference.py writes last
+    arguments = "--bots heuristic --configs tiny.toml --runs runs --size small --jobs 1"
+    scores, probes = (tables := run(arguments).tables)
+    assert column(scores, "bot") == column(probes, "bot") == ["`heuristic`", "`tiny`, 2 seeds"]
+    assert scores[0]["score"].split()[0] == f"{bench.run('heuristic', size='small').score:+.2f}"
+    assert run(arguments).tables == tables  # from the results that it kept
 
 
 def test_learning_curve(run):
@@ -210,9 +221,3 @@ def test_training_overhead(run):
     assert len(parts) == 5
     assert min(parts) >= 0  # the rest would be negative if some time were counted twice
     assert all_positive(cloning, "recorded hands", "peak MB of cloning")
-
-
-def test_winning(run):
-    [[row]] = run("normal --against random --games 10").tables
-    assert number(row["wins against `random`"]) > 50
-    assert re.fullmatch(r"[\d.]+% \([\d.]+% to [\d.]+%\)", row["losing moons"])

@@ -2,13 +2,10 @@
 
 import os
 import signal
-from pathlib import Path
 
 import numpy as np
 import torch
 from torch import nn
-
-from arena_bots import wait_until
 
 
 class Small(nn.Module):
@@ -157,14 +154,7 @@ def seat_numbers(hands):
     return np.zeros_like(hands.points) + np.arange(4)
 
 
-def outlasts_a_worker(hands):
-    """Keep the first process busy, so that a worker takes the next run."""
-    wait_until(Path(os.environ["DEATH_NOTICE"]).exists)
-    return -hands.points
-
-
 def kills_a_worker(hands):
-    Path(os.environ["DEATH_NOTICE"]).touch()
     os.kill(os.getpid(), signal.SIGKILL)
 
 

@@ -9,6 +9,7 @@ import typer
 from hearts_cli.commands.options import BOT_HELP, MatchRulesOption
 from hearts_cli.console import say
 from hearts_cli.matches import options
+from hearts_cli.matches.cluster import executor_at
 from hearts_cli.matches.running import one_thread_a_job, playing
 
 
@@ -31,6 +32,7 @@ def evaluate(
     rules: MatchRulesOption = None,
     seed: options.SeedOption = 0,
     jobs: options.JobsOption = None,
+    scheduler: options.SchedulerOption = None,
     as_json: options.JsonOption = False,
     record: options.RecordOption = None,
 ) -> None:
@@ -43,7 +45,7 @@ def evaluate(
         say(json.dumps(result.to_dict()) if as_json else match_text(result))
 
     record = options.output_path("--record", record, ".jsonl")  # `evaluate` checks it against the inputs
-    with playing(show) as (progress, on_stop):
+    with executor_at(scheduler) as executor, playing(show) as (progress, on_stop):
         result = hearts_agents.evaluate(
             a,
             b,
@@ -53,6 +55,7 @@ def evaluate(
             seed=seed,
             solo=solo,
             jobs=jobs,
+            executor=executor,
             record=record,
             progress=progress,
             names=names or None,

@@ -1,5 +1,6 @@
 """`hearts sweep`."""
 
+import contextlib
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,8 @@ import typer
 from hearts_cli.commands.train import CONFIG_HELP, INTERRUPTED, SetOption
 from hearts_cli.console import fail, say, shell_quote
 from hearts_cli.extras import require_train_extra
+from hearts_cli.matches.cluster import executor_at
+from hearts_cli.matches.options import SchedulerOption
 
 
 def sweep(
@@ -26,6 +29,7 @@ def sweep(
     jobs: Annotated[
         int | None, typer.Option(metavar="N", help="Runs at once; by default as the cores allow.")
     ] = None,
+    scheduler: SchedulerOption = None,
 ) -> None:
     """Train every combination of some settings, with several seeds.
 
@@ -40,13 +44,17 @@ def sweep(
     say(f"Training {len(planned)} {'run' if len(planned) == 1 else 'runs'} in {out}")
     failures = 0
     try:
-        for number, (job, end) in enumerate(run_jobs(planned, jobs), 1):
-            if isinstance(end, str):
-                failures += 1
-                outcome = f"failed: {end}"
-            else:
-                outcome = summary(end)
-            say(f"[{number}/{len(planned)}] {job.folder}: {outcome}")
+        with (
+            executor_at(scheduler) as executor,
+            contextlib.closing(run_jobs(planned, jobs, executor)) as ends,
+        ):
+            for number, (job, end) in enumerate(ends, 1):
+                if isinstance(end, str):
+                    failures += 1
+                    outcome = f"failed: {end}"
+                else:
+                    outcome = summary(end)
+                say(f"[{number}/{len(planned)}] {job.folder}: {outcome}")
     except KeyboardInterrupt:
         say("Stopped. The same command goes on from each run's last checkpoint.")
         raise typer.Exit(INTERRUPTED) from None

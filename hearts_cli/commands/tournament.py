@@ -10,6 +10,7 @@ import typer
 from hearts_cli.commands.options import BOT_HELP, MatchRulesOption
 from hearts_cli.console import printable, say
 from hearts_cli.matches import options
+from hearts_cli.matches.cluster import executor_at
 from hearts_cli.matches.running import one_thread_a_job, playing
 
 if TYPE_CHECKING:
@@ -20,11 +21,15 @@ def tournament(
     bots: Annotated[list[str], typer.Argument(metavar="BOT", help=f"Two or more. {BOT_HELP}")],
     deals: options.DealsOption = None,
     games: options.GamesOption = None,
+    mixed: Annotated[
+        bool, typer.Option("--mixed", help="Seat four different bots at each table, not two against two.")
+    ] = False,
     deal_file: options.DealFileOption = None,
     names: options.NameOption = None,
     rules: MatchRulesOption = None,
     seed: options.SeedOption = 0,
     jobs: options.JobsOption = None,
+    scheduler: options.SchedulerOption = None,
     as_json: options.JsonOption = False,
     csv: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write the results as CSV.")] = None,
     plot: Annotated[
@@ -51,14 +56,16 @@ def tournament(
         finally:  # a closed pipe must not cost the files
             _save(standings, *paths)
 
-    with playing(show) as (progress, on_stop):
+    with executor_at(scheduler) as executor, playing(show) as (progress, on_stop):
         standings = play(
             bots,
             deals=deals,
             games=games,
             rules=rules,
             seed=seed,
+            mixed=mixed,
             jobs=jobs,
+            executor=executor,
             record=record,
             progress=progress,
             names=names or None,

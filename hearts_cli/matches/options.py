@@ -26,6 +26,10 @@ SeedOption = Annotated[int, typer.Option(metavar="N", help="Fixes the deals and 
 JobsOption = Annotated[
     int | None, typer.Option(metavar="N", help="The most processes to use; one a core by default.")
 ]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Do the work on the Dask cluster that has this scheduler."),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 RecordOption = Annotated[Path | None, typer.Option(metavar="FILE.jsonl", help="Write every hand to a file.")]
 

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from hearts_agents.tournament import Standings
-from hearts_cli.matches.report import cut_note, label, setting
+from hearts_cli.matches.report import label, standings_footer
 from hearts_env.files import atomic_writer
 
 _LONGEST_NAME = 28
@@ -21,8 +21,8 @@ def save_plot(standings: Standings, path: Path) -> None:
     left, right = figure.subplots(1, 2, sharey=True, width_ratios=[4, 1 + 0.75 * count])
     _draw_ratings(left, standings)
     _draw_cross_table(right, standings)
-    footer = textwrap.fill(setting(standings.matches[0], " a pair"), 110) + cut_note(standings.matches)
-    figure.supxlabel(footer, size="small", color="0.35")
+    footer = "\n".join(textwrap.fill(line, 110) for line in standings_footer(standings).splitlines())
+    figure.supxlabel(footer, size="small", color="0.35", parse_math=False)
     with atomic_writer(path) as file, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in a script that the font lacks
         figure.savefig(file, format=path.suffix.lower()[1:])

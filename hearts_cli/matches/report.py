@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from rich.cells import cell_len
 
@@ -48,8 +48,8 @@ def match_text(result: Result) -> str:
         verdict = "Neither is clearly better."
     else:
         verdict = f"{a if result.margin > 0 else b} is better."
-    headline = f"Margin of {a} over {b}: {_margin(result)} points a hand (95% interval)."
-    footer = setting(result, f" ({result.hands:,} hands)") + cut_note([result])
+    headline = f"Margin of {a} over {b}: {margin_text(result)} points a hand (95% interval)."
+    footer = setting(result, f" ({result.hands:,} hands)") + cut_note([result]) + rules_note([result])
     return f"{_INTERRUPTED if result.interrupted else ''}{headline}\n{verdict}\n\n{columns(rows)}\n\n{footer}"
 
 
@@ -58,6 +58,24 @@ def cut_note(results: Sequence[Result]) -> str:
     cut, games = (sum(getattr(result, key) or 0 for result in results) for key in ("games_cut", "games"))
     note = f"\nGames cut at {MAX_GAME_HANDS:,} hands and scored as they stood: {cut:,} of {games:,}."
     return note if cut else ""
+
+
+def rules_note(results: Iterable[Result]) -> str:
+    """Return a further line for each bot that played under rules that it was not trained on."""
+    return untrained_note(
+        pair for result in results for pair in zip(result.bots, result.untrained_rules, strict=True)
+    )
+
+
+def untrained_note(bots: Iterable[tuple[str, Sequence[str]]]) -> str:
+    unmet: dict[str, dict[str, None]] = {}
+    for bot, options in bots:
+        unmet.setdefault(bot, {}).update(dict.fromkeys(options))
+    return "".join(
+        f"\nNote: {label(bot)} was not trained with {', '.join(options)}."
+        for bot, options in unmet.items()
+        if options
+    )
 
 
 def _profile_rows(result: Result) -> list[list[str]]:
@@ -82,13 +100,19 @@ def standings_text(standings: Standings) -> str:
     ]
     parts = [
         "Ratings: points a hand better than the field's average, with 95% intervals\n" + columns(ratings),
-        "Margin of the row over the column\n" + _cross_table(standings, _margin),
+        "Margin of the row over the column\n" + _cross_table(standings, margin_text),
     ]
     if standings.matches[0].games is not None:
         shares = _cross_table(standings, lambda result: _share(result.win_share or 0.0, result))
-        parts.append(f"Share of wins of the row against the column\n{shares}")
-    parts.append(setting(standings.matches[0], " a pair") + cut_note(standings.matches))
+        draws = "; a third bot's win counts half for each" if standings.mixed else ""
+        parts.append(f"Share of wins of the row against the column{draws}\n{shares}")
+    parts.append(standings_footer(standings))
     return (_INTERRUPTED if standings.interrupted else "") + "\n\n".join(parts)
+
+
+def standings_footer(standings: Standings) -> str:
+    each = " a pair, at tables of four different bots" if standings.mixed else " a pair"
+    return setting(standings.matches[0], each) + cut_note(standings.matches) + rules_note(standings.matches)
 
 
 def standings_csv(standings: Standings) -> str:
@@ -115,7 +139,7 @@ def text_cell(name: str) -> str:
     return f"'{label(name)}" if is_formula else label(name)
 
 
-def _margin(result: Result) -> str:
+def margin_text(result: Result) -> str:
     return f"{result.margin:+.2f} ± {result.ci95:.2f}"
 
 

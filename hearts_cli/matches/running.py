@@ -59,13 +59,16 @@ def playing(
 
 
 @contextlib.contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None]]:
+def progress_bar(after_a_stop: str | None = None) -> Iterator[Callable[[int, int], None]]:
     """Do as `playing` does, for work that has no result so far."""
     with playing(lambda report: None) as (progress, _):
         try:
             yield progress
         except KeyboardInterrupt:
-            raise KeyboardInterrupt from None  # without its note on whichever match was under way
+            stop = KeyboardInterrupt()  # without the note on whichever match was under way
+            if after_a_stop:
+                stop.add_note(after_a_stop)
+            raise stop from None
 
 
 @contextlib.contextmanager

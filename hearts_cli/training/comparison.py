@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from hearts_cli.matches.report import columns, label, text_cell
+from hearts_cli.matches.report import columns, label, text_cell, untrained_note
+from hearts_env import __version__
 from hearts_env.files import atomic_writer
 from hearts_training.experiments.compare import Group
 
@@ -28,16 +29,19 @@ def comparison_text(groups: Sequence[Group], deals: int) -> str:
         f"{columns([header, *rows.values()])}\n\n"
         f"Margins in points a hand, on {deals:,} deals a run that its own log did not use.\n"
         "A 95% interval is over the seeds, or over the deals where there is one seed."
-    )
+    ) + untrained_note((group.against, group.against_untrained_rules) for group in groups)
 
 
 def comparison_dict(groups: Sequence[Group], deals: int) -> dict[str, Any]:
     return {
+        "version": __version__,
         "deals": deals,
         "groups": [
             {
                 "name": group.name,
                 "against": group.against,
+                "against_sha256": group.against_sha256,
+                "against_untrained_rules": group.against_untrained_rules,
                 "seeds": len(group.runs),
                 **dataclasses.asdict(group.final),
                 "runs": list(map(dataclasses.asdict, group.runs)),

@@ -6,21 +6,21 @@ from hearts_agents.arena.results import Estimate, Outcomes, summarise
 from hearts_env import Rules
 
 T_ONE_DEGREE = 12.7062  # Student's 97.5% point
-SIDES = [[True, False, True, False], [False, True, False, True]]
+SIDES = [[0, 1, 0, 1], [1, 0, 1, 0]]
 
 
 def summary(totals, hands=None, moons=None, winners=None):
     totals = np.array(totals)
     nothing = np.zeros_like(totals)
     outcomes = Outcomes(
-        is_a=np.array([SIDES] * len(totals)),
+        sides=np.array([SIDES] * len(totals)),
         totals=totals,
         hands=np.ones(totals.shape[:2], int) if hands is None else np.array(hands),
         moons=nothing if moons is None else np.array(moons),
         winners=nothing if winners is None else np.array(winners),
         hands_by_pass=nothing[:, 0],
-        leads_by_pass=nothing[:, 0],
-        queens_by_pass=nothing[:, 0],
+        points_by_pass=np.zeros((len(totals), 4, 2), int),
+        queens=np.zeros((len(totals), 2), int),
     )
     return summarise(
         outcomes, ("a", "b"), Rules(), 0, whole_games=winners is not None, deals=None, interrupted=False

@@ -1,4 +1,5 @@
 import collections
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -18,7 +19,8 @@ def test_every_pair_plays_as_it_would_alone():
 def test_a_match_can_be_read_from_either_side():
     turned = tournament.play(["heuristic", "low"], games=8).between("low", "heuristic").to_dict()
     direct = evaluate("low", "heuristic", games=8).to_dict()
-    assert turned.pop("rules") == direct.pop("rules")
+    for key in ("rules", "sha256", "untrained_rules"):
+        assert turned.pop(key) == direct.pop(key)
     assert turned == {key: pytest.approx(value) for key, value in direct.items()}
 
 
@@ -48,6 +50,34 @@ def test_the_record_holds_every_pair_on_the_same_deals(tmp_path):
     assert first == second == third
     assert len(first) == 10
     assert calls == [(5, 15), (10, 15), (15, 15)]
+
+
+@pytest.mark.parametrize("length", [{"deals": 72}, {"games": 8}])
+def test_mixed_tables_are_scored_as_their_hands_were_played(tmp_path, length):
+    bots = [*BOTS, "easy-v1", "normal-v1"]
+    standings = tournament.play(bots, mixed=True, rules="small", record=tmp_path / "all.jsonl", **length)
+    hands = list(records.read(tmp_path / "all.jsonl"))
+    assert {len(set(hand.players)) for hand in hands} == {4}
+    if "deals" in length:
+        assert collections.Counter(hand.players for hand in hands) == dict.fromkeys(permutations(bots, 4), 12)
+    ends = [(hand.players, hand.replay()) for hand in hands]
+    for a, b in permutations(bots, 2):
+        met = [(names.index(a), names.index(b), end) for names, end in ends if {a, b} < {*names}]
+        result, leads = standings.between(a, b), [end.points[two] - end.points[one] for one, two, end in met]
+        assert result.margin == pytest.approx(np.mean(leads))
+        assert result.queen_rate[1] == pytest.approx(np.mean([49 in end.taken[two] for _, two, end in met]))
+        assert result.moons_conceded == sum(end.shooter == two for _, two, end in met)
+        if "games" in length:
+            wins = [(one, two, end.winners) for one, two, end in met if end.winners]
+            lead = np.mean([((one in won) - (two in won)) / len(won) for one, two, won in wins])
+            assert result.win_share == pytest.approx(0.5 + lead / 2)
+    assert standings.ratings[-1].bot == "random"
+
+
+def test_mixed_tables_from_the_command(hearts):
+    status, out, _ = hearts("tournament", *BOTS, "low", "--mixed", "--deals", 4, "--jobs", 1)
+    assert (status, "at tables of four different bots" in out, "low #2" in out) == (0, True, True)
+    assert "from 4 to 12 bots, not 3" in hearts("tournament", *BOTS, "--mixed")[2]
 
 
 @pytest.mark.parametrize(

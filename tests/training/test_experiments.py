@@ -1,20 +1,22 @@
 import csv
+import hashlib
 import json
 import math
 import re
 import shutil
 import statistics
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from scipy import stats
 
 from hearts_agents import evaluate
-from hearts_env import HeartsError
+from hearts_env import HeartsError, __version__
 from hearts_training import Run, train
 from hearts_training.config.loading import load_config
 from hearts_training.experiments.compare import Group, MeasuredRun, Point
 from hearts_training.experiments.exploit import Gain, best_gain
-from hearts_training.experiments.sweep import plan, run_jobs
+from hearts_training.experiments.sweep import plan, run_jobs, sweep
 from hearts_training.runs.status import LOG_SEED
 from tiny_runs import TINY, same_tensors, stored, train_tiny
 
@@ -96,6 +98,7 @@ def test_compare_pools_the_seeds_of_each_setting_on_fresh_deals(swept, hearts, t
         0,
         ["ppo.learning_rate=0.001", "ppo.learning_rate=0.01"],
     )
+    assert json.loads(out)["version"] == __version__
     for group in groups:
         seeds = [run["eval_seed"] for run in group["runs"]]
         assert (len(set(seeds)), LOG_SEED in seeds) == (2, False)
@@ -109,6 +112,8 @@ def test_compare_pools_the_seeds_of_each_setting_on_fresh_deals(swept, hearts, t
         for run in group["runs"]:
             logged = [(row["hands"], row["seconds"]) for row in Run(run["path"]).metrics()]
             assert [(point["hands"], point["seconds"]) for point in run["curve"]] == logged
+            digest = hashlib.sha256((Run(run["path"]).path / "latest.onnx").read_bytes()).hexdigest()
+            assert (len(run["sha256"]), run["sha256"][-1]) == (len(logged), {"latest.onnx": digest})
     assert len(list(csv.DictReader((tmp_path / "a.csv").read_text().splitlines()))) == 2 * 2 * 4
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
     assert f"{groups[0]['margin']:+.2f} ± {groups[0]['ci95']:.2f}" in hearts("compare", swept, *options)[1]
@@ -150,11 +155,39 @@ def test_a_sweep_from_a_trained_policy_suits_its_rate_and_can_be_rerun(tmp_path)
     assert stored(jobs[0].folder).config.ppo.learning_rate < 1e-3
 
 
-def test_a_worker_that_dies_costs_one_run(tmp_path, monkeypatch):
-    monkeypatch.setenv("DEATH_NOTICE", str(tmp_path / "died"))
-    vary = ["train.payoff=users_training:outlasts_a_worker,users_training:kills_a_worker,points"]
+def test_a_worker_that_dies_costs_one_run(tmp_path):
+    vary = ["train.payoff=users_training:kills_a_worker,points,blend"]
     first, second, third = (end for _, end in run_jobs(plan(["quick"], vary, 1, tmp_path, TINY), 2))
-    assert (first.hands, "killed by signal 9" in second, third.hands) == (256, True, 256)
+    assert ("killed by signal 9" in first, second.hands, third.hands) == (True, 256, 256)
+
+
+def test_an_executor_trains_the_same_runs(swept, tmp_path):
+    overrides = dict(setting.split("=") for setting in TINY)
+    with ThreadPoolExecutor(2) as threads:
+        runs = sweep(
+            "quick",
+            tmp_path,
+            vary={"ppo.learning_rate": [0.01]},
+            seeds=2,
+            overrides=overrides,
+            executor=threads,
+        )
+    assert len(runs) == 2
+    assert all(same_tensors(stored(run.path), stored(swept / run.path.relative_to(tmp_path))) for run in runs)
+
+
+def test_a_worker_with_another_disk_trains_nothing(tmp_path):
+    class Elsewhere(ThreadPoolExecutor):
+        def submit(self, *call):
+            shutil.rmtree(tmp_path / "s", ignore_errors=True)
+            return super().submit(*call)
+
+    with (
+        Elsewhere(1) as executor,
+        pytest.raises(HeartsError, match=r"(?s)1 of the 1 runs failed.*must share"),
+    ):
+        sweep("quick", tmp_path / "s", seeds=1, overrides={"train.hands": 64}, executor=executor)
+    assert not (tmp_path / "s").exists()
 
 
 def test_a_size_that_start_from_decides_cannot_be_varied(tmp_path):
@@ -181,6 +214,8 @@ def test_exploit_reports_the_best_of_its_attackers(hearts, tmp_path):
     assert config.train.processes == 1
     gains = {gain["attacker"]: gain for gain in report["attackers"]}
     assert report["search"] == gains["search"]
+    files = [list(each["sha256"]) for each in (report, gains["trained"])]
+    assert (report["version"], files) == (__version__, [["easy-v1.onnx"], ["latest.onnx"]])
     for name, attacker in (("trained", "response"), ("hard", "hard"), ("search", "expert@easy")):
         result = evaluate(attacker, "easy", deals=gains[name]["deals"], rules="small", solo=True)
         assert (gains[name]["margin"], gains[name]["ci95"]) == (result.margin, result.ci95)

@@ -1,6 +1,7 @@
 """Measures one bot against another. docs/train/margins.md explains the method."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from pathlib import Path
 
 from hearts_agents.arena.entrant import BotLike, entered
@@ -9,7 +10,7 @@ from hearts_agents.arena.ledger import Ledger
 from hearts_agents.arena.match import DEFAULT_DEALS, MAX_DEALS, Match
 from hearts_agents.arena.precision import StoppingRule
 from hearts_agents.arena.results import Result
-from hearts_agents.arena.schedule import OnProgress, play_all_pairs
+from hearts_agents.arena.schedule import OnProgress, play_all
 from hearts_env.rules import RulesLike
 
 
@@ -23,6 +24,7 @@ def evaluate(
     seed: int = 0,
     solo: bool = False,
     jobs: int | None = 1,
+    executor: Executor | None = None,
     record: str | Path | None = None,
     progress: OnProgress | None = None,
     names: Sequence[str] | None = None,
@@ -32,8 +34,8 @@ def evaluate(
 ) -> Result:
     """Measure A against B: two seats against two or, with `solo`, one against three.
 
-    A long match uses up to `jobs` processes, or every core for None; the result is the same. `record` is a
-    file for the hands. `progress` is called with the rounds done and the rounds in all.
+    A long match uses up to `jobs` processes, or every core for None, or else the `executor`. The result is
+    the same. `record` is a file for the hands. `progress` is called with the rounds done and in all.
 
     With `precision`, play stops once `ci95` is that small, and `deals` or `games` is only a limit. The rules
     are the standard ones, or those of the `deal_file`, unless given.
@@ -51,8 +53,7 @@ def evaluate(
 
     def result(ledger: Ledger, interrupted: bool) -> Result:
         [(_, outcomes)] = ledger.counted()
-        bots = entrants[0].unnumbered_name, entrants[1].unnumbered_name  # their order tells the sides apart
-        return match.result(bots, outcomes, interrupted)
+        return match.result(entrants[0], entrants[1], outcomes, interrupted)
 
     with entered([a, b], names) as entrants:
-        return play_all_pairs(match, entrants, jobs, record, progress, result, on_stop, stopping)
+        return play_all(match, entrants, jobs, executor, record, progress, result, on_stop, stopping)

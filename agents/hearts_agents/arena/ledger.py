@@ -1,6 +1,7 @@
-"""What the pairs of a schedule have played so far, and the record of it."""
+"""What the tables of a schedule have played so far, and the record of it."""
 
 import contextlib
+import itertools
 import os
 import shutil
 import tempfile
@@ -13,17 +14,17 @@ from hearts_agents.arena.results import Outcomes
 from hearts_env import FileError
 from hearts_env.files import atomic_writer
 
-Pair: TypeAlias = tuple[int, int]  # of entrants' indices
+Group: TypeAlias = tuple[int, ...]  # the indices of the two or four entrants that share a table
 
 
 class Ledger:
-    """A deal counts once every pair has played all its rounds, so that play may be cut off at any moment."""
+    """A deal counts once every group has played all its rounds, so that play may be cut off at any moment."""
 
-    def __init__(self, match: Match, pairs: Sequence[Pair], record: Path | None) -> None:
+    def __init__(self, match: Match, groups: Sequence[Group], record: Path | None) -> None:
         self._match, self._record = match, record
-        self._parts: dict[Pair, list[Outcomes]] = {pair: [] for pair in pairs}
-        self._reached = dict.fromkeys(pairs, 0)
-        self._unwritten: dict[Pair, list[bytes]] = {pair: [] for pair in pairs}
+        self._parts: dict[Group, list[Outcomes]] = {group: [] for group in groups}
+        self._reached = dict.fromkeys(groups, 0)
+        self._unwritten: dict[Group, list[bytes]] = {group: [] for group in groups}
         self._counted = 0, 0  # rounds and bytes of record, in one value, which Ctrl-C cannot half change
         if record:
             with self._writing():  # the record's name depends on how play ends
@@ -36,25 +37,31 @@ class Ledger:
 
     @property
     def rounds(self) -> int:
-        """How many of each pair's rounds count."""
+        """How many of each group's rounds count."""
         return self._counted[0]
 
     @property
     def deals(self) -> int:
         return self._match.deals_within(self.rounds)
 
-    def add(self, pair: Pair, played: Played) -> None:
-        """Take a pair's next rounds."""
-        self._parts[pair].append(played.outcomes)
-        self._reached[pair] += len(played.outcomes.hands)
-        self._unwritten[pair] += played.lines
+    def add(self, group: Group, played: Played) -> None:
+        """Take a group's next rounds."""
+        self._parts[group].append(played.outcomes)
+        self._reached[group] += len(played.outcomes.hands)
+        self._unwritten[group] += played.lines
         rounds = self._match.rounds_in(self._match.deals_within(min(self._reached.values())))
         if rounds > self.rounds:
             self._counted = rounds, self._write(rounds - self.rounds) if self._record else 0
 
-    def counted(self) -> Iterator[tuple[Pair, Outcomes]]:
-        for pair, parts in self._parts.items():
-            yield pair, Outcomes.join(parts).part(slice(self.rounds))
+    def counted(self) -> Iterator[tuple[tuple[int, int], Outcomes]]:
+        """Yield each pair of entrants, with what happened at all the tables that they shared."""
+        for a, b in itertools.combinations(sorted(set().union(*self._parts)), 2):
+            tables = [
+                Outcomes.join(parts).part(slice(self.rounds)).between(group.index(a), group.index(b))
+                for group, parts in self._parts.items()
+                if a in group and b in group
+            ]
+            yield (a, b), Outcomes.pool(tables)
 
     def save(self, path: Path) -> None:
         """Write the hands of the rounds that count."""

@@ -1,13 +1,14 @@
 """Seats bots of any kind at a batch of tables."""
 
 import contextlib
-import random
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from hearts_agents.arena import chance
 from hearts_agents.arena.entrant import Entrant
 from hearts_agents.bots.calls import ask_batch, ask_each, reset
+from hearts_agents.bots.program import ProgramBot
 from hearts_agents.bots.protocol import Bot, BuiltInBot
 from hearts_env import Table, Views
 from hearts_env.checks import MAX_SEED
@@ -37,21 +38,15 @@ class Lineup:
     @contextlib.contextmanager
     def seeded_globals(self, seed: int) -> Iterator[None]:
         """Seed the generators behind `random` and `np.random` for a while, since simple bots draw on them."""
-        if all(entrant.is_built_in for entrant in self.entrants):
+        if all(isinstance(entrant.prototype, BuiltInBot | ProgramBot) for entrant in self.entrants):
             yield
             return
         for number, entrant in enumerate(self.entrants):
             if not entrant.acts_on_batches:
                 for index, seat in np.argwhere(self.seating == number).tolist():
                     self._users_bot(number, index, seat)  # a factory's draws must not shift the stream
-        pythons, numpys = random.getstate(), np.random.get_state()  # noqa: NPY002
-        random.seed(_unrelated_seed(seed, 4))
-        np.random.seed(_unrelated_seed(seed, 5))  # noqa: NPY002
-        try:
+        with chance.seeded(_unrelated_seed(seed, 4), _unrelated_seed(seed, 5)):
             yield
-        finally:
-            random.setstate(pythons)
-            np.random.set_state(numpys)  # noqa: NPY002
 
     def begin(self, rows: at.Rows, chosen: at.Ints) -> None:
         """Tell users' bots that new episodes start at the chosen tables."""

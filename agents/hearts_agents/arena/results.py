@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from hearts_env import Rules
+from hearts_env import Rules, __version__
 from hearts_env.engine.layout import Flags, Ints
 
 Counts: TypeAlias = NDArray[np.signedinteger[Any]]
@@ -52,28 +52,55 @@ def mean_by_deal(values: Reals, deals: Ints | None) -> Reals:
 
 
 class Outcomes(NamedTuple):
-    """What happened, by round, play and seat."""
+    """What happened, by round, play and seat. Side 0 is A and side 1 is B; four bots make four sides."""
 
-    is_a: Flags
+    sides: Counts
     totals: Counts
     hands: Counts  # by round and play only
     moons: Counts
     winners: Flags  # none in a game that was cut
-    # The rest are by round and the hand's pass offset.
-    hands_by_pass: Counts
-    leads_by_pass: Counts  # B's points a seat minus A's, times both sides' seats to keep it whole
-    queens_by_pass: Counts  # taken by A
+    hands_by_pass: Counts  # by round and the hand's pass offset
+    points_by_pass: Counts  # by round, pass offset and side
+    queens: Counts  # by round and side
+
+    @property
+    def is_a(self) -> Flags:
+        return np.equal(self.sides, 0)
+
+    @property
+    def is_b(self) -> Flags:
+        return np.equal(self.sides, 1)
+
+    @property
+    def seats(self) -> tuple[int, int]:
+        """How many seats A and B have at a table."""
+        return int((self.sides[0, 0] == 0).sum()), int((self.sides[0, 0] == 1).sum())
 
     @staticmethod
     def join(parts: Sequence["Outcomes"]) -> "Outcomes":
         return Outcomes(*map(np.concatenate, zip(*parts, strict=True)))
+
+    @staticmethod
+    def pool(tables: Sequence["Outcomes"]) -> "Outcomes":
+        """Take the same rounds at several tables as further plays of each round."""
+        fields = list(zip(*tables, strict=True))
+        by_play = (np.concatenate(values, axis=1) for values in fields[:5])
+        return Outcomes._make([*by_play, *(np.sum(values, axis=0) for values in fields[5:])])
+
+    def between(self, a: int, b: int) -> "Outcomes":
+        """Make A and B of two of the sides."""
+        return self._replace(
+            sides=np.select([self.sides == a, self.sides == b], [0, 1], 2).astype(np.int8),
+            points_by_pass=self.points_by_pass[..., [a, b]],
+            queens=self.queens[..., [a, b]],
+        )
 
     def part(self, rounds: slice) -> "Outcomes":
         return Outcomes._make(values[rounds] for values in self)
 
     def side_means(self, values: NDArray[Any]) -> tuple[Reals, Reals]:
         """Return, for each round, the mean of `values` over A's seats and over B's."""
-        a, b = (values.mean(axis=(1, 2), where=seats) for seats in (self.is_a, ~self.is_a))
+        a, b = (values.mean(axis=(1, 2), where=seats) for seats in (self.is_a, self.is_b))
         return a, b
 
     def leads(self, deals: Ints | None = None) -> tuple[Reals, Reals]:
@@ -83,8 +110,9 @@ class Outcomes(NamedTuple):
 
     def margin_at(self, offset: int, deals: Ints | None) -> Estimate:
         """Estimate the margin from the hands with one pass offset."""
-        met, seats_a = self.hands_by_pass[:, offset] > 0, int(self.is_a[0, 0].sum())
-        leads = self.leads_by_pass[met, offset] / (seats_a * (4 - seats_a))
+        met, (seats_a, seats_b) = self.hands_by_pass[:, offset] > 0, self.seats
+        points_a, points_b = self.points_by_pass[met, offset].astype(np.int64).T
+        leads = (points_b * seats_a - points_a * seats_b) / (seats_a * seats_b)
         hands, deals = self.hands_by_pass[met, offset].astype(float), None if deals is None else deals[met]
         return Estimate.of(mean_by_deal(leads, deals), mean_by_deal(hands, deals))
 
@@ -117,6 +145,9 @@ class Result:
     ci95_by_pass: dict[str, float | None] = dataclasses.field(hash=False)
     per_deal: Reals = dataclasses.field(repr=False, compare=False)
     interrupted: bool  # so that it covers only the deals that were finished
+    version: str = __version__
+    sha256: tuple[dict[str, str], dict[str, str]] = dataclasses.field(default=({}, {}), hash=False)
+    untrained_rules: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
 
     def to_dict(self) -> dict[str, Any]:
         """Return the JSON object, which leaves out `per_deal`."""
@@ -140,6 +171,8 @@ class Result:
             moon_conceded_rate=self.moon_conceded_rate[::-1],
             margin_by_pass={way: 0.0 - margin for way, margin in self.margin_by_pass.items()},
             per_deal=0.0 - self.per_deal,
+            sha256=self.sha256[::-1],
+            untrained_rules=self.untrained_rules[::-1],
         )
 
 
@@ -155,9 +188,8 @@ def summarise(
     leads, hands = outcomes.leads(deals)
     points_a, points_b = (mean_by_deal(points, deals) for points in outcomes.side_means(outcomes.totals))
     margin = Estimate.of(leads, hands)
-    seats_a = int(outcomes.is_a[0, 0].sum())
-    played, queens = int(outcomes.hands.sum()), int(outcomes.queens_by_pass.sum())
-    shot, conceded = int(outcomes.moons[outcomes.is_a].sum()), int(outcomes.moons[~outcomes.is_a].sum())
+    played, (queens_a, queens_b) = int(outcomes.hands.sum()), outcomes.queens.sum(axis=0).tolist()
+    shot, conceded = int(outcomes.moons[outcomes.is_a].sum()), int(outcomes.moons[outcomes.is_b].sum())
     by_pass = {
         way: outcomes.margin_at(offset, deals)
         for way, offset in _PASS_OFFSETS.items()
@@ -167,7 +199,7 @@ def summarise(
         bots=bots,
         rules=rules,
         seed=seed,
-        seats=(seats_a, 4 - seats_a),
+        seats=outcomes.seats,
         deals=int(outcomes.hands.max(axis=1).sum()) if whole_games else len(leads),
         hands=played,
         margin=margin.mean,
@@ -175,7 +207,7 @@ def summarise(
         points_per_hand=(float(points_a.sum() / hands.sum()), float(points_b.sum() / hands.sum())),
         moons_shot=shot,
         moons_conceded=conceded,
-        queen_rate=(queens / played, (played - queens) / played),
+        queen_rate=(queens_a / played, queens_b / played),
         moon_rate=(shot / played, conceded / played),
         moon_conceded_rate=(conceded / played, shot / played),
         margin_by_pass={way: each.mean for way, each in by_pass.items()},
@@ -188,7 +220,8 @@ def summarise(
     cut = ~outcomes.winners.any(axis=2, keepdims=True)
     winners = np.where(cut, outcomes.totals == outcomes.totals.min(axis=2, keepdims=True), outcomes.winners)
     shares = winners / winners.sum(axis=2, keepdims=True)
-    wins = seats_a * outcomes.side_means(shares)[0]
+    drawn = shares.sum(axis=2, where=outcomes.sides > 1).mean(axis=1)  # won by a third bot
+    wins = outcomes.seats[0] * outcomes.side_means(shares)[0] + drawn / 2
     # Student's interval shrinks to nothing at a clean sweep, so Wilson's width for one is added to it.
     sweep = 1.96**2 / (outcomes.hands.size + 1.96**2)
     place_a, place_b = outcomes.side_means(_places(outcomes.totals))

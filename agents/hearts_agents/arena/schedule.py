@@ -1,4 +1,4 @@
-"""Plays one match between every pair of entrants, in chunks that any process can take."""
+"""Plays one match for every pair of entrants, or every four, in chunks that any process can take."""
 
 import bisect
 import collections
@@ -6,17 +6,17 @@ import contextlib
 import itertools
 import math
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, NoReturn, TypeAlias, TypeVar
 
-from hearts_agents.arena.entrant import FEW_TABLES, BotLike, Entrant, load_entrants
-from hearts_agents.arena.ledger import Ledger, Pair, is_stream, partial_path
+from hearts_agents.arena.entrant import FEW_TABLES, Entrant, Field
+from hearts_agents.arena.ledger import Group, Ledger, is_stream, partial_path
 from hearts_agents.arena.match import Match, Played
 from hearts_agents.arena.precision import StoppingRule
 from hearts_agents.arena.results import Outcomes
 from hearts_agents.bots.protocol import WorkerDiedError
 from hearts_env import FileError, HeartsError
-from hearts_env.checks import short_repr
 from hearts_env.files import user_path
 
 OnProgress: TypeAlias = Callable[[int, int], None]
@@ -24,57 +24,64 @@ Report = TypeVar("Report")
 
 
 class Chunk(NamedTuple):
-    pair: Pair
+    group: Group
     rounds: range
 
 
 class Schedule:
     """A numbered list of chunks, worked out on demand since there may be millions.
 
-    They are in order of their first rounds, so that all pairs keep abreast and can be rated at any time.
+    They are in order of their first rounds, so that all groups keep abreast and can be rated at any time.
     """
 
     def __init__(self, match: Match, entrants: Sequence[Entrant], recording: bool) -> None:
-        self.match, self.entrants, self._recording = match, entrants, recording
-        self.pairs = list(itertools.combinations(range(len(entrants)), 2))
-        self._sizes = {(a, b): match.chunk_size([entrants[a], entrants[b]]) for a, b in self.pairs}
-        self._pairs_by_size = collections.Counter(self._sizes.values())
+        self.match, self.entrants, self._recording = match, Field(entrants), recording
+        self.groups = list(itertools.combinations(range(len(entrants)), 4 if match.mixed else 2))
+        self._sizes = {group: match.chunk_size(self._seated(group)) for group in self.groups}
+        self._groups_by_size = collections.Counter(self._sizes.values())
 
     def __len__(self) -> int:
         return self._chunks_before(self.match.rounds)
 
     def __getitem__(self, number: int) -> Chunk:
         first = bisect.bisect(range(self.match.rounds), number, key=self._chunks_before) - 1
-        starting = [pair for pair, size in self._sizes.items() if first % size == 0]
-        pair = starting[number - self._chunks_before(first)]
-        return Chunk(pair, range(first, min(first + self._sizes[pair], self.match.rounds)))
+        starting = [group for group, size in self._sizes.items() if first % size == 0]
+        group = starting[number - self._chunks_before(first)]
+        return Chunk(group, range(first, min(first + self._sizes[group], self.match.rounds)))
 
     def _chunks_before(self, first: int) -> int:
-        return sum(pairs * math.ceil(first / size) for size, pairs in self._pairs_by_size.items())
+        return sum(groups * math.ceil(first / size) for size, groups in self._groups_by_size.items())
+
+    def _seated(self, group: Group) -> list[Entrant]:
+        return [self.entrants[index] for index in group]
 
     def __call__(self, number: int) -> Played:
-        pair, rounds = self[number]
-        return self.match.play([self.entrants[index] for index in pair], rounds, self._recording)
+        group, rounds = self[number]
+        return self.match.play(self._seated(group), rounds, self._recording)
 
     def close(self) -> None:
-        for entrant in self.entrants:
-            entrant.close()
+        self.entrants.close()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Send a worker what makes the bots, and not the users' instances with their memories."""
-        sources = [entrant.portable_source for entrant in self.entrants]
-        names = [entrant.name for entrant in self.entrants]
-        return _rebuilt, (self.match, sources, names, self._recording)
+    def report_death(self, number: int, error: WorkerDiedError) -> NoReturn:
+        raise death_during(f"playing {self.match.title(self._seated(self[number].group))}", error)
 
 
-def _rebuilt(match: Match, sources: Sequence[BotLike], names: Sequence[str], recording: bool) -> Schedule:
-    return Schedule(match, load_entrants(sources, names), recording)
+def death_during(work: str, error: WorkerDiedError) -> HeartsError:
+    return HeartsError(
+        f"{error} while {work}. "
+        "A bot may have crashed it, or memory may have run out, in which case fewer jobs help"
+    )
 
 
-def play_all_pairs(
+def any_search(entrants: Sequence[Entrant]) -> bool:
+    return any(entrant.acts_on_batches and entrant.tables_at_once <= FEW_TABLES for entrant in entrants)
+
+
+def play_all(
     match: Match,
     entrants: Sequence[Entrant],
     jobs: int | None,
+    executor: Executor | None,
     record: str | Path | None,
     progress: OnProgress | None,
     report: Callable[[Ledger, bool], Report],
@@ -88,9 +95,9 @@ def play_all_pairs(
     """
     path = None if record is None else user_path(record)
     schedule = Schedule(match, entrants, recording=path is not None)
-    with contextlib.closing(Ledger(match, schedule.pairs, path)) as ledger:
+    with contextlib.closing(Ledger(match, schedule.groups, path)) as ledger:
         try:
-            _play(schedule, ledger, jobs, progress, stopping)
+            _play(schedule, ledger, jobs, executor, progress, stopping)
             return _finish(ledger, path, report(ledger, False), on_stop)
         except KeyboardInterrupt as stop:
             try:
@@ -124,26 +131,19 @@ def _play(
     schedule: Schedule,
     ledger: Ledger,
     jobs: int | None,
+    executor: Executor | None,
     progress: OnProgress | None,
     stopping: StoppingRule | None,
 ) -> None:
-    from hearts_agents.arena.worker_pool import WorkerPool  # loky is slow to import
+    from hearts_agents.arena.worker_pool import spread  # loky is slow to import
 
-    match, entrants = schedule.match, schedule.entrants
-    searching = any(entrant.acts_on_batches and entrant.tables_at_once <= FEW_TABLES for entrant in entrants)
+    match, numbers, searching = schedule.match, range(len(schedule)), any_search(schedule.entrants)
     done, wanted, unjudged = 0, match.rounds, list[Outcomes]()
-    with WorkerPool(schedule, len(schedule), jobs, known_slow=searching) as pool:
-        for number in range(len(schedule)):
-            (pair, rounds), before = schedule[number], ledger.rounds
-            try:
-                played = pool.result(number)
-            except WorkerDiedError as error:
-                a, b = (short_repr(entrants[index].name) for index in pair)
-                raise HeartsError(
-                    f"{error} while playing {a} against {b}, seed {match.seed}. "
-                    "A bot may have crashed it, or memory may have run out, in which case fewer jobs help"
-                ) from None
-            ledger.add(pair, played)
+    chunks = spread(schedule, numbers, jobs, executor, known_slow=searching, on_death=schedule.report_death)
+    with contextlib.closing(chunks):
+        for number, played in enumerate(chunks):
+            (group, rounds), before = schedule[number], ledger.rounds
+            ledger.add(group, played)
             done += len(rounds)
             if stopping:
                 outcomes, whole = Outcomes.join([*unjudged, played.outcomes]), ledger.rounds - before
@@ -151,6 +151,6 @@ def _play(
                 unjudged = [outcomes.part(slice(whole, None))]  # the start of a deal's positions
                 done, wanted = ledger.rounds, match.rounds_in(stopping.rounds_needed())
             if progress:
-                progress(done, wanted * len(schedule.pairs))
+                progress(done, wanted * len(schedule.groups))
             if ledger.rounds == wanted:
                 return

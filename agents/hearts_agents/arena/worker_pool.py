@@ -1,119 +1,125 @@
-"""Spreads numbered tasks over the cores.
+"""Spreads numbered tasks over the user's executor, or else over this machine's cores."""
 
-The calling process starts on the tasks at once, and workers join it only if the work turns out to last, so
-quick work never waits for a process. Each worker is a loky executor of its own: loky does not run the
-caller's script again as the standard pools do, and with one task in flight a death names its task.
-"""
-
-import threading
+import re
+import time
+import uuid
 import warnings
-from collections.abc import Callable
-from typing import Generic, Self, TypeVar
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from typing import Any, TypeVar
 
+import cloudpickle
 import loky
 
-from hearts_agents.arena.worker import Worker
+from hearts_agents.arena import parcel
+from hearts_agents.arena.worker import Worker, local_workers
 from hearts_agents.bots.protocol import WorkerDiedError
-from hearts_env.checks import whole_number
+from hearts_env import HeartsError, __version__
+from hearts_env.checks import short_repr, whole_number
 
 MAX_JOBS = 256
-START_DELAY = 0.75  # seconds of work before the first worker is started
-_STAGGER = 0.05  # seconds between workers, so that short work does not start a large machine's all
+START_SECONDS = 1.5  # about what a worker takes to start, and so the least work that is worth one
+_BYTES_IN_FLIGHT = 2**29
 
 Value = TypeVar("Value")
 
 
-class WorkerPool(Generic[Value]):
-    """Works out `task(0)` to `task(count - 1)` in up to `jobs` processes, this one included.
+def check_workers(jobs: int | None, executor: object) -> int:
+    """Return the number of jobs, which is one a core for None."""
+    if not (executor is None or isinstance(executor, Executor)):
+        raise HeartsError(
+            f"executor must be an Executor, such as client.get_executor(), not {short_repr(executor)}"
+        )
+    return int(loky.cpu_count()) if jobs is None else whole_number("jobs", jobs, 1, MAX_JOBS)
 
-    Ask for the results in order. An error is raised when its task's turn comes, so which one is seen does
-    not depend on the number of jobs. Leaving the `with` block ends the workers, each of which first calls
-    `close()` on its copy of the task, if that has one.
+
+def spread(
+    task: Callable[[int], Value],
+    numbers: Sequence[int],
+    jobs: int | None,
+    executor: Executor | None = None,
+    *,
+    known_slow: bool = False,
+    on_death: Callable[[int, WorkerDiedError], Value],
+) -> Generator[Value, None, None]:
+    """Yield `task(number)` for each number, in order, and raise an error only when its task's turn comes.
+
+    With no executor the work starts in this process, and moves to `jobs` others if it turns out to last.
+    Close the generator to end them. A worker calls `close()` on its copy of the task, if that has one.
     """
-
-    def __init__(
-        self, task: Callable[[int], Value], count: int, jobs: int | None, *, known_slow: bool = False
-    ) -> None:
-        jobs = loky.cpu_count() if jobs is None else whole_number("jobs", jobs, 1, MAX_JOBS)
-        self._task, self._next, self._count = task, 0, count
-        self._finished: dict[int, Value | Exception] = {}
-        self._changed = threading.Condition()
-        self._closed = threading.Event()
-        self._workers: list[Worker] = []
-        self._known_slow = known_slow
-        self._feeders = [
-            threading.Thread(target=self._run_worker, args=(rank,), daemon=True)
-            for rank in range(min(jobs, count) - 1)
-        ]
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        with self._changed:
-            self._closed.set()
-            self._count = 0
-        for worker in self._workers:
-            worker.dismiss()
-        for worker in self._workers:
-            worker.kill()
-        for feeder in self._feeders:
-            if feeder.is_alive():
-                feeder.join(5)
-
-    def result(self, number: int) -> Value:
-        # The first task may be slow only because it compiles kernels, which the workers would then repeat.
-        if number == (0 if self._known_slow else 1):
-            for feeder in self._feeders:
-                feeder.start()
-        while number not in self._finished:
-            if (claimed := self._claim()) is not None:
-                self._finish(claimed, _attempt(self._task, claimed))
-                continue
-            with self._changed:
-                self._changed.wait_for(lambda: number in self._finished, timeout=0.2)  # Ctrl-C on Windows
-        outcome = self._finished.pop(number)
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
-
-    def _claim(self) -> int | None:
-        with self._changed:
-            if self._next >= self._count:
-                return None
-            self._next += 1
-            return self._next - 1
-
-    def _finish(self, number: int, outcome: Value | Exception) -> None:
-        with self._changed:
-            self._finished[number] = outcome
-            if isinstance(outcome, Exception):
-                self._count = 0  # the earlier tasks are all under way, and the later ones are of no use
-            self._changed.notify_all()
-
-    def _run_worker(self, rank: int) -> None:
-        """Start one worker if there is still work for it, and keep it fed."""
-        if self._closed.wait(START_DELAY + rank * _STAGGER) or self._count - self._next <= rank:
-            return
+    jobs = check_workers(jobs, executor)
+    if executor is not None:
+        pickled = _pickled(task)
+        at_once = min(max(_BYTES_IN_FLIGHT // len(pickled), 8), MAX_JOBS)
+        yield from _sent(pickled, numbers, [executor] * at_once, on_death)
+        return
+    done, started = 0, time.monotonic()
+    while left := len(numbers) - done:
+        spent = time.monotonic() - started
+        worth = spent / done * left / START_SECONDS if done and spent > START_SECONDS / 2 else 0
+        if (count := int(min(jobs, left, jobs if known_slow else worth))) < 2:
+            yield task(numbers[done])
+            done += 1
+            continue
         try:
-            with self._changed:
-                if self._closed.is_set():
-                    return
-                self._workers.append(worker := Worker(self._task))
-            worker.load()
-        except Exception as error:  # pickling or rebuilding a user's bot may raise anything
-            if not self._closed.is_set():
-                warnings.warn(f"going on without a worker process: {error}", RuntimeWarning, stacklevel=1)
-            return
-        while (number := self._claim()) is not None:
-            try:
-                self._finish(number, _attempt(worker.run, number))
-            except KeyboardInterrupt:  # a task's answer to a signal, which is no result
-                self._finish(number, WorkerDiedError("a worker process was told to stop"))
+            pickled = _pickled(task)
+            with local_workers(count) as workers:
+                for value in _sent(pickled, numbers[done:], [*workers], on_death):
+                    yield value
+                    done += 1
+        except parcel.UnsendableError as error:
+            warnings.warn(f"going on without a worker process: {error}", RuntimeWarning, stacklevel=1)
+            jobs = 1
 
 
-def _attempt(task: Callable[[int], Value], number: int) -> Value | Exception:
+def _pickled(task: object) -> bytes:
     try:
-        return task(number)
-    except Exception as error:  # it is raised again when its turn comes
-        return error
+        return bytes(cloudpickle.dumps(task))  # unlike pickle, it carries a notebook's classes
+    except Exception as error:  # a user's bot may hold anything
+        raise parcel.UnsendableError(f"the work cannot be sent to a worker: {error}") from None
+
+
+def _sent(
+    pickled: bytes, numbers: Sequence[int], free: list[Executor | Worker], on_death: Callable[..., Any]
+) -> Iterator[Any]:
+    """Keep one task in flight for each entry of `free`."""
+    key, unsent, finished = uuid.uuid4().hex, iter(numbers), dict[int, Any]()
+    running: dict[Future[Any], tuple[Executor | Worker, int]] = {}
+
+    def send(place: Executor | Worker, number: int, data: bytes | None) -> None:
+        try:
+            running[place.submit(parcel.run, __version__, key, data, number)] = place, number
+        except Exception as error:  # each executor breaks in its own way
+            raise HeartsError(f"the executor takes no more work: {_cause(error)}") from None
+
+    try:
+        for turn in numbers:
+            while turn not in finished:
+                while free and (number := next(unsent, None)) is not None:
+                    send(free.pop(), number, None)
+                for future in wait(running, 0.2, FIRST_COMPLETED).done:  # the limit is for Ctrl-C on Windows
+                    place, number = running.pop(future)
+                    if error := "it was cancelled" if future.cancelled() else future.exception():
+                        finished[number] = WorkerDiedError(_cause(error))
+                    elif isinstance(future.result(), parcel.NotHereError):
+                        send(place, number, pickled)
+                        continue
+                    else:
+                        finished[number] = future.result()
+                    free.append(place)
+            if isinstance(outcome := finished.pop(turn), WorkerDiedError):
+                outcome = on_death(turn, outcome)
+            if isinstance(outcome, Exception):
+                raise outcome
+            yield outcome
+    finally:
+        for future, (place, _) in running.items():
+            if isinstance(place, Executor):
+                future.cancel()
+        parcel.close_copies(key)
+
+
+def _cause(error: object) -> str:
+    if found := re.search(r"exit codes of the workers are \{\w+\((-?)(\d+)\)", str(error)):  # loky's words
+        return f"a worker process {'was killed by signal' if found[1] else 'exited with status'} {found[2]}"
+    return f"a worker failed ({str(error).strip() or repr(error)})"

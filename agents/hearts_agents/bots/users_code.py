@@ -1,5 +1,6 @@
 """Imports what a user names as `file.py:name` or `package.module:name`."""
 
+import dataclasses
 import hashlib
 import importlib
 import importlib.util
@@ -30,15 +31,31 @@ def import_named(spec: str) -> Any:
     return operator.attrgetter(attribute)(_import(source))
 
 
+@dataclasses.dataclass(frozen=True)
+class PinnedFactory:
+    """A factory in a file as it once read. The file may have changed since, or be on another machine."""
+
+    path: Path
+    text: bytes
+    name: str
+
+    def __call__(self) -> Any:
+        return operator.attrgetter(self.name)(_import_file(self.path, self.text))()
+
+    def __repr__(self) -> str:
+        return f"{self.path.name}:{self.name}"
+
+
 def _import(source: str) -> ModuleType:
     if source.lower().endswith(".py"):
-        return _import_file(user_path(source).resolve(strict=True))
+        path = user_path(source).resolve(strict=True)
+        return _import_file(path, path.read_bytes())
     _allow_imports_from(Path.cwd())  # as `python -m` would; an installed command does not
     return importlib.import_module(source)
 
 
-def _import_file(path: Path) -> ModuleType:
-    name = "_users_bot_" + hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:12]
+def _import_file(path: Path, text: bytes) -> ModuleType:
+    name = "_users_bot_" + hashlib.sha256(bytes(path) + text).hexdigest()[:12]
     if name not in sys.modules:
         spec = importlib.util.spec_from_file_location(name, path)
         if spec is None or spec.loader is None:
@@ -46,7 +63,7 @@ def _import_file(path: Path) -> ModuleType:
         _allow_imports_from(path.parent)
         sys.modules[name] = importlib.util.module_from_spec(spec)
         try:
-            spec.loader.exec_module(sys.modules[name])
+            exec(compile(text, path, "exec", dont_inherit=True), vars(sys.modules[name]))
         except BaseException:
             del sys.modules[name]
             raise

@@ -1,19 +1,22 @@
 """Measures finished runs and their snapshots afresh, and pools the seeds of each setting."""
 
 import collections
+import contextlib
 import dataclasses
 import functools
 import json
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 
-from hearts_agents import evaluate
+from hearts_agents import Result, evaluate
 from hearts_agents.arena.entrant import Entrant
 from hearts_agents.arena.results import Estimate
-from hearts_agents.arena.worker_pool import WorkerPool
+from hearts_agents.arena.schedule import death_during
+from hearts_agents.arena.worker_pool import spread
+from hearts_agents.bots.protocol import WorkerDiedError
 from hearts_agents.names import SAMPLED, parse_bot
 from hearts_agents.networks.onnx_model import SAMPLED_KEY, OnnxModel
 from hearts_agents.public_names import public_name
@@ -45,6 +48,7 @@ class MeasuredRun:
     path: str
     eval_seed: int
     curve: list[Point]  # its snapshots, and last its latest policy
+    sha256: Sequence[dict[str, str]] = ()  # of each point's policy
 
 
 @dataclasses.dataclass(frozen=True)
@@ -55,6 +59,8 @@ class Group:
     against: str
     final: Point
     runs: list[MeasuredRun]
+    against_sha256: dict[str, str] = dataclasses.field(default_factory=dict)
+    against_untrained_rules: tuple[str, ...] = ()
 
     def band(self, axis: str) -> list[Point]:
         """Return the mean curve by "hands" or by "seconds", over the stretch that all the seeds cover."""
@@ -109,30 +115,37 @@ def compare(
     matches = [
         (policy, bot) for bot in dict.fromkeys(against) for curve in policies.values() for policy in curve
     ]
-    points = {}
-    with WorkerPool(functools.partial(_measure, matches), len(matches), jobs) as pool:
-        for number, match in enumerate(matches):
-            points[match] = pool.result(number)
+    results: dict[tuple[_Policy, str], Result] = {}
+    measure = functools.partial(_measure, matches)
+    with contextlib.closing(spread(measure, range(len(matches)), jobs, on_death=_report_death)) as measured:
+        for number, result in enumerate(measured):
+            results[matches[number]] = result
             progress(number + 1, len(matches))
     groups = []
     for bot in dict.fromkeys(against):
         for name, runs in settings.items():
-            measured = [
-                MeasuredRun(
-                    str(run.path), policies[run][-1].seed, [points[policy, bot] for policy in policies[run]]
-                )
-                for run in runs
-            ]
+            curves = [_measured(run, {each: results[each, bot] for each in policies[run]}) for run in runs]
             way = SAMPLED if _origin(runs[0]).get(SAMPLED_KEY) == "true" else ""
-            final = _pooled([run.curve[-1] for run in measured])
-            groups.append(Group(way + public_name(name), public_name(bot), final, measured))
+            final, last = _pooled([run.curve[-1] for run in curves]), results[policies[runs[0]][-1], bot]
+            opponent = last.sha256[1], last.untrained_rules[1]
+            groups.append(Group(way + public_name(name), public_name(bot), final, curves, *opponent))
     return groups
 
 
-def _measure(matches: Sequence[tuple[_Policy, str]], number: int) -> Point:
+def _measure(matches: Sequence[tuple[_Policy, str]], number: int) -> Result:
     policy, bot = matches[number]
-    result = evaluate(policy.path, bot, deals=policy.deals, rules=policy.rules, seed=policy.seed)
-    return Point(policy.hands, policy.seconds, result.margin, result.ci95)
+    return evaluate(policy.path, bot, deals=policy.deals, rules=policy.rules, seed=policy.seed)
+
+
+def _report_death(_: int, error: WorkerDiedError) -> NoReturn:
+    raise death_during("measuring the runs", error)
+
+
+def _measured(run: RunFolder, results: dict[_Policy, Result]) -> MeasuredRun:
+    curve = [Point(each.hands, each.seconds, result.margin, result.ci95) for each, result in results.items()]
+    return MeasuredRun(
+        str(run.path), [*results][-1].seed, curve, [each.sha256[0] for each in results.values()]
+    )
 
 
 def _pooled(points: Sequence[Point]) -> Point:

@@ -1,28 +1,36 @@
-"""Runs every combination of some settings, for several seeds, over the cores."""
+"""Runs every combination of some settings, for several seeds, over the cores or a cluster."""
 
+import contextlib
 import functools
 import itertools
+import json
 import math
 import re
-from collections.abc import Iterator, Sequence
+import tempfile
+import threading
+from collections.abc import Generator, Mapping, Sequence
+from concurrent.futures import Executor
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import loky
 
-from hearts_agents.arena.worker_pool import WorkerPool
+from hearts_agents.arena.worker_pool import check_workers, spread
 from hearts_agents.bots.protocol import WorkerDiedError
 from hearts_env import FileError, HeartsError
 from hearts_env.checks import short_repr, whole_number
+from hearts_env.files import user_path
+from hearts_training.api import Run
 from hearts_training.config.loading import find_config, load_config
 from hearts_training.config.schema import ALGORITHMS, SUITED_TO_THE_START, Config, NetworkConfig
 from hearts_training.runs.folder import RunFolder
 from hearts_training.runs.metrics import went_past
-from hearts_training.runs.status import Status
+from hearts_training.runs.status import Listeners, Status
 
 MAX_RUNS = 1000
 _INHERITED = {f"network.{key}" for key in NetworkConfig.model_fields.keys() - {"factory", "options"}}
 _COMMA_OUTSIDE_LIST = re.compile(r",(?![^\[]*\])")
+_ONE_RUN = threading.Lock()  # torch's seed and the working folder are shared by a worker's threads
 
 
 class Job(NamedTuple):
@@ -30,10 +38,39 @@ class Job(NamedTuple):
     folder: Path
 
 
+def sweep(
+    configs: str | Path | Sequence[str | Path],
+    out: str | Path,
+    *,
+    vary: Mapping[str, Sequence[Any]] | None = None,
+    seeds: int = 3,
+    overrides: Mapping[str, Any] | None = None,
+    jobs: int | None = 1,
+    executor: Executor | None = None,
+) -> list[Run]:
+    """Do as `hearts sweep` does, with keys as "section.key". An error comes only once every run has ended."""
+    if not all(isinstance(each, Mapping | None) for each in (vary, overrides)) or not all(
+        isinstance(values, list | tuple | range) for values in (vary or {}).values()
+    ):
+        raise HeartsError(
+            'vary is a dict such as {"ppo.clip": [0.1, 0.2]}, and overrides one of single values'
+        )
+    names = [configs] if isinstance(configs, str | Path) else configs
+    axes = [f"{key}={','.join(map(_as_typed, values))}" for key, values in (vary or {}).items()]
+    changes = [f"{key}={_as_typed(value)}" for key, value in (overrides or {}).items()]
+    planned = plan(list(map(str, names)), axes, seeds, user_path(out), changes)
+    ends = run_jobs(planned, jobs, executor)
+    if failures := [f"\n{job.folder}: {end}" for job, end in ends if isinstance(end, str)]:
+        raise HeartsError(f"{len(failures)} of the {len(planned)} runs failed:{''.join(failures)}")
+    return [Run(job.folder) for job in planned]
+
+
 def plan(
     configs: Sequence[str], vary: Sequence[str], seeds: int, out: Path, overrides: Sequence[str]
 ) -> list[Job]:
     """List the runs, seed by seed, so that a sweep that is stopped early has tried every setting."""
+    if not configs:
+        raise HeartsError("a sweep needs at least one config")
     paths, axes = list(map(find_config, configs)), list(map(_axis, vary))
     keys = [axis[0].partition("=")[0].lower() for axis in axes]
     if len(set(keys)) < len(keys) or "train.seed" in keys:
@@ -58,39 +95,57 @@ def plan(
     return jobs
 
 
-def run_jobs(jobs: Sequence[Job], at_once: int | None) -> Iterator[tuple[Job, Status | str]]:
+def run_jobs(
+    jobs: Sequence[Job], at_once: int | None, executor: Executor | None = None
+) -> Generator[tuple[Job, Status | str], None, None]:
     """Train or resume each run, and yield its status or why it failed. A failure stops no other run."""
     if at_once is None:
         cores_a_run = max(job.config.train.processes * job.config.train.threads for job in jobs)
         at_once = max(loky.cpu_count() // cores_a_run, 1)
-    left = list(jobs)
-    while left:
-        try:
-            with WorkerPool(
-                functools.partial(_run_job, tuple(left)), len(left), at_once, known_slow=True
-            ) as pool:
-                for number in range(len(left)):
-                    end = pool.result(number)
-                    yield left.pop(0), end
-        except WorkerDiedError as error:
-            yield left.pop(0), f"{error}; memory may have run out, in which case fewer --jobs help"
+    check_workers(at_once, executor)
+    out = jobs[0].folder.parents[1].absolute()
+    out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".sweep-", dir=out) as beacon:
+        task = functools.partial(_run_job, jobs, Path.cwd(), Path(beacon))
+        ends = spread(task, range(len(jobs)), at_once, executor, known_slow=True, on_death=_why_it_died)
+        with contextlib.closing(ends):
+            yield from zip(jobs, ends, strict=True)
 
 
-def _run_job(jobs: Sequence[Job], number: int) -> Status | str:
+def _why_it_died(_: int, error: WorkerDiedError) -> Status | str:
+    return f"{error}; memory may have run out, in which case fewer --jobs help"
+
+
+def _run_job(jobs: Sequence[Job], here: Path, beacon: Path, number: int) -> Status | str:
+    """A worker that cannot see the `beacon` has another disk. When that goes, the sweep has been stopped."""
     from hearts_training import runner  # torch is slow to import, and a plan may be refused
 
     config, folder = jobs[number]
     length = (
         {"train.hands": config.train.hands} if config.train.hands else {"train.minutes": config.train.minutes}
     )
+    listeners = Listeners(callback=lambda _: not beacon.exists())
     try:
-        status = runner.train(config.model_dump(exclude_unset=True), folder, length, resume=True)
+        with _ONE_RUN:
+            if not (beacon.exists() and here.exists()):
+                return f"its worker must share {beacon.parent} and {here} with this machine, and does not"
+            with contextlib.chdir(here):
+                status = runner.train(
+                    config.model_dump(exclude_unset=True), folder, length, listeners, resume=True
+                )
     except Exception as error:  # whatever it is, the other runs can go on
         return str(error) if isinstance(error, HeartsError) else repr(error)
     assert status is not None
     if status.interrupted:
         raise KeyboardInterrupt
     return status
+
+
+def _as_typed(value: Any) -> str:
+    """Spell a value as it would be on the command line."""
+    if callable(value) or isinstance(value, Mapping):
+        raise HeartsError(f"a sweep takes plain values, and code by its name, not {short_repr(value)}")
+    return json.dumps(value, default=str) if isinstance(value, list | tuple) else str(value)
 
 
 def _axis(text: str) -> list[str]:

@@ -1,0 +1,66 @@
+"""What a bot is made from: the hashes of its files, and the rules that its networks were trained on."""
+
+import hashlib
+import itertools
+import json
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from hearts_agents.bots.process import split_command
+from hearts_agents.bots.program import ProgramBot
+from hearts_agents.networks.onnx_model import OnnxFile
+from hearts_env import Rules
+from hearts_env.files import user_path
+
+
+def networks_of(bot: object, depth: int = 4) -> Iterator[OnnxFile]:
+    """Yield the networks that a bot holds. Their bytes are what plays, whatever becomes of their files."""
+    if isinstance(bot, OnnxFile):
+        yield bot
+    elif depth:
+        for part in list(getattr(bot, "__dict__", {}).values()):
+            if type(part).__module__.startswith("hearts_agents."):
+                yield from networks_of(part, depth - 1)
+
+
+def network_hashes(bot: object) -> dict[str, str]:
+    parts = (network.__reduce__()[1] for network in networks_of(bot))
+    return {Path(label).name: hashlib.sha256(data).hexdigest() for data, label in parts}
+
+
+def module_hash(name: str) -> dict[str, str]:
+    return _file_hashes([Path(file)] if (file := getattr(sys.modules.get(name), "__file__", None)) else [])
+
+
+def program_hashes(bot: ProgramBot) -> dict[str, str]:
+    """Hash the program and its script. Any other argument may name a secret, or a log that grows."""
+    words = [word.strip('"') for word in split_command(bot.process.command)]
+    plain = (word for before, word in itertools.pairwise(words) if word[:1] != "-" and before[:2] != "--")
+    return _file_hashes([user_path(word) for word in (words[0], *itertools.islice(plain, 1))])
+
+
+def _file_hashes(paths: Sequence[Path]) -> dict[str, str]:
+    hashes = {}
+    for path in paths:
+        if os.path.isfile(path) and os.access(path, os.R_OK):  # noqa: PTH113
+            with path.open("rb") as file:
+                hashes[path.name] = hashlib.file_digest(file, "sha256").hexdigest()
+    return hashes
+
+
+def untrained_rules(bot: object, rules: Rules) -> tuple[str, ...]:
+    """List the options of `rules`, as `key=value`, that some network of the bot did not meet in training."""
+    unmet = {key for network in networks_of(bot) for key in _unmet(network.metadata, rules)}
+    return tuple(f"{key}={str(value).lower()}" for key, value in rules.to_dict().items() if key in unmet)
+
+
+def _unmet(metadata: dict[str, str], rules: Rules) -> list[str]:
+    try:
+        own = Rules(**json.loads(metadata["rules"]))
+        mixed = json.loads(metadata["config"]).get("mix", {}).get("other_rules", 0) > 0
+    except (KeyError, ValueError, TypeError, AttributeError, RecursionError):  # trained elsewhere
+        return []
+    fixed = ["target"] if mixed else rules.to_dict()  # a mix varies every other option
+    return [key for key in fixed if getattr(own, key) != getattr(rules, key)]
