@@ -29,6 +29,7 @@ from hearts_env.files import write_atomically
 DUCK, STOP, FINISH, EXIT, GAME = THEMES
 MOST_CARDS, LINES_ON_ONE_DEAL = 4, 2000
 POINT, OWN_MOON, RIVALS_MOON = 4, 78, -26  # as `proof.worth` counts them
+IN_THE_RUNNING = 13  # points behind the leader; further back, a game is hardly worth saving
 SHARE_FOR_LOW, SHARE_FOR_HIGH = 1 / 4, 2 / 3
 
 
@@ -38,11 +39,10 @@ class Source(NamedTuple):
     hands: int  # at a time, as a multiple of --hands
 
 
-MIXED = ("hard-v2", "hard-v1", "hard-v1", "heuristic", "low")
-SOURCES = (
-    Source((DUCK, EXIT), MIXED, 1),
-    Source((GAME,), MIXED, 1),
-    Source((STOP, FINISH), ("easy-v1", "low", "random", "random"), 20),  # these are rare, so quick bots play
+SOURCES = (  # the rarer a theme, the quicker its bots
+    Source((DUCK, EXIT), ("hard-v2", "hard-v1", "hard-v1", "heuristic", "low"), 1),
+    Source((GAME,), ("easy-v1", "heuristic", "heuristic", "low"), 2),
+    Source((STOP, FINISH), ("easy-v1", "low", "random", "random"), 20),
 )
 
 
@@ -52,8 +52,8 @@ def positions(source: Source, hands: int, rng: np.random.Generator) -> Iterator[
     tables = Tables(hands, seed=int(rng.integers(2**63)))
     seating = rng.integers(len(players), size=(hands, 4))
     if GAME in source.themes:
-        highest = rng.integers(80, 100, (hands, 1))
-        totals = rng.permuted(np.hstack([highest, rng.integers(50, highest, (hands, 3))]), axis=1)
+        highest = rng.integers(85, 100, (hands, 1))
+        totals = rng.permuted(np.hstack([highest, rng.integers(65, highest, (hands, 3))]), axis=1)
         tables = Tables.of(
             Table(seed=tables.table(n).seed, hand_number=n % 4, scores=totals[n]) for n in range(hands)
         )
@@ -74,13 +74,20 @@ def positions(source: Source, hands: int, rng: np.random.Generator) -> Iterator[
         tables.step(cards, live)
 
 
+def in_the_running(table: Table, points: int) -> bool:
+    """Say whether the seat would still be near the lead, with so many points from this hand."""
+    rivals = np.delete(np.add(table.scores, table.points), table.turn)
+    return table.scores[table.turn] + points - rivals.min() <= IN_THE_RUNNING
+
+
 def theme_of(table: Table) -> str | None:
     """Say what a position would be about, from the points taken so far."""
     scorers = [seat for seat in range(4) if table.points[seat]]
     queen_taken = any(QUEEN in cards for cards in table.taken)
     if any(table.scores):
         highest = max(np.add(table.scores, table.points))
-        return GAME if highest < table.rules.target <= highest + 26 - sum(table.points) else None
+        may_end = highest < table.rules.target <= highest + 26 - sum(table.points)
+        return GAME if may_end and in_the_running(table, table.points[table.turn]) else None
     if scorers == [table.turn]:
         return FINISH
     if len(scorers) == 1:
@@ -90,17 +97,18 @@ def theme_of(table: Table) -> str | None:
     return None if any(play.card // 13 == HEARTS for play in table.trick) else EXIT
 
 
-def shows(theme: str, cards: dict[int, proof.Bounds]) -> bool:
+def shows(table: Table, theme: str, cards: dict[int, proof.Bounds]) -> bool:
     """Say whether there is a right card, and every other one risks what the theme is about."""
     if not (right := proof.right_cards(cards)):
         return False
     best, wrong = cards[right[0]].sure, [bounds for card, bounds in cards.items() if card not in right]
+    worth_saving = best == proof.WON or (best != RIVALS_MOON and in_the_running(table, (26 - best) // POINT))
     return {
         DUCK: all(best - bounds.sure >= 13 * POINT for bounds in wrong),
         STOP: all(bounds.sure == RIVALS_MOON for bounds in wrong),
         FINISH: best == OWN_MOON,
         EXIT: all(best - bounds.sure >= 2 * POINT for bounds in wrong),
-        GAME: all(bounds.most == proof.LOST for bounds in wrong),
+        GAME: worth_saving and all(bounds.most == proof.LOST for bounds in wrong),
     }[theme]
 
 
@@ -109,7 +117,7 @@ def answer(table: Table, theme: str, barred: set[int]) -> list[int]:
 
     def right(cards: dict[int, proof.Bounds]) -> list[int]:
         found = proof.right_cards(cards)
-        return found if shows(theme, cards) and barred.isdisjoint(found) else []
+        return found if shows(table, theme, cards) and barred.isdisjoint(found) else []
 
     with contextlib.suppress(proof.TooLargeError):
         if right(proof.bounds_by_card(row_of(table)[None], LINES_ON_ONE_DEAL)):  # a quick first look

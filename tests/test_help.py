@@ -36,7 +36,11 @@ def test_the_commands_are_listed_in_groups(screen):
 def test_each_argument_and_option_is_followed_by_its_explanation(name, screen):
     words = "".join(screen(name).split())  # wherever the lines break
     for parameter in COMMANDS[name].params:
-        option = parameter.opts[0] if parameter.param_type_name == "option" else ""
+        option = (
+            "/".join([parameter.opts[0], *parameter.secondary_opts])
+            if parameter.param_type_name == "option"
+            else ""
+        )
         assert parameter.help
         assert "".join(f"{option} {parameter.metavar or ''} {parameter.help}".split()) in words
 

@@ -31,7 +31,7 @@ def stopping_after(last):
 
 
 def figures(report):
-    return {key: value for key, value in report.items() if key not in ("bots", "interrupted")}
+    return {key: value for key, value in report.items() if key not in ("bots", "sha256", "interrupted")}
 
 
 def test_eval_gives_the_result_so_far_and_keeps_its_hands_apart(hearts):

@@ -56,11 +56,13 @@ def test_a_pass_that_was_met_once_has_no_interval_and_one_never_met_no_entry():
 
 
 @pytest.mark.parametrize(
-    ("names", "shown"), [(None, ("easy-v1", "easy-v1 #2")), (["warm ", "cold"], ("warm", "cold"))]
+    ("names", "shown"),
+    [(None, ("sampled:easy-v1", "sampled:easy-v1 #2")), (["warm ", "cold"], ("warm", "cold"))],
 )
 def test_two_sides_are_told_apart_in_records(tmp_path, names, shown):
     path = tmp_path / "hands.jsonl"
-    result = evaluate(load("easy", temperature=2.0), load("easy"), deals=20, record=path, names=names)
+    warm, cold = (load("easy", temperature=temperature) for temperature in (2.0, 0.5))
+    result = evaluate(warm, cold, deals=20, record=path, names=names)
     assert result.bots == tuple(name.removesuffix(" #2") for name in shown)
     assert {tuple(sorted(hand.players)) for hand in records.read(path)} == {tuple(sorted(shown * 2))}
     assert np.mean([lead(hand, shown[0]) for hand in records.read(path)]) == pytest.approx(result.margin)

@@ -1,4 +1,5 @@
 import collections
+import dataclasses
 import functools
 import gc
 import json
@@ -56,7 +57,9 @@ def test_a_program_plays_as_its_python_twin_does_in_one_process(habit, length):
     result = evaluate(f"{PROGRAM} {habit}", "random", **options)
     assert len(started()) == 1
     assert all_have_ended()
-    assert result == evaluate(arena_bots.Seeded, "random", **options)
+    assert result == dataclasses.replace(
+        evaluate(arena_bots.Seeded, "random", **options), sha256=result.sha256
+    )
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")

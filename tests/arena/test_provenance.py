@@ -54,7 +54,7 @@ def test_every_network_of_a_level_is_named():
 def test_a_module_and_a_program_are_hashed_but_not_a_key(tmp_path):
     assert Entrant("arena_bots:Lowest").sha256 == digest(arena_bots.__file__)
     (key := tmp_path / "key").write_text("hunter2")
-    program = Entrant(f"exec:{sys.executable} -u {arena_bots.__file__} --key {key}")
+    program = Entrant(f"exec:{sys.executable} -X utf8 {arena_bots.__file__} --key {key}")
     assert program.sha256 == digest(sys.executable) | digest(arena_bots.__file__)
 
 

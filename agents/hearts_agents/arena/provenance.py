@@ -1,9 +1,9 @@
 """What a bot is made from: the hashes of its files, and the rules that its networks were trained on."""
 
 import hashlib
-import itertools
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,6 +13,8 @@ from hearts_agents.bots.program import ProgramBot
 from hearts_agents.networks.onnx_model import OnnxFile
 from hearts_env import Rules
 from hearts_env.files import user_path
+
+_CODE_OR_WEIGHTS = re.compile(r"\.(py|[cm]?js|ts|jar|dll|wasm|sh|rb|lua|jl|R|onnx|pth?|safetensors|npz|bin)$")
 
 
 def networks_of(bot: object, depth: int = 4) -> Iterator[OnnxFile]:
@@ -35,10 +37,9 @@ def module_hash(name: str) -> dict[str, str]:
 
 
 def program_hashes(bot: ProgramBot) -> dict[str, str]:
-    """Hash the program and its script. Any other argument may name a secret, or a log that grows."""
-    words = [word.strip('"') for word in split_command(bot.process.command)]
-    plain = (word for before, word in itertools.pairwise(words) if word[:1] != "-" and before[:2] != "--")
-    return _file_hashes([user_path(word) for word in (words[0], *itertools.islice(plain, 1))])
+    """Hash the program, with its scripts and weights. Any other argument may name a secret, or a log."""
+    program, *arguments = (word.rpartition("=")[2].strip('"') for word in split_command(bot.process.command))
+    return _file_hashes(list(map(user_path, [program, *filter(_CODE_OR_WEIGHTS.search, arguments)])))
 
 
 def _file_hashes(paths: Sequence[Path]) -> dict[str, str]:
