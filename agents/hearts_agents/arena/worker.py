@@ -11,6 +11,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
@@ -32,6 +33,7 @@ class Worker:
     def submit(self, *call: Any) -> Future[Any]:
         with contextlib.ExitStack() as stack:
             if sys.platform != "win32":  # the process inherits this, so that Ctrl-C is for its parent alone
+                resource_tracker.ensure_running()  # whose first start would lift the block
                 earlier = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
                 stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, earlier)
             try:
