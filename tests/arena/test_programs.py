@@ -1,5 +1,4 @@
 import collections
-import dataclasses
 import functools
 import gc
 import json
@@ -57,9 +56,7 @@ def test_a_program_plays_as_its_python_twin_does_in_one_process(habit, length):
     result = evaluate(f"{PROGRAM} {habit}", "random", **options)
     assert len(started()) == 1
     assert all_have_ended()
-    assert result == dataclasses.replace(
-        evaluate(arena_bots.Seeded, "random", **options), sha256=result.sha256
-    )
+    assert result == evaluate(arena_bots.Seeded, "random", **options)
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")

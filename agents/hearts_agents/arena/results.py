@@ -145,9 +145,10 @@ class Result:
     ci95_by_pass: dict[str, float | None] = dataclasses.field(hash=False)
     per_deal: Reals = dataclasses.field(repr=False, compare=False)
     interrupted: bool  # so that it covers only the deals that were finished
-    version: str = __version__
-    sha256: tuple[dict[str, str], dict[str, str]] = dataclasses.field(default=({}, {}), hash=False)
-    untrained_rules: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+    # What made it. Two bots that play alike give equal results, whatever their files.
+    version: str = dataclasses.field(default=__version__, compare=False)
+    sha256: tuple[dict[str, str], dict[str, str]] = dataclasses.field(default=({}, {}), compare=False)
+    untrained_rules: tuple[tuple[str, ...], ...] = dataclasses.field(default=((), ()), compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the JSON object, which leaves out `per_deal`."""
