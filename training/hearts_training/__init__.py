@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from hearts_training.experience.players import epsilon_greedy, load_policy
     from hearts_training.experience.recordings import Recordings
     from hearts_training.experience.replay import Replay, Reservoir
+    from hearts_training.experiments.sweep import sweep
     from hearts_training.iteration import Iteration
     from hearts_training.models.critic import Critic
     from hearts_training.models.policy import Output, Policy
@@ -37,6 +38,7 @@ __all__ = [
     "epsilon_greedy",
     "gae",
     "load_policy",
+    "sweep",
     "train",
 ]
 
@@ -55,6 +57,7 @@ _HOMES = {
     "epsilon_greedy": "experience.players",
     "gae": "experience.gae",
     "load_policy": "experience.players",
+    "sweep": "experiments.sweep",
 }
 
 

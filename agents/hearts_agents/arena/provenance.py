@@ -28,8 +28,7 @@ def networks_of(bot: object, depth: int = 4) -> Iterator[OnnxFile]:
 
 
 def network_hashes(bot: object) -> dict[str, str]:
-    parts = (network.__reduce__()[1] for network in networks_of(bot))
-    return {Path(label).name: hashlib.sha256(data).hexdigest() for data, label in parts}
+    return dict(network.file_hash() for network in networks_of(bot))
 
 
 def module_hash(name: str) -> dict[str, str]:

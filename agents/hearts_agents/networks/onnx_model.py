@@ -1,5 +1,6 @@
 """Opens ONNX files, ours and other people's, as functions from positions to scores of legal cards."""
 
+import hashlib
 import json
 import os
 from pathlib import Path
@@ -49,6 +50,10 @@ class OnnxFile:
     @classmethod
     def read(cls, path: Path) -> Self:
         return cls(read_bytes(path, MAX_MODEL_BYTES), str(path))
+
+    def file_hash(self) -> tuple[str, str]:
+        """Return the file's name, and the SHA-256 of the bytes that were loaded."""
+        return Path(self._label).name, hashlib.sha256(self._data).hexdigest()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._data, self._label)
