@@ -16,6 +16,7 @@ import gymnasium
 from hearts_agents.arena.evaluation import evaluate
 from hearts_agents.arena.results import Result
 from hearts_agents.bots.protocol import Bot, BotError
+from hearts_agents.bots.text_bot import TextBot
 from hearts_agents.loading import load
 from hearts_agents.search.advice import Advice, CardAdvice, OptionAdvice
 from hearts_agents.search.sampling import sample_hands, sample_tables
@@ -27,6 +28,7 @@ __all__ = [
     "CardAdvice",
     "OptionAdvice",
     "Result",
+    "TextBot",
     "evaluate",
     "load",
     "sample_hands",

@@ -14,7 +14,7 @@ from hearts_env.engine.rows import RowsHolder, from_row, from_rows, observe_row,
 from hearts_env.errors import HeartsError
 from hearts_env.observation import Observation
 from hearts_env.position.public import Position
-from hearts_env.position.render import html
+from hearts_env.position.render import html, prose
 from hearts_env.position.set_up import DICT_VERSION, in_order, stored_fields
 from hearts_env.position.view_rebuilding import DEFINING_KEYS, DERIVED_KEYS, rebuilt_row
 
@@ -49,6 +49,12 @@ class View(Position):
     def observe(self) -> Observation:
         """Return the observation that the environment gives for this view."""
         return observe_row(self._row, self.seat)
+
+    def to_text(self) -> str:
+        """Return all that the seat knows, in plain words, with its legal cards. `str(view)` is the same."""
+        return prose.describe(self, self.seat)
+
+    __str__ = to_text
 
     def to_dict(self) -> dict[str, Any]:
         """Return every field in JSON's types, with cards as ids."""

@@ -2,11 +2,12 @@ import pytest
 
 from hearts_agents import BotError
 from hearts_env import IllegalMoveError, Rules, Table
+from hearts_env.position.render.rulebook import rules_in_force
 from hearts_env.rules import CHOICES
 from hearts_game.positions.hands import as_dealt, seen_from
 from hearts_game.table.bots import SeatedBots
 from hearts_game.table.game import Game, Replay
-from hearts_game.text import guide, words
+from hearts_game.text import words
 from hearts_game.text.words import Names
 from sessions import against, hand_over, mid_trick, new_game, play_on
 
@@ -112,7 +113,7 @@ def test_the_outcome_names_winners_and_ties():
 
 def test_every_option_changes_the_rules_in_force():
     variants = [Rules(**{name: value}) for name, values in CHOICES.items() for value in values[1:]]
-    texts = {str(guide.rules_in_force(rules)) for rules in (Rules(), Rules(target=50), *variants)}
+    texts = {str(rules_in_force(rules)) for rules in (Rules(), Rules(target=50), *variants)}
     assert len(texts) == len(variants) + 2
 
 

@@ -7,6 +7,7 @@ from hearts_env import HeartsError, IllegalMoveError, InvalidCardError, View
 from hearts_env.cards import Card, card_names
 from hearts_env.position.legality import why_illegal
 from hearts_env.position.public import Trick
+from hearts_env.position.render.rulebook import rules_in_force
 from hearts_game.coach.example import typical_example
 from hearts_game.coach.search import Coach
 from hearts_game.faces.loop import YOU, TurnLoop, YourTurn
@@ -16,7 +17,7 @@ from hearts_game.positions.hands import PASS_SIZE
 from hearts_game.table.events import CardPlayed, PassReceived, TrickTaken
 from hearts_game.table.game import Replay
 from hearts_game.table.history import History
-from hearts_game.text import advice, guide, words
+from hearts_game.text import advice, words
 
 Commands = dict[str, tuple[Callable[[str], None], str]]  # a word, what it does with the rest, and its help
 _SHORT_FORMS = {"?": "help", "h": "hint", "q": "quit", "exit": "quit", "practise": "practice"}
@@ -145,7 +146,7 @@ class Dialogue:
             self.loop.undo()
 
     def _rules(self, _: str) -> None:
-        tell(*(f"{heading}: {text}" for heading, text in guide.rules_in_force(self.loop.state.view.rules)))
+        tell(*(f"{heading}: {text}" for heading, text in rules_in_force(self.loop.state.view.rules)))
 
 
 def checked_choice(view: View, typed: str) -> list[Card]:

@@ -15,6 +15,7 @@ from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from hearts_env import Rules
+from hearts_env.position.render.rulebook import rules_in_force
 from hearts_game.faces.tui.drawing.bars import Key, paint_keys, paint_tabs
 from hearts_game.faces.tui.drawing.canvas import Canvas
 from hearts_game.faces.tui.drawing.look import GOLD, MINT
@@ -100,7 +101,7 @@ class GuideScreen(PageScreen):
     def page(self, tab: int) -> RenderableType:
         if self.tabs[tab] == "Keys":
             return grid_of([(Text(key, HEADING), Text(meaning)) for key, meaning in KEYS.items()])
-        paragraphs = (guide.rules_in_force(self._rules), guide.STRATEGY, guide.QUESTIONS)[tab]
+        paragraphs = (rules_in_force(self._rules), guide.STRATEGY, guide.QUESTIONS)[tab]
         parts = [Text.assemble((heading, HEADING), "\n", text) for heading, text in paragraphs]
         if self.tabs[tab] == "Rules":
             parts.insert(0, Text(f"Rules in force: {rules_title(self._rules)}", self.look.muted.colour))
