@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from hearts_env import card_name
+from hearts_agents import evaluate
+from hearts_env import Table, card_name
 from hearts_training import Run
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -72,3 +73,22 @@ def test_psro_trains_against_the_meta_strategy_and_then_prefers_its_response(tmp
 def test_beats_random_at_its_default_length(library, tmp_path):
     python(EXAMPLES / f"train_{library}.py", folder=tmp_path)
     assert_beats_random(f"{library}.onnx", tmp_path)
+
+
+def test_a_policy_cloned_from_a_minari_dataset_beats_low(tmp_path, monkeypatch):
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path / "minari"))
+    evaluate("heuristic", "low", deals=200, record=tmp_path / "hands.jsonl")
+    convert = "convert", "hands.jsonl", "--to", "minari", "--out", "data-v0", "--player", "heuristic"
+    python("-m", "hearts_cli", *convert, folder=tmp_path)
+    python(EXAMPLES / "clone_from_minari.py", "data-v0", folder=tmp_path)
+    result = evaluate(tmp_path / "clone.onnx", "low", deals=2000, seed=2)
+    assert result.margin > result.ci95
+
+
+@pytest.mark.libraries
+def test_a_real_language_model_plays_and_most_of_its_answers_are_read():
+    bot = runpy.run_path(EXAMPLES / "language_model.py")["bot"]()
+    table = Table("small", seed=1)
+    while not table.hand_over:
+        table.play(bot.act(table.view()) if table.turn % 2 else table.legal[0])
+    assert bot.replaced < bot.answers / 2

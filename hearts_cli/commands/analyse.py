@@ -1,15 +1,21 @@
 """`hearts analyse`."""
 
+import contextlib
 import dataclasses
+import hashlib
+import importlib.metadata
 import json
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from hearts_cli.commands.options import RulesOption
+from hearts_cli.commands.play import ComparedBotOption, compared_bot
+from hearts_cli.matches.running import stdout_to_stderr
 
 if TYPE_CHECKING:
     from hearts_game.coach.advice import Hint
+    from hearts_game.coach.second_opinion import SecondOpinion
 
 _PASS_HELP = "left, right, across or none. By default left, or none if there are --plays but no --passed."
 _LEADER_HELP = "Who opened: you, left, across or right. By default, what the cards show."
@@ -29,6 +35,7 @@ def analyse(
     leader: Annotated[str | None, typer.Option(metavar="SEAT", help=_LEADER_HELP)] = None,
     scores: Annotated[str | None, typer.Option(metavar="A,B,C,D", help=_SCORES_HELP)] = None,
     rules: RulesOption = "standard",
+    bot: ComparedBotOption = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Fixes the deals that are sampled.")] = 0,
     show: Annotated[bool, typer.Option("--show", help="Also play out one typical deal.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the options as JSON.")] = False,
@@ -38,22 +45,54 @@ def analyse(
     from hearts_env.checks import MAX_SEED, whole_number
     from hearts_game.coach.example import typical_example
     from hearts_game.coach.search import Coach
-    from hearts_game.faces.plain import coaching
+    from hearts_game.faces.plain import coaching, second_opinion
     from hearts_game.positions.reported import Report, reported_view
 
     report = Report(hand, direction, passed, received, plays, scores, leader)
     view, in_mind = reported_view(report, Rules.of(rules))
-    hint = Coach(whole_number("seed", seed, 0, MAX_SEED)).hint(view, in_mind)
+    coach = Coach(whole_number("seed", seed, 0, MAX_SEED))
+    with stdout_to_stderr() if bot else contextlib.nullcontext(), compared_bot(bot) as compared:
+        hint, made_by = coach.hint(view, in_mind), _provenance(bot) if as_json else {}
+        opinion = compared.on_hint(hint, coach) if compared else None
     if as_json:
-        print(json.dumps(_as_dict(hint), indent=2))
+        print(json.dumps(_as_dict(hint, opinion) | made_by, indent=2))
         return
     coaching.tell_position(view)
     coaching.tell_hint(hint, yours := hint.rated(in_mind))
+    if opinion:
+        print()
+        second_opinion.tell_opinion(opinion, [option.cards for option in (*hint.shown, yours or hint.pick)])
+        second_opinion.tell_if_bare(opinion)
     if show and (other := yours if yours and yours is not hint.pick else hint.runner_up):
         coaching.tell_example(typical_example(hint, other))
 
 
-def _as_dict(hint: "Hint") -> dict[str, Any]:
+def _provenance(bot: str | None) -> dict[str, Any]:
+    from hearts_agents.names import EXPERT_POLICY, parse_bot
+
+    made_by: dict[str, Any] = {"version": importlib.metadata.version("hearts-env")}
+    spec = parse_bot(bot) if bot else None
+    if spec and (policy := spec.policy or spec):
+        path = policy.path / EXPERT_POLICY if policy.is_expert_folder else policy.policy_file()
+        made_by["sha256"] = {path.name: hashlib.sha256(path.read_bytes()).hexdigest()} if path else {}
+    return made_by
+
+
+def _bot_as_dict(opinion: "SecondOpinion") -> dict[str, Any]:
+    from hearts_env import card_name
+
+    by_card = {card_name(card, symbols=False): probability for card, probability in opinion.by_card.items()}
+    return {
+        "name": opinion.bot,
+        "cards": [card_name(card, symbols=False) for card in opinion.choice],
+        "probability": opinion.chosen.probability,
+        "loss": opinion.chosen.loss,
+        "level": not opinion.chosen.is_mistake,
+        "probabilities": by_card or None,
+    }
+
+
+def _as_dict(hint: "Hint", opinion: "SecondOpinion | None") -> dict[str, Any]:
     from hearts_env import card_name
     from hearts_game.faces.plain.lines import as_typed
     from hearts_game.text import advice
@@ -72,5 +111,8 @@ def _as_dict(hint: "Hint") -> dict[str, Any]:
             "cause": compared.reason.cause or None if compared.reason else None,
             "reason": as_typed(said),
         }
+        if opinion:
+            figures["probability"] = opinion.probabilities[option.cards] if opinion.probabilities else None
         options.append(figures | words)
-    return {"decision": advice.verb(hint.view.passing), "samples": hint.advice.samples, "options": options}
+    result = {"decision": advice.verb(hint.view.passing), "samples": hint.advice.samples, "options": options}
+    return result | {"bot": _bot_as_dict(opinion)} if opinion else result

@@ -1,7 +1,9 @@
 """`hearts play`."""
 
+import contextlib
 import os
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,12 +11,18 @@ import typer
 from hearts_cli.commands.options import BOT_HELP, RULES_HELP
 
 if TYPE_CHECKING:
+    from hearts_game.coach.second_opinion import ComparedBot
     from hearts_game.table.history import History
     from hearts_game.table.launch_options import LaunchOptions
 
 PlainOption = Annotated[
     bool, typer.Option("--plain", help="Line by line, for pipes and screen readers. No terminal implies it.")
 ]
+ComparedBotOption = Annotated[
+    str | None,
+    typer.Option("--bot", metavar="BOT", help=f"Show its probabilities beside Expert's costs. {BOT_HELP}"),
+]
+_RECORD_HELP = "Add each hand that you finish to this file of records."
 
 
 def play(
@@ -24,19 +32,28 @@ def play(
     code: Annotated[
         str | None, typer.Option(metavar="CODE", help="Play the one hand in a shared code.")
     ] = None,
+    record: Annotated[Path | None, typer.Option(metavar="FILE", help=_RECORD_HELP)] = None,
     plain: PlainOption = False,
 ) -> None:
     """Play against the bots. The options override your settings, for this run only."""
+    from hearts_env import HeartsError
+    from hearts_env.files import user_path
     from hearts_env.home import home_folder
     from hearts_game.storage.store import Store
     from hearts_game.table.launch_options import LaunchOptions
     from hearts_game.table.lobby import Lobby
+    from hearts_game.table.recorder import Recorder
 
     options = LaunchOptions.checked(level, rules, seed)
     if code is not None:
+        if record:
+            raise HeartsError(
+                "a shared hand is played as a replay, which is not kept, so it takes no --record"
+            )
         _play_shared(code, options, plain=plain)
         return
-    with Lobby(Store(home_folder()), options) as lobby:
+    recorder = Recorder(user_path(record)) if record else None
+    with Lobby(Store(home_folder()), options, recorder) as lobby:
         if plain or not has_screen():
             from hearts_game.faces.plain import game
 
@@ -45,6 +62,8 @@ def play(
             from hearts_game.faces.tui.launch import run_game
 
             run_game(lobby)
+    if recorder:
+        recorder.finish()
 
 
 def _play_shared(code: str, options: "LaunchOptions", *, plain: bool) -> None:
@@ -59,7 +78,13 @@ def _play_shared(code: str, options: "LaunchOptions", *, plain: bool) -> None:
     show_hands(History.shared(code, options.opponents(settings)), replay=True, plain=plain)
 
 
-def show_hands(history: "History", *, replay: bool, plain: bool) -> None:
+def compared_bot(name: str | None) -> "contextlib.AbstractContextManager[ComparedBot | None]":
+    from hearts_game.coach.second_opinion import ComparedBot
+
+    return contextlib.nullcontext() if name is None else contextlib.closing(ComparedBot(name))
+
+
+def show_hands(history: "History", *, replay: bool, plain: bool, bot: "ComparedBot | None" = None) -> None:
     """Review past hands in the face that suits the terminal, or play the first again."""
     from hearts_env.home import home_folder
     from hearts_game.storage.store import Store
@@ -68,11 +93,11 @@ def show_hands(history: "History", *, replay: bool, plain: bool) -> None:
     if plain or not has_screen():
         from hearts_game.faces.plain import study
 
-        study.review(store, history, replay_first=replay)
+        study.review(store, history, bot, replay_first=replay)
     else:
         from hearts_game.faces.tui.launch import run_review
 
-        run_review(store, history, replay=replay)
+        run_review(store, history, bot, replay=replay)
 
 
 def has_screen() -> bool:

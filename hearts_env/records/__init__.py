@@ -3,9 +3,9 @@
 The names in `__all__` are the public interface.
 """
 
-from hearts_env.records.arrays import to_arrays
+from hearts_env.records.arrays import Transitions, to_arrays, to_transitions
 from hearts_env.records.hands import HandRecord
 from hearts_env.records.jsonl import write
 from hearts_env.records.reading import read, read_positions
 
-__all__ = ["HandRecord", "read", "read_positions", "to_arrays", "write"]
+__all__ = ["HandRecord", "Transitions", "read", "read_positions", "to_arrays", "to_transitions", "write"]

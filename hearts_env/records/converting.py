@@ -35,7 +35,7 @@ def convert(source: Path, out: Path, to: str, rules: RulesLike | None = None) ->
         for number, entry in enumerate(entries(source, result.passed_over), 1):
             hand = parsed(source, entry, chosen)
             try:
-                hand = _with_rules(hand, chosen)
+                hand = with_rules(hand, chosen)
                 text = WRITERS[to](hand, number)
             except HeartsError as error:
                 raise HeartsError(f"cannot convert hand {number:,} of {source}: {error}") from None
@@ -46,7 +46,7 @@ def convert(source: Path, out: Path, to: str, rules: RulesLike | None = None) ->
     return result
 
 
-def _with_rules(hand: Hand, rules: Rules | None) -> Hand:
+def with_rules(hand: Hand, rules: Rules | None) -> Hand:
     if not isinstance(hand, HandRecord):
         return under_rules(hand, rules)
     if rules not in (None, hand.rules):

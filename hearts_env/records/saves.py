@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PureWindowsPath
 
 from hearts_env.checks import short_repr, whole_number
@@ -42,9 +42,7 @@ def _hands(save: dict[str, object]) -> Iterator[HandRecord | None]:
         raise HeartsError(f"this release reads saves up to version {VERSIONS[-1]}, not {short_repr(version)}")
     if missing := [key for key in ("seed", "rules", "opponents", "hands") if save.get(key) is None]:
         raise HeartsError(f"it lacks {', '.join(missing)}")
-    players = [PERSON, *(_player(bot.strip()) for bot in _texts(save, "opponents"))]
-    seat = whole_number("seat", save.get("seat", 0), 0, 3)
-    players = players[-seat:] + players[:-seat]
+    players = recorded_players(_texts(save, "opponents"), whole_number("seat", save.get("seat", 0), 0, 3))
     table = Table.from_dict({"rules": stored_rules(save["rules"]), "seed": save["seed"]})
     for number, cards in enumerate(_texts(save, "hands"), 1):
         try:
@@ -63,6 +61,12 @@ def _texts(save: dict[str, object], key: str) -> list[str]:
     return values
 
 
-def _player(bot: str) -> str:
+def recorded_players(opponents: Iterable[str], seat: int) -> list[str]:
+    """Name the four seats of a game, given its owner's seat and the others clockwise from there."""
+    players = [PERSON, *(recorded_name(bot.strip()) for bot in opponents)]
+    return players[-seat:] + players[:-seat]
+
+
+def recorded_name(bot: str) -> str:
     """Leave out folders and a program's command, which may hold a key: records get passed around."""
     return "exec" if bot.lower().startswith("exec:") else PureWindowsPath(bot).name

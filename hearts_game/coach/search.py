@@ -20,12 +20,12 @@ _ENOUGH = 1 / 8  # of them, for the figures of a mistake to be worth quoting
 class Coach:
     """Slow: keep it off the UI thread. Its seed is fixed, so a review never faults a hint that was taken."""
 
-    def __init__(self, seed: int = 0) -> None:
-        self._seed = seed
+    def __init__(self, seed: int = 0, samples: int | None = None) -> None:
+        self._seed, self._samples = seed, samples
 
     @functools.cached_property
     def _expert(self) -> Searcher:
-        return cast(Searcher, load("expert", self._seed, samples=SAMPLES))
+        return cast(Searcher, load("expert", self._seed, samples=self._samples or SAMPLES))
 
     def hint(self, view: View, include: Sequence[Card] = ()) -> Hint:
         return Hint(view, self._expert.advise(view, include or None))

@@ -64,11 +64,15 @@ def before_step(hand: Table, step: int) -> Table:
 
 
 def view_to_pass(table: Table, seat: int) -> View:
-    """Return a seat's view before its pass. The engine needs the seats before it to pass first, unseen."""
+    return table_to_pass(table, seat).view(seat)
+
+
+def table_to_pass(table: Table, seat: int) -> Table:
+    """Return a table where a seat is to pass. The engine needs the seats before it to pass first."""
     dealt = as_dealt(table)
     while dealt.turn != seat:
         dealt.play(dealt.legal[0])
-    return dealt.view(seat)
+    return dealt
 
 
 def view_at(hand: Table, seat: int, step: int) -> View:

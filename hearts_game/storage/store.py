@@ -39,6 +39,9 @@ class Store:
             self._remove_old_drafts()
         self.settings = self.load(folder / SETTINGS, Settings.read) or Settings()
 
+    def add_notice(self, notice: str) -> None:
+        self._notices.append(notice)
+
     def take_notices(self) -> list[str]:
         """Return what the player has not yet been told."""
         notices, self._notices = self._notices, []

@@ -4,7 +4,7 @@ import contextlib
 import dataclasses
 import itertools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from hearts_game.positions.hands import clockwise, seen_from
 from hearts_game.storage.bot_names import PERSON
 from hearts_game.storage.game_files import LOOSE_SAVE, by_last_change, game_paths
 from hearts_game.storage.store import GAMES
+from hearts_game.storage.verdicts import Note
 from hearts_game.table.game import Game, Replay, read_saved_game
 from hearts_game.table.on_demand import OnDemand
 from hearts_game.table.session import Session
@@ -29,6 +30,17 @@ _UNKNOWN = (PERSON,) * 4
 class PastHand(NamedTuple):
     table: Table
     players: tuple[str, ...]  # by seat
+
+    def turned(self, seat: int) -> "PastHand":
+        return PastHand(seen_from(self.table, seat), clockwise(self.players, seat)) if seat else self
+
+
+class Finding(NamedTuple):
+    """A costly decision, and where in its file it was made."""
+
+    number: int  # of the hand, from 0
+    seat: int
+    note: Note
 
 
 @dataclass(frozen=True)
@@ -43,6 +55,7 @@ class History:
     game_id: str = ""  # of a saved game, which also has the next two
     opponents: tuple[str, ...] = ()  # clockwise from the seat
     counts: bool = False
+    findings: tuple[Finding, ...] = ()  # one for each hand, if the hands were picked for them
 
     @property
     def tables(self) -> Sequence[Table]:
@@ -63,14 +76,19 @@ class History:
         """Return the hand in a code, which does not say who played it. Its first seat is the sender's."""
         return History([PastHand(hand_of(code), _UNKNOWN)], 0, trusted=True, opponents=tuple(opponents))
 
-    def turned(self) -> "History":
-        """Return the same hands with the seats numbered from the one that is reviewed."""
+    def turned(self, seat_of: Callable[[Sequence[str]], int] | None = None) -> "History":
+        """Return the same hands with the seats numbered from the one that is reviewed.
+
+        `seat_of` picks that seat from each hand's players, in a file where they change places.
+        """
 
         def hand(index: int) -> PastHand:
-            table, players = self.hands[index]
-            return PastHand(seen_from(table, self.seat), clockwise(players, self.seat))
+            past = self.hands[index]
+            return past.turned(seat_of(past.players) if seat_of else self.seat)
 
-        return dataclasses.replace(self, hands=OnDemand(len(self.hands), hand), seat=0) if self.seat else self
+        if not (self.seat or seat_of):
+            return self
+        return dataclasses.replace(self, hands=OnDemand(len(self.hands), hand), seat=0)
 
     def replay(self, index: int, step: int = 0) -> Replay:
         table, players = self.hands[index]
@@ -130,6 +148,16 @@ def _hand_in(path: Path, rules: Rules | None, index: int) -> PastHand:
     """Replay only the hand that is asked for, so that a file of any size opens quickly."""
     if (entry := next(itertools.islice(reading.entries(path), index, None), None)) is None:
         raise FileError(f"{path} no longer has a hand {index + 1:,}")
-    if isinstance(hand := reading.parsed(path, entry, rules), HandRecord):
+    return _past(reading.parsed(path, entry, rules))
+
+
+def hands_from(path: Path, rules: Rules | None, first: int) -> Iterator[PastHand]:
+    """Go through a file once, from the hand with that index."""
+    entries = itertools.islice(reading.entries(path), first, None)
+    return (_past(reading.parsed(path, entry, rules)) for entry in entries)
+
+
+def _past(hand: HandRecord | Table) -> PastHand:
+    if isinstance(hand, HandRecord):
         return PastHand(hand.replay(), hand.players)
     return PastHand(hand, _UNKNOWN)

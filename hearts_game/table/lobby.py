@@ -10,17 +10,18 @@ from hearts_game.storage.store import Store
 from hearts_game.table.bots import SeatedBots
 from hearts_game.table.game import Game, read_saved_game
 from hearts_game.table.launch_options import LaunchOptions
+from hearts_game.table.recorder import Recorder
 from hearts_game.table.session import Session
 
 
 class Lobby:
-    """It holds one game at a time. Any number of lobbies may share a store, or a folder.
+    """It holds one game at a time. Any number of lobbies may share a store, a folder or a recorder.
 
     A face gets a game from `new_game` or `saved_game`, and gives it to `open`.
     """
 
-    def __init__(self, store: Store, options: LaunchOptions) -> None:
-        self.store, self.options = store, options
+    def __init__(self, store: Store, options: LaunchOptions, recorder: Recorder | None = None) -> None:
+        self.store, self.options, self.recorder = store, options, recorder
         self.game: Game | None = None
         self.put_aside: Path | None = None  # the unfinished game that made room for this one
         self._file: GameFile | None = None
@@ -93,7 +94,12 @@ class Lobby:
 
     def _save(self) -> None:
         if self.game and self._file:
+            self._record(self.game)  # first, since a game that is saved as over is never opened again
             _write(self.game, self._file, closed=self.game.over)
+
+    def _record(self, game: Game) -> None:
+        if self.recorder and (trouble := self.recorder.note(game)):
+            self.store.add_notice(trouble)
 
     def _put_aside(self, file: GameFile) -> Path | None:
         game = self.game if file is self._file else self.store.load(file.location, read_saved_game, "save")
@@ -108,6 +114,7 @@ class Lobby:
 
     def _leave(self) -> None:
         if self.game and self._file:
+            self._record(self.game)  # Ctrl-C may have come between a move and its saving
             if self._file.unsaved:
                 self._save()
             self._file.release()

@@ -31,7 +31,7 @@ ANSWERS = {
         "Q♠, because the K♠ could win a later trick.",
         "**Q♠**\n\nThis forces Left to play the A♠.",
         "Left led the 5♦, and I am void. Dumping **Q♠** hurts most, and K♠ stays guarded.",
-        "My legal cards are 2♣, 5♣ and Q♠.\n\n- 2♣: safe\n- 5♣: safe too\n- Q♠: 13 points\n\nI'll go with the Q♠.",
+        "I have 2♣, 5♣ and Q♠.\n\n- 2♣: safe\n- 5♣: safe too\n- Q♠: 13 points\n\nI'll go with the Q♠.",
         "If I play the K♣, I win the trick. So the Q♠.",
         "I could play 2♣ or 5♣, but as the last to play I choose Q♠ and keep the 2♣.",
         "I'll play the Q♠ now and lead the 2♣ later.",

@@ -15,6 +15,7 @@ from hearts_game.storage.bot_names import PERSON
 from hearts_game.storage.verdicts import Note, costliest
 from hearts_game.table.history import History
 from hearts_game.text import advice, words
+from hearts_game.text.second_opinion import place
 from hearts_game.text.titles import bot_title
 
 
@@ -58,7 +59,12 @@ def tell_example(example: Example) -> None:
 def tell_review(history: History, index: int, journal: Journal, coach: Coach) -> list[Note]:
     """Return the mistakes that were listed."""
     hand, players = history.hands[index]
-    tell(f"Review of hand {index + 1} of {len(history.hands)}. {words.PASSES[hand.pass_offset]}.")
+    which = (
+        place(history.findings[index]).lower()
+        if history.findings
+        else f"hand {index + 1} of {len(history.hands)}"
+    )
+    tell(f"Review of {which}. {words.PASSES[hand.pass_offset]}.")
     for seat, cards in enumerate(as_dealt(hand).hands):
         player = f" ({bot_title(players[seat])})" if players[seat] != PERSON else ""
         passed = f", and passed {card_names(hand.passes[seat])}" if hand.pass_offset else ""

@@ -10,7 +10,8 @@ from hearts_game.coach.example import typical_example
 from hearts_game.coach.progress.drill import Drill
 from hearts_game.coach.progress.journal import Journal
 from hearts_game.coach.search import Coach
-from hearts_game.faces.plain import coaching, standing
+from hearts_game.coach.second_opinion import ComparedBot
+from hearts_game.faces.plain import coaching, second_opinion, standing
 from hearts_game.faces.plain.dialogue import Commands, checked_choice, replay, run_command
 from hearts_game.faces.plain.lines import Quit, names, parse_number, read_line, styled_by, tell
 from hearts_game.positions.codes import code_of
@@ -26,8 +27,10 @@ _NEXT = "Type show or retry and a mistake's number to see it played out, or to p
 class Study:
     """Its commands are about the hands that `current` gives."""
 
-    def __init__(self, journal: Journal, current: Callable[[], History]) -> None:
-        self._journal, self._current, self._coach = journal, current, Coach()
+    def __init__(
+        self, journal: Journal, current: Callable[[], History], bot: ComparedBot | None = None
+    ) -> None:
+        self._journal, self._current, self._coach, self._bot = journal, current, Coach(), bot
         self._reviewed: tuple[History, int, list[Note]] | None = None
         self.commands: Commands = {
             "review": (
@@ -42,10 +45,10 @@ class Study:
 
     def converse(self) -> None:
         with contextlib.suppress(Quit):
+            which = "a number from this list" if self._current().findings else "a hand's number"
             while True:
-                if (line := read_line("Type review and a hand's number, help, or quit:")) and not run_command(
-                    self.commands, line
-                ):
+                line = read_line(f"Type review and {which}, help, or quit:")
+                if line and not run_command(self.commands, line):
                     run_command(self.commands, "help")
 
     def review(self, typed: str = "") -> None:
@@ -55,6 +58,9 @@ class Study:
                 return
             history, index = played, 0
         self._reviewed = history, index, coaching.tell_review(history, index, self._journal, self._coach)
+        if self._bot:
+            notes = self._journal.hand(history, index).notes
+            second_opinion.tell_opinions(history.tables[index], notes, self._bot, self._coach)
         if self._reviewed[2] and sys.stdin and sys.stdin.isatty():
             tell(_NEXT)
 
@@ -155,12 +161,14 @@ class StudyInGame(Study):
                 tell(words.sentence(error))
 
 
-def review(store: Store, history: History, *, replay_first: bool) -> None:
-    """Print one hand's review and, at a terminal, take questions about it."""
+def review(store: Store, history: History, bot: ComparedBot | None = None, *, replay_first: bool) -> None:
+    """Print one hand's review, or the findings in many, and at a terminal take questions."""
     with styled_by(store), contextlib.suppress(KeyboardInterrupt):
-        study = Study(Journal(store), lambda: history)
+        study = Study(Journal(store), lambda: history, bot)
         if replay_first and history.tables[history.start].hand_over:
             replay(history.replay(history.start))
+        elif history.findings:
+            second_opinion.tell_findings(history, bot, Coach())
         else:
             study.review()
         if all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):

@@ -12,6 +12,7 @@ from textual.binding import Binding, BindingType
 
 from hearts_agents.registry import LEVELS
 from hearts_env import HeartsError
+from hearts_game.coach.second_opinion import ComparedBot
 from hearts_game.faces.loop import TurnLoop
 from hearts_game.faces.tui import warm_up
 from hearts_game.faces.tui.base_app import BaseApp
@@ -116,11 +117,13 @@ class HeartsApp(BaseApp):
 class ReviewApp(HeartsApp):
     """Opens on a review, and ends with it."""
 
-    def __init__(self, store: Store, history: History, *, replay: bool = False) -> None:
+    def __init__(
+        self, store: Store, history: History, bot: ComparedBot | None = None, *, replay: bool = False
+    ) -> None:
         super().__init__(Lobby(store, LaunchOptions()))
-        self._history, self._replay = history, replay
+        self._history, self._bot, self._replay = history, bot, replay
 
     def begin(self) -> None:
-        self.push_screen(ReviewScreen(self._history, covered=self._replay), lambda _: self.exit())
+        self.push_screen(ReviewScreen(self._history, self._bot, covered=self._replay), lambda _: self.exit())
         if self._replay:
             self.open_table(lambda: self._history.replay(self._history.start))

@@ -15,13 +15,15 @@ from hearts_env.options import CARD_VALUES
 from hearts_game.coach.advice import Hint, is_clear, near_the_end
 from hearts_game.coach.example import Example, typical_example
 from hearts_game.coach.progress.rating import Rating
+from hearts_game.coach.second_opinion import SecondOpinion
 from hearts_game.faces.loop import YOU
 from hearts_game.faces.tui.drawing.bars import NARROW, Key
 from hearts_game.faces.tui.drawing.canvas import clipped
 from hearts_game.faces.tui.drawing.look import CORAL, GOLD, MINT, PAPER, Look, mix
 from hearts_game.faces.tui.pages.reading import HEADING, PageScreen, grid_of
 from hearts_game.storage.settings import in_suit_order
-from hearts_game.text import advice, progress
+from hearts_game.terminal import printable
+from hearts_game.text import advice, progress, second_opinion
 
 HINT_KEYS = [Key("W", "Why", "options"), Key("E", "Show me", "example")]
 _BAR_WIDTH = 16
@@ -43,20 +45,25 @@ def _chips(look: Look, cards: Iterable[Card], marked: Card | None = None) -> Tex
 class OptionsScreen(PageScreen):
     heading = "The options"
 
-    def __init__(self, hint: Hint, yours: OptionAdvice | None) -> None:
+    def __init__(self, hint: Hint, yours: OptionAdvice | None, opinion: SecondOpinion | None = None) -> None:
         super().__init__()
-        self._hint, self._yours = hint, yours
+        self._hint, self._yours, self._opinion = hint, yours, opinion
 
     def page(self, tab: int) -> RenderableType:
         hint, muted = self._hint, self.look.muted.colour
         ending, roomy = near_the_end(hint.view), self.app.size.width >= NARROW
-        grid, columns = Grid.grid(padding=(0, 2)), 4 if roomy else 3
+        probabilities = self._opinion.probabilities if self._opinion else None
+        bots = ["Bot"] if probabilities else []
+        grid, columns = Grid.grid(padding=(0, 2)), (4 if roomy else 3) + len(bots)
         for justify in ("left", "left", "right"):
             grid.add_column(no_wrap=True, justify=justify)
+        if bots:
+            grid.add_column(no_wrap=True, justify="right")
         titles = (
             advice.verb(hint.view.passing).capitalize(),
             "Cost",
             "Game won" if ending else "Points",
+            *bots,
             "Why",
         )
         grid.add_row(*titles[:columns], style=muted)
@@ -67,7 +74,9 @@ class OptionsScreen(PageScreen):
             cost = Text(advice.cost(option), CORAL if is_clear(option) else muted)
             figure = f"{option.win_chance:.0%}" if ending else f"{option.points:z.1f}"
             chips, why = _chips(self.look, option.cards), Text(self._why(option))
-            row = (chips, Text("pick", f"bold {MINT}") if option is hint.pick else cost, figure, why)
+            likely = [second_opinion.percent(probabilities[option.cards])] if probabilities else []
+            cost = Text("pick", f"bold {MINT}") if option is hint.pick else cost
+            row: list[RenderableType] = [chips, cost, figure, *likely, why]
             grid.add_row(*row[:columns])
             if is_clear(option) and not roomy:
                 reasons.append(Text.assemble("\n", chips, " ", why))
@@ -77,11 +86,19 @@ class OptionsScreen(PageScreen):
             else "Points are your own, for the whole hand."
         )
         return Group(
-            Text(advice.headline(hint) + "\n", HEADING),
+            Text(advice.headline(hint), HEADING),
+            *self._bots_say(),
+            Text(),
             grid,
             *reasons,
             Text(f"\n{advice.LEGEND} {figure}", muted),
         )
+
+    def _bots_say(self) -> list[Text]:
+        if not (opinion := self._opinion):
+            return []
+        bare = [] if opinion.probabilities else [second_opinion.no_probabilities(opinion.bot)]
+        return [Text(printable(line)) for line in (second_opinion.headline(opinion), *bare)]
 
     def _why(self, option: OptionAdvice) -> str:
         hint, yours = self._hint, "Your choice. " if option is self._yours else ""

@@ -6,11 +6,14 @@ from collections.abc import Callable
 from textual import work
 from textual.geometry import Region
 
+from hearts_agents import BotError
 from hearts_env import FileError, Table
 from hearts_env.cards import Card, card_names
 from hearts_game.coach.advice import Verdict
 from hearts_game.coach.search import Coach
+from hearts_game.coach.second_opinion import ComparedBot, SecondOpinion
 from hearts_game.faces.loop import YOU
+from hearts_game.faces.tui.dialogs import Dialog
 from hearts_game.faces.tui.drawing.bars import NARROW, Key, paint_keys, paint_too_small
 from hearts_game.faces.tui.drawing.canvas import Canvas, Ink
 from hearts_game.faces.tui.drawing.cards import Frame
@@ -20,12 +23,14 @@ from hearts_game.faces.tui.drawing.look import ACCENT, BAD, BLACK, CORAL, GOOD, 
 from hearts_game.faces.tui.keys import bindings
 from hearts_game.faces.tui.pages.coaching import HINT_KEYS, OptionsScreen, show_example
 from hearts_game.faces.tui.painted import PaintedScreen
+from hearts_game.faces.tui.study.second_opinion import paint_opinion
 from hearts_game.positions.hands import before_step
 from hearts_game.storage.settings import in_suit_order
 from hearts_game.storage.verdicts import Note, costliest
 from hearts_game.table.history import History
 from hearts_game.terminal import printable
 from hearts_game.text import advice, words
+from hearts_game.text.second_opinion import place
 
 
 class ReviewScreen(PaintedScreen):
@@ -49,15 +54,17 @@ class ReviewScreen(PaintedScreen):
         }
     )
 
-    def __init__(self, history: History, *, covered: bool = False) -> None:
+    def __init__(self, history: History, bot: ComparedBot | None = None, *, covered: bool = False) -> None:
         super().__init__()
-        self._history = history
+        self._history, self._bot = history, bot
+        self._opinions: dict[tuple[int, int], SecondOpinion] = {}  # by the hand's index and the step
         self._covered = covered  # until a table has opened over it, lest it give that deal away
         self._open(history.start)
 
     def _open(self, index: int) -> None:
         self._hand = self._history.tables[index]
-        self.index, self.step = index, 0
+        self._finding = self._history.findings[index] if self._history.findings else None
+        self.index, self.step = index, self._finding.note.step if self._finding else 0
         self._tables = [before_step(self._hand, step) for step in (0, *range(2, len(self._hand.plays) + 2))]
         self._visits = itertools.count()  # to the marked decisions
 
@@ -82,10 +89,27 @@ class ReviewScreen(PaintedScreen):
 
     @work(exclusive=True)
     async def _judge(self) -> None:
-        if self.judging:
-            verdicts = self.hearts.journal.judge(self._history, self.index, Coach())
-            while await self.hearts.run_in_thread(lambda: next(verdicts, None)):
-                self.repaint()
+        coach = Coach()
+        if self._finding:  # it is on the screen, so it does not wait its turn
+            self.hearts.journal.keep(self._history, self.index, self._finding.note)
+            await self._ask_bot(self._finding.note, coach)
+        if self.judging or (self._bot and self._hand.hand_over):
+            verdicts = self.hearts.journal.judge(self._history, self.index, coach)
+            while note := await self.hearts.run_in_thread(lambda: next(verdicts, None)):
+                await self._ask_bot(note, coach)
+            self.repaint()
+
+    async def _ask_bot(self, note: Note, coach: Coach) -> None:
+        self.repaint()
+        bot, hand, key = self._bot, self._hand, (self.index, note.step)
+        if bot and key not in self._opinions:
+            try:
+                self._opinions[key] = await self.hearts.run_in_thread(
+                    lambda: bot.on_note(hand, YOU, note, coach)
+                )
+            except BotError as error:
+                self._bot = None
+                self.app.push_screen(Dialog("The bot has failed", words.sentence(error)))
             self.repaint()
 
     def paint(self, canvas: Canvas) -> None:
@@ -116,6 +140,8 @@ class ReviewScreen(PaintedScreen):
         if verdict:
             felt.annotate(held, verdict.costs, verdict.best)
         felt.hand(held)
+        if opinion := self._opinions.get((self.index, self.step)):
+            paint_opinion(felt, held, opinion)
         canvas.spots.clear()  # these cards cannot be picked
         felt.message(*self._message(table, verdict))
         self._paint_timeline(canvas)
@@ -153,7 +179,10 @@ class ReviewScreen(PaintedScreen):
         marked = {(verdict.step + 3) // 4: verdict.step for verdict in mistakes}
         canvas.fill(Region(0, 0, canvas.width, 1), look.bar)
         count = f" of {len(self._history.hands)}" if roomy else ""
-        x = canvas.put(1, 0, f"Hand {self.index + 1}{count}", ACCENT) + 1
+        title = f"Hand {self.index + 1}{count}"
+        if self._finding:
+            title = f"#{self.index + 1}" + (f" {place(self._finding)}" if roomy else "")
+        x = canvas.put(1, 0, title, ACCENT) + 1
         for trick in range(len(self._hand.tricks) + 1):
             name = (str(trick) if roomy else "·") if trick else "P" if self._hand.pass_offset else "D"
             text = f"{name}!".removeprefix("·") if trick in marked else name
@@ -176,7 +205,9 @@ class ReviewScreen(PaintedScreen):
         keys.append(Key("R", "Retry" if self._retry_step else "Replay", "replay"))
         if self.verdict:
             keys += HINT_KEYS
-        if len(self._history.hands) > 1 and not (self.verdict and self.size.width < 100):
+        if self._finding:
+            keys[2:2] = [Key("N", "Next", "hand(1)")]
+        elif len(self._history.hands) > 1 and not (self.verdict and self.size.width < 100):
             keys += [Key("P", "Earlier", "hand(-1)"), Key("N", "Later", "hand(1)")]
         return [
             *keys,
@@ -223,7 +254,8 @@ class ReviewScreen(PaintedScreen):
         self.hearts.share(self._hand)
 
     def action_options(self) -> None:
-        self._look_again(lambda verdict: self.app.push_screen(OptionsScreen(verdict, verdict.yours)))
+        opinion = self._opinions.get((self.index, self.step))
+        self._look_again(lambda verdict: self.app.push_screen(OptionsScreen(verdict, verdict.yours, opinion)))
 
     def action_example(self) -> None:
         self._look_again(lambda verdict: show_example(self.app, verdict, verdict.yours))
