@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from hearts_game.coach.costliest import SeatsHand
     from hearts_game.table.history import History
 
-AMONG, MOST_AMONG, MOST_FINDINGS = 50, 100_000, 1000
+AMONG, MOST_AMONG, MOST_FINDINGS = 25, 100_000, 1000
 
 _FILE_HELP = (
     "A saved game, a record file, OpenSpiel's trajectories, PBN deals, or a shared hand's code; "
@@ -76,18 +76,19 @@ def review(
             first = 0 if hand is None else history.start
             hands = history.hands[first:] if is_one_game else hands_from(user_path(str(file)), assumed, first)
             whose = Whose(seat, player, compared, history.seat if is_one_game else None)
-            if not (history := _search(whose.hands(enumerate(hands, first), most), count)).hands:
+            if not (history := _search(whose.hands(enumerate(hands, first), most), count, most)).hands:
                 return
         is_unplayed = not history.tables[history.start].hand_over
         show_hands(history, replay=replay or is_unplayed, plain=plain, bot=compared)
 
 
-def _search(hands: "Sequence[SeatsHand]", count: int) -> "History":
+def _search(hands: "Sequence[SeatsHand]", count: int, most: int) -> "History":
     from hearts_game.coach.costliest import costliest_decisions
     from hearts_game.text.words import counted
 
     with waiting("Searching") as progress:
         found = costliest_decisions(hands, count, progress)
     searched = f"{counted(len(hands), 'seat')} in hands {hands[0].number + 1:,} to {hands[-1].number + 1:,}"
-    say(f"Searched {searched}. {'The costliest decisions:' if found.hands else 'There is no clear mistake.'}")
+    more = " --among N searches more hands." if len({hand.number for hand in hands}) == most else ""
+    say(f"Searched {searched}.{more}{'' if found.hands else ' There is no clear mistake.'}")
     return found

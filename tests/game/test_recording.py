@@ -70,8 +70,8 @@ async def test_the_full_screen_game_records_a_hand_as_soon_as_it_ends(file):
 
 def test_after_an_undo_only_the_hand_as_finally_played_is_recorded(file):
     with recording(file) as lobby:
-        lobby.begin(game := new_game("standard"))
-        play_on(game, mid_trick).undo(0)
+        lobby.begin(game := new_game())
+        play_on(game, lambda game: len(game.table.plays) == 12).undo(0)
         play_on(game, hand_over)
     assert plays(file) == finished(game)
     assert len(plays(file)) == 1

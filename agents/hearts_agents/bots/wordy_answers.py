@@ -23,7 +23,7 @@ _CARD = re.compile(
     rf"|(?P<suit5>{_SUIT_WORD}) (?P<rank5>{_RANK_WORD}|(?-i:{_RANK}))"
     rf"|(?P<rank6>{_RANK})(?P<suit6>[CDHS])"
     r")(?![^\W_])",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,
 )
 _ALSO_WORDS = ("as", "ah", "ad", "th")  # which are cards only in capitals, or as the whole answer
 
@@ -32,8 +32,8 @@ _LISTING = re.compile(r"(?:[\s,/&*'•-]|\b(?:and|or|the|my)\b|\d[.)])*")
 _CLAUSE_END = re.compile(r"[.!?;,\n(—–]| - |\b(?:but|because|since|and|while|so that|to (?=avoid|keep))\b")
 
 # These are matched against the words before a card, once articles and emphasis are gone.
-_FILLER = re.compile(r"[*_#>'\[\]{}]|\b(?:the|my|a|an|with|just|simply|definitely|now|single|lone)\b")
-_VERB = r"(?:play|choose|chose|pick|select|lead|discard|pass|throw|dump|follow|duck|go)(?:ing)?"
+_FILLER = re.compile(r"[*_#>'\[\]{}]|\b(?:the|my|a|an|with|just|simply|definitely|now|legal|lone)\b")
+_VERB = r"(?:play|choose|chose|pick|select|lead|discard|pass|throw|dump|follow|duck|go|prefer|rid of)(?:ing)?"
 _LABELLED = re.compile(
     r"(?:\b(?:answer|choice|decision)(?: is| would be| will be|\s*[:=])|\bfinal \w+\s*:"
     r"|^(?:chosen |best )?(?:card|move|play|action)\s*[:=]|\\boxed|<answer)[\s:]*$"
@@ -46,12 +46,14 @@ _CHOSEN = re.compile(
 )
 _REFUSED = re.compile(
     r"\b(?:not|no|never|cannot|(?:ca|do|wo|would|should|must)nt|avoid\w*|instead of|than|over|without"
-    r"|keep\w*|sav(?:e|ing)|hold(?:ing)?(?: on\w*| back)?)\b(?: \w+){0,4}$"
+    r"|keep\w*|sav(?:e|ing)|hold(?:ing)? (?:on\w*|back))\b(?: (?!i\b|ill\b|so\b)\w+){0,4}$"
 )
 _SUPPOSED = re.compile(r"\b(?:if|unless|could|might|may|can|whether|later|next|then|when)\b")
 
 # And these against the words after it.
-_PRAISED = re.compile(r"(?:is|would be|seems|looks)(?: \w+){0,2} (?:best|safest|choice|pick|answer)\b|it is$")
+_PRAISED = re.compile(
+    r"(?:is|would be|seems|looks)(?: \w+){0,2} (?:best|better|safest|choice|pick|answer)\b|it is$"
+)
 _DISMISSED = re.compile(
     r"(?:is|would be|seems|looks) (?:not|too|bad|illegal|risky|dangerous|worse|wrong|mistake)\b|isnt"
     r"|later\b|next\b"

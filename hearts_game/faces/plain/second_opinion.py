@@ -42,6 +42,7 @@ def tell_opinions(hand: Table, notes: Iterable[Note], bot: ComparedBot, coach: C
 
 def tell_findings(history: History, bot: ComparedBot | None, coach: Coach) -> None:
     opinion = None
+    tell("The costliest decisions, judged on what the seat knew then:")
     for number, (finding, (hand, players)) in enumerate(zip(history.findings, history.hands, strict=True), 1):
         player = "" if players[0] == PERSON else f" ({bot_title(players[0])})"
         tell("", f"{number}. {said.place(finding)}{player}.")

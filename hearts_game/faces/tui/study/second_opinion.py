@@ -23,7 +23,8 @@ def paint_opinion(felt: Felt, held: Sequence[HandCard], opinion: SecondOpinion) 
     width = layout.step if layout.step < layout.hand_card.width - 1 else layout.hand_card.width
     for item, home in zip(held, layout.hand_places(len(held)), strict=True):
         is_chosen = item.card in opinion.choice
-        if item.card in by_card or is_chosen:
+        is_crowded_out = width <= 3 and by_card.get(item.card, 0.0) < 0.05  # the tags would run together
+        if is_chosen or (item.card in by_card and not is_crowded_out):
             tag = said.percent(by_card[item.card]) if by_card else "bot"
             ink = _CHOSEN if is_chosen else Ink(WHITE, felt.look.bar)
             canvas.centre(Region(home.x, home.bottom - 1, width, 1), tag if len(tag) <= width else "99%", ink)
