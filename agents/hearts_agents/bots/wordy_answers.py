@@ -40,7 +40,7 @@ _LABELLED = re.compile(
 )
 _CHOSEN = re.compile(
     rf"(?:(?:^|\b(?:i|im|ill|id|we|well|lets|you should|so|therefore|best to|is to)\b[\w ]*?)\b{_VERB}"
-    r"(?: (?:it |is |for |off |away |low |card |suit |safe |under |would be |will be |this )*)?"
+    r"(?: (?:it|is|for|off|away|low|card|suit|safe|under|would be|will be|this))*"
     r"|\b(?:card|move|play|option|lead)(?: to \w+)?(?: here)? (?:is|would be)|^(?:so|therefore|thus)"
     r"|\b(?:recommend|suggest)(?: \w+ing)?)[\s:]*$"
 )
