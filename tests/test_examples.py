@@ -75,11 +75,10 @@ def test_beats_random_at_its_default_length(library, tmp_path):
     assert_beats_random(f"{library}.onnx", tmp_path)
 
 
-def test_a_policy_cloned_from_a_minari_dataset_beats_low(tmp_path, monkeypatch):
+def test_a_policy_cloned_from_a_minari_dataset_beats_low(hearts, tmp_path, monkeypatch):
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path / "minari"))
-    evaluate("heuristic", "low", deals=200, record=tmp_path / "hands.jsonl")
-    convert = "convert", "hands.jsonl", "--to", "minari", "--out", "data-v0", "--player", "heuristic"
-    python("-m", "hearts_cli", *convert, folder=tmp_path)
+    evaluate("heuristic", "low", deals=120, record=tmp_path / "hands.jsonl")
+    hearts("convert", "hands.jsonl", "--to", "minari", "--out", "data-v0", "--player", "heuristic")
     python(EXAMPLES / "clone_from_minari.py", "data-v0", folder=tmp_path)
     result = evaluate(tmp_path / "clone.onnx", "low", deals=2000, seed=2)
     assert result.margin > result.ci95

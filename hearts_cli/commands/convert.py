@@ -28,7 +28,7 @@ _RULES_HELP = f"The rules of trajectories or deals that name none. {RULES_HELP}"
 
 def convert(
     file: Annotated[Path, typer.Argument(metavar="FILE", help=_FILE_HELP)],
-    out: Annotated[Path, typer.Option(metavar="PATH", help=_OUT_HELP)],
+    out: Annotated[Path, typer.Option(metavar="FILE_OR_DIR", help=_OUT_HELP)],
     to: Annotated[str | None, typer.Option(metavar="FORMAT", help=_TO_HELP)] = None,
     rules: Annotated[str | None, typer.Option(metavar="PRESET_OR_TOML", help=_RULES_HELP)] = None,
     player: Annotated[str | None, typer.Option(metavar="NAME", help=_PLAYER_HELP)] = None,
