@@ -36,7 +36,6 @@ if __name__ == "__main__":
     parser.add_argument("--model", default=MODEL, help="a name on the hub, or a folder (default %(default)s)")
     parser.add_argument("--deals", type=int, default=10, help="each is played twice (default %(default)s)")
     options = parser.parse_args()
-    player = bot(options.model)
-    result = hearts_agents.evaluate(player, "random", deals=options.deals)
+    result = hearts_agents.evaluate(bot(options.model), "random", deals=options.deals)
+    # The bot has said on stderr how many of its answers were replaced.
     print(f"Margin over random: {result.margin:+.2f} ± {result.ci95:.2f} on {result.deals:,} deals.")
-    print(f"Replaced {player.replaced:,} of {player.answers:,} answers.")
