@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from hearts_agents import evaluate
+from hearts_agents import evaluate, load
 from hearts_env import Table, card_name
 from hearts_training import Run
 
@@ -86,7 +86,7 @@ def test_a_policy_cloned_from_a_minari_dataset_beats_low(hearts, tmp_path, monke
 
 @pytest.mark.libraries
 def test_a_real_language_model_plays_and_most_of_its_answers_are_read():
-    bot = runpy.run_path(EXAMPLES / "language_model.py")["bot"]()
+    bot = load(f"{EXAMPLES / 'language_model.py'}:bot")
     table = Table("small", seed=1)
     while not table.hand_over:
         table.play(bot.act(table.view()) if table.turn % 2 else table.legal[0])
