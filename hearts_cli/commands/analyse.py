@@ -2,8 +2,6 @@
 
 import contextlib
 import dataclasses
-import hashlib
-import importlib.metadata
 import json
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -41,7 +39,7 @@ def analyse(
     as_json: Annotated[bool, typer.Option("--json", help="Print the options as JSON.")] = False,
 ) -> None:
     """Rate your options in a position from any game, with reasons."""
-    from hearts_env import Rules
+    from hearts_env import Rules, __version__
     from hearts_env.checks import MAX_SEED, whole_number
     from hearts_game.coach.example import typical_example
     from hearts_game.coach.search import Coach
@@ -52,9 +50,10 @@ def analyse(
     view, in_mind = reported_view(report, Rules.of(rules))
     coach = Coach(whole_number("seed", seed, 0, MAX_SEED))
     with stdout_to_stderr() if bot else contextlib.nullcontext(), compared_bot(bot) as compared:
-        hint, made_by = coach.hint(view, in_mind), _provenance(bot) if as_json else {}
+        hint = coach.hint(view, in_mind)
         opinion = compared.on_hint(hint, coach) if compared else None
     if as_json:
+        made_by = {"version": __version__, "sha256": compared.sha256 if compared else {}}
         print(json.dumps(_as_dict(hint, opinion) | made_by, indent=2))
         return
     coaching.tell_position(view)
@@ -65,17 +64,6 @@ def analyse(
         second_opinion.tell_if_bare(opinion)
     if show and (other := yours if yours and yours is not hint.pick else hint.runner_up):
         coaching.tell_example(typical_example(hint, other))
-
-
-def _provenance(bot: str | None) -> dict[str, Any]:
-    from hearts_agents.names import EXPERT_POLICY, parse_bot
-
-    made_by: dict[str, Any] = {"version": importlib.metadata.version("hearts-env")}
-    spec = parse_bot(bot) if bot else None
-    if spec and (policy := spec.policy or spec):
-        path = policy.path / EXPERT_POLICY if policy.is_expert_folder else policy.policy_file()
-        made_by["sha256"] = {path.name: hashlib.sha256(path.read_bytes()).hexdigest()} if path else {}
-    return made_by
 
 
 def _bot_as_dict(opinion: "SecondOpinion") -> dict[str, Any]:

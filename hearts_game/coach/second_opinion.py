@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hearts_agents import BotError, load, sample_tables
+from hearts_agents.arena.provenance import network_hashes
 from hearts_agents.bots.calls import ask, close, raised, reset
 from hearts_agents.bots.policy import PolicyBot
 from hearts_agents.bots.protocol import BuiltInBot
@@ -61,7 +62,7 @@ class ComparedBot:
 
     def __init__(self, name: str) -> None:
         self._bot, self._lock = load(name, 0), threading.Lock()
-        self.name = public_name(name.strip())
+        self.name, self.sha256 = public_name(name.strip()), network_hashes(self._bot)
         in_matches = self._bot.name if isinstance(self._bot, BuiltInBot) else name
         self.aliases = {self.name, public_name(in_matches), canonical_name(name), recorded_name(name.strip())}
 

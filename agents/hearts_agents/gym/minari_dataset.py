@@ -1,7 +1,6 @@
 """Recorded hands as a Minari dataset of `Hearts-v0`: an episode for each seat of each hand."""
 
 import dataclasses
-import importlib.metadata
 import itertools
 import os
 import re
@@ -18,7 +17,7 @@ import numpy as np
 from minari.data_collector import EpisodeBuffer
 from minari.dataset.minari_storage import MinariStorage
 
-from hearts_env import PRESETS, FileError, HeartsError, Rules
+from hearts_env import PRESETS, FileError, HeartsError, Rules, __version__
 from hearts_env.engine import episode_spec
 from hearts_env.files import check_output, user_path
 from hearts_env.records import HandRecord, reading
@@ -133,7 +132,7 @@ def _new_storage(folder: Path, dataset_id: str, found: Survey) -> Any:
             "algorithm_name": ", ".join(sorted(found.players)[:20]),
             "description": f"Hearts, with the rules {found.rules}. An episode is one seat's hand.",
             "requirements": ["hearts-env"],
-            "hearts_env_version": importlib.metadata.version("hearts-env"),
+            "hearts_env_version": __version__,
         }
     )
     return storage
