@@ -162,4 +162,4 @@ def _plain(name: str) -> str:
     """Spell alike the names that `load` takes for one built-in bot."""
     spec = parse_bot(name)
     own = spec.release.name if spec.release else spec.source if spec.kind == "built-in" else spec.text
-    return f"{own}@{_plain(spec.policy.text)}" if spec.policy else spec.prefix + own
+    return f"{own}@{_plain(spec.policy.name)}" if spec.policy else spec.prefix + own

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from hearts_cli.commands.options import RulesOption
-from hearts_cli.commands.play import ComparedBotOption, compared_bot
+from hearts_cli.commands.play import ComparedBotOption, compared_bot, warn_if_untrained
 from hearts_cli.matches.running import stdout_to_stderr
 
 if TYPE_CHECKING:
@@ -53,9 +53,12 @@ def analyse(
         hint = coach.hint(view, in_mind)
         opinion = compared.on_hint(hint, coach) if compared else None
     if as_json:
-        made_by = {"version": __version__, "sha256": compared.sha256 if compared else {}}
+        made_by: dict[str, Any] = {"version": __version__, "expert_sha256": coach.sha256}
+        if compared:
+            made_by |= {"sha256": compared.sha256, "untrained_rules": compared.untrained_rules(view.rules)}
         print(json.dumps(_as_dict(hint, opinion) | made_by, indent=2))
         return
+    warn_if_untrained(compared, view.rules)
     coaching.tell_position(view)
     coaching.tell_hint(hint, yours := hint.rated(in_mind))
     if opinion:

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hearts_cli.commands.options import BOT_HELP, RULES_HELP
+from hearts_cli.console import say
 
 if TYPE_CHECKING:
+    from hearts_env import Rules
     from hearts_game.coach.second_opinion import ComparedBot
     from hearts_game.table.history import History
     from hearts_game.table.launch_options import LaunchOptions
@@ -82,6 +84,13 @@ def compared_bot(name: str | None) -> "contextlib.AbstractContextManager[Compare
     from hearts_game.coach.second_opinion import ComparedBot
 
     return contextlib.nullcontext() if name is None else contextlib.closing(ComparedBot(name))
+
+
+def warn_if_untrained(bot: "ComparedBot | None", rules: "Rules") -> None:
+    from hearts_cli.matches.report import untrained_note
+
+    if bot and (note := untrained_note([(bot.name, bot.untrained_rules(rules))])):
+        say(note.strip())
 
 
 def show_hands(history: "History", *, replay: bool, plain: bool, bot: "ComparedBot | None" = None) -> None:

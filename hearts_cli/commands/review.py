@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hearts_cli.commands.options import RULES_HELP
-from hearts_cli.commands.play import ComparedBotOption, PlainOption, compared_bot, show_hands
+from hearts_cli.commands.play import (
+    ComparedBotOption,
+    PlainOption,
+    compared_bot,
+    show_hands,
+    warn_if_untrained,
+)
 from hearts_cli.commands.waiting import waiting
 from hearts_cli.console import say
 
@@ -78,6 +84,7 @@ def review(
             whose = Whose(seat, player, compared, history.seat if is_one_game else None)
             if not (history := _search(whose.hands(enumerate(hands, first), most), count, most)).hands:
                 return
+        warn_if_untrained(compared, history.tables[history.start].rules)
         is_unplayed = not history.tables[history.start].hand_over
         show_hands(history, replay=replay or is_unplayed, plain=plain, bot=compared)
 

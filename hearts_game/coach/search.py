@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import cast
 
 from hearts_agents import load
+from hearts_agents.arena.provenance import network_hashes
 from hearts_agents.search.searcher import Searcher
 from hearts_env import Table, View
 from hearts_env.cards import Card
@@ -26,6 +27,10 @@ class Coach:
     @functools.cached_property
     def _expert(self) -> Searcher:
         return cast(Searcher, load("expert", self._seed, samples=self._samples or SAMPLES))
+
+    @property
+    def sha256(self) -> dict[str, str]:
+        return network_hashes(self._expert)
 
     def hint(self, view: View, include: Sequence[Card] = ()) -> Hint:
         return Hint(view, self._expert.advise(view, include or None))

@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hearts_agents import BotError, load, sample_tables
-from hearts_agents.arena.provenance import network_hashes
+from hearts_agents.arena.provenance import code_hashes, network_hashes, untrained_rules
 from hearts_agents.bots.calls import ask, close, raised, reset
 from hearts_agents.bots.policy import PolicyBot
 from hearts_agents.bots.protocol import BuiltInBot
+from hearts_agents.names import parse_bot
 from hearts_agents.public_names import public_name
 from hearts_agents.search.options import Option, ranked_options
-from hearts_env import Table, View, Views
+from hearts_env import Rules, Table, View, Views
 from hearts_env.cards import Card
 from hearts_env.checks import short_repr
 from hearts_env.records.saves import recorded_name
@@ -62,12 +63,16 @@ class ComparedBot:
 
     def __init__(self, name: str) -> None:
         self._bot, self._lock = load(name, 0), threading.Lock()
-        self.name, self.sha256 = public_name(name.strip()), network_hashes(self._bot)
+        self.name = public_name(name.strip())
+        self.sha256 = code_hashes(parse_bot(name), self._bot) | network_hashes(self._bot)
         in_matches = self._bot.name if isinstance(self._bot, BuiltInBot) else name
         self.aliases = {self.name, public_name(in_matches), canonical_name(name), recorded_name(name.strip())}
 
     def close(self) -> None:
         close(self._bot, self.name)
+
+    def untrained_rules(self, rules: Rules) -> tuple[str, ...]:
+        return untrained_rules(self._bot, rules)
 
     def on_hint(self, hint: Hint, coach: Coach) -> SecondOpinion:
         table = sample_tables(hint.view, 1, seed=0).table(0)  # any gives the seat's earlier views

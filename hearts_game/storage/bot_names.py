@@ -17,7 +17,7 @@ def canonical_name(bot: str) -> str:
     if spec.prefix:
         return spec.prefix + canonical_name(spec.text)
     if spec.policy:
-        return f"{spec.source}@{canonical_name(spec.policy.text)}"
+        return f"{spec.source}@{canonical_name(spec.policy.name)}"
     if spec.kind == "policy file" or spec.is_folder:
         return str(spec.path.absolute())
     if spec.kind == "python file":

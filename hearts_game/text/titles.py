@@ -36,7 +36,7 @@ def bot_title(bot: str) -> str:
     if spec.kind == "program":
         return " ".join(PurePath(word.strip("'\"")).name for word in spec.source.split())
     if spec.policy:
-        return f"{spec.source.capitalize()}@{bot_title(spec.policy.text)}"
+        return f"{spec.source.capitalize()}@{bot_title(spec.policy.name)}"
     is_path = spec.kind == "policy file" or spec.runs_code or PurePath(bot).is_absolute()
     return PurePath(bot).name if is_path else bot.capitalize()
 

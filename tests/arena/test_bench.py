@@ -13,8 +13,9 @@ import pytest
 
 import arena_bots
 from hearts_agents import bench, evaluate, load, registry
+from hearts_agents.arena.entrant import entered
 from hearts_agents.bench import probes, protocol
-from hearts_agents.bench.parts import OPPONENTS
+from hearts_agents.bench.parts import OPPONENTS, Parts
 from hearts_env import HeartsError, __version__
 
 PINNED = json.loads((Path(__file__).parents[1] / "samples/bench-v1.json").read_text())
@@ -57,6 +58,18 @@ def test_the_protocol_keeps_its_definition():
     assert list(map(list, protocol.FIXTURES)) == PINNED["fixtures"]
     assert hashlib.sha256(probes.PATH.read_text("utf-8").encode()).hexdigest() == PINNED["probes_sha256"]
     assert set(OPPONENTS).isdisjoint(registry.LEVELS)  # whose names move
+
+
+def test_the_full_size_keeps_its_parts():
+    """Bots that draw their cards are seeded for each part."""
+    with entered(["random", *OPPONENTS], None) as entrants:
+        parts = Parts(entrants, "full").parts
+    assert {part.fixture: part.numbers.stop for part in reversed(parts)} == {
+        None: 250,
+        **dict.fromkeys(range(8), 1024),
+        3: 900,
+        7: 512,
+    }
 
 
 def test_the_protocol_keeps_its_results(low):

@@ -11,6 +11,7 @@ import pytest
 import arena_bots
 from hearts_agents import evaluate, load, registry
 from hearts_agents.arena.entrant import Entrant
+from hearts_agents.registry import weights_path
 from hearts_env import Rules, __version__
 
 ROOT = Path(__file__).parents[2]
@@ -78,3 +79,19 @@ def test_a_report_says_which_rules_a_policy_never_met(hearts):
 @pytest.mark.parametrize("rules", ["", "[1]", '"rules.toml"', '{"jokers": true}'])
 def test_rules_that_cannot_be_read_give_no_note(hearts, rules):
     assert evaluate(with_metadata(rules=rules), "low", deals=2, rules="small").untrained_rules == ((), ())
+
+
+def test_networks_in_a_list_that_share_a_name_are_each_hashed(tmp_path):
+    class Committee:
+        def __init__(self):
+            self.members = [load(path) for path in paths]
+
+        def act(self, view):
+            return self.members[0].act(view)
+
+    paths = [tmp_path / name / "latest.onnx" for name in ("easy-v1", "normal-v1")]
+    for path in paths:
+        path.parent.mkdir()
+        shutil.copy(weights_path(path.parent.name), path)
+    first, second = (hashlib.sha256(path.read_bytes()).hexdigest() for path in paths)
+    assert evaluate(Committee, "low", deals=2).sha256[0] == {"latest.onnx": first, "latest.onnx #2": second}

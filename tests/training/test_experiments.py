@@ -54,6 +54,13 @@ def test_a_finished_sweep_trains_nothing_and_refuses_other_settings(swept, heart
     assert (status, "holds a run with another ppo.clip" in errors) == (1, True)
 
 
+def test_a_sweep_that_is_made_far_longer_takes_in_no_run_of_another_size(swept):
+    longer = [*TINY, "train.hands=1e7"]
+    assert len(plan(["quick"], VARY, 2, swept, longer)) == 4
+    with pytest.raises(HeartsError, match=r"holds a run with another network\.depth"):
+        plan(["quick"], VARY, 3, swept, longer)
+
+
 def test_a_run_that_fails_stops_no_other(hearts, tmp_path):
     vary = "train.payoff=users_training:infinite,points"
     status, out, errors = hearts(

@@ -73,12 +73,12 @@ def test_the_stock_trace_is_kept_for_each_size_and_made_again_if_damaged(tmp_pat
     def export(width):
         config = load_config(find_config("quick"), [f"network.width={width}", "network.depth=1"])
         policy = StockPolicy(config.network, CPU)
-        Exporter(policy, config)
-        return traces.call_count
+        Exporter(policy, config).check(policy, hands=1)
+        return traces.call_count / 2  # one to act with, and one to export
 
     assert [export(8), export(8)] == [1, 1]
-    [kept] = tmp_path.glob("stock-*")
-    kept.write_bytes(kept.read_bytes()[:-1])
+    for kept in tmp_path.glob("stock-*"):
+        kept.write_bytes(kept.read_bytes()[:-1])
     assert [export(width) for width in (8, 8, 12, 8)] == [2, 2, 3, 3]
 
 

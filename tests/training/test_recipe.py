@@ -32,10 +32,10 @@ def test_more_time_cores_or_hands_bring_a_larger_network_and_a_lower_rate():
 def test_what_the_user_sets_stands_and_so_does_a_default_of_their_class():
     class Whole(hearts_training.Ppo):
         class Settings(hearts_training.Ppo.Settings):
-            sample_share: float = 0.9
+            sample_share: float = 1.0
 
     config = started(train__minutes=60, network__width=128, ppo__tables=512, train__algorithm=Whole)
-    assert (config.network.width, config.ppo.tables, config.ppo.sample_share) == (128, 512, 0.9)
+    assert (config.network.width, config.ppo.tables, config.ppo.sample_share) == (128, 512, 1.0)
 
 
 def test_a_run_that_is_made_longer_keeps_its_settings(tmp_path):

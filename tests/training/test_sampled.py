@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 
 from hearts_agents import BotError, evaluate, load, tournament
+from hearts_agents.public_names import public_name
 from hearts_env import Table, Views
+from hearts_game.storage.bot_names import canonical_name
+from hearts_game.text.titles import bot_title
 from hearts_training import Run
 from tiny_runs import train_tiny
 
@@ -62,3 +65,8 @@ def test_a_search_rolls_a_policy_out_as_it_plays_and_still_depends_on_its_view_a
     sampled.advise(other.view())
     assert sampled.name == "expert-v2@sampled:easy-v1"
     assert first == sampled.advise(view.view()) != greedy.advise(view.view())
+
+
+def test_a_search_keeps_its_policys_prefix_in_every_spelling_of_its_name():
+    name = "expert@sampled:easy"
+    assert (canonical_name(name), public_name(name), bot_title(name)) == (name, name, "Expert@Easy (sampled)")

@@ -146,7 +146,7 @@ def test_under_torchrun_all_ranks_hold_the_same_and_a_resume_changes_nothing(tmp
     assert process.returncode == 0, output
     assert same_tensors(Checkpoint.read(tmp_path / "1"), unbroken)
     assert same_tensors(stored(tmp_path / "b"), unbroken)
-    assert {row.get("heads", 1) for row in Run(tmp_path / "a").metrics()} == {1}
+    assert {row["heads"] for row in Run(tmp_path / "a").metrics() if "heads" in row} == {1}
     assert unbroken.tensors["reservoir/added"] > 12 * 256 // 2  # more passes than one rank can have made
 
 
@@ -195,17 +195,17 @@ def test_a_resume_notices_an_edit_to_the_algorithm_but_not_to_the_rest_of_its_fi
 
 
 def test_a_resume_notices_an_edit_in_a_helpers_file_or_in_a_notebook(tmp_path):
-    def edited(helper, cell):
+    def edited(helper, cell, **others):
         module = types.ModuleType("helper")
         exec(helper, vars(module))
-        names = {"__name__": "__main__", "helper": module, "Algorithm": hearts_training.Algorithm}
+        names = {"__name__": "__main__", "helper": module, "Algorithm": hearts_training.Algorithm, **others}
         exec(f"class Mine(Algorithm):\n def iterate(self, it): it.descend({cell})", names)
         return {"train.algorithm": names["Mine"]}
 
     helper = "SIGN = 1\ndef loss(policy, it): return SIGN * policy.logits(it.play(policy)).amax(1).mean()"
     cell = "helper.loss(self.policy, it)"
     train("quick", tmp_path, overrides=tiny_settings() | edited(helper, cell))
-    train("quick", tmp_path, overrides=edited(f"# a comment\n{helper}", cell), resume=True)
+    train("quick", tmp_path, overrides=edited(f"# a comment\n{helper}", cell, policy=3), resume=True)
     for code in (
         (helper.replace("= 1", "= -1"), cell),
         (helper.replace("amax", "amin"), cell),

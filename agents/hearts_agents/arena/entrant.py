@@ -86,9 +86,9 @@ class Entrant:
     def _hash_code(self) -> dict[str, str]:
         if isinstance(self._maker, PinnedFactory):
             return {self._maker.path.name: hashlib.sha256(self._maker.text).hexdigest()}
-        if isinstance(self.prototype, ProgramBot):
-            return provenance.program_hashes(self.prototype)
-        return provenance.module_hash(parse_bot(str(self.source)).source) if self._names_users_code else {}
+        return provenance.code_hashes(
+            parse_bot(str(self.source) if self._names_users_code else ""), self.prototype
+        )
 
     def _own_name(self) -> str:
         if isinstance(self.source, ProgramBot):

@@ -1,5 +1,6 @@
 """What a bot is made from: the hashes of its files, and the rules that its networks were trained on."""
 
+import collections
 import hashlib
 import json
 import os
@@ -10,25 +11,41 @@ from pathlib import Path
 
 from hearts_agents.bots.process import split_command
 from hearts_agents.bots.program import ProgramBot
+from hearts_agents.names import BotSpec
 from hearts_agents.networks.onnx_model import OnnxFile
 from hearts_env import Rules
 from hearts_env.files import user_path
 
+_MOST_PARTS = 100  # of one container; a longer one holds data, not networks
 _CODE_OR_WEIGHTS = re.compile(r"\.(py|[cm]?js|ts|jar|dll|wasm|sh|rb|lua|jl|R|onnx|pth?|safetensors|npz|bin)$")
 
 
-def networks_of(bot: object, depth: int = 4) -> Iterator[OnnxFile]:
+def networks_of(bot: object, depth: int = 5) -> Iterator[OnnxFile]:
     """Yield the networks that a bot holds. Their bytes are what plays, whatever becomes of their files."""
     if isinstance(bot, OnnxFile):
         yield bot
     elif depth:
-        for part in list(getattr(bot, "__dict__", {}).values()):
-            if type(part).__module__.startswith("hearts_agents."):
+        parts = bot.values() if isinstance(bot, dict) else bot if isinstance(bot, list | tuple) else None
+        for part in list(getattr(bot, "__dict__", {}).values() if parts is None else parts)[:_MOST_PARTS]:
+            if isinstance(part, dict | list | tuple) or type(part).__module__.startswith("hearts_agents."):
                 yield from networks_of(part, depth - 1)
 
 
 def network_hashes(bot: object) -> dict[str, str]:
-    return dict(network.file_hash() for network in networks_of(bot))
+    """Files that share a name, such as two runs' `latest.onnx`, are numbered."""
+    hashes, seen = {}, collections.Counter[str]()
+    for name, digest in dict.fromkeys(network.file_hash() for network in networks_of(bot)):
+        seen[name] += 1
+        hashes[f"{name} #{seen[name]}" if seen[name] > 1 else name] = digest
+    return hashes
+
+
+def code_hashes(spec: BotSpec, bot: object) -> dict[str, str]:
+    if isinstance(bot, ProgramBot):
+        return program_hashes(bot)
+    if spec.kind == "python file":
+        return _file_hashes([user_path(spec.source)])
+    return module_hash(spec.source) if spec.kind == "module" else {}
 
 
 def module_hash(name: str) -> dict[str, str]:
@@ -59,7 +76,10 @@ def untrained_rules(bot: object, rules: Rules) -> tuple[str, ...]:
 def _unmet(metadata: dict[str, str], rules: Rules) -> list[str]:
     try:
         own = Rules(**json.loads(metadata["rules"]))
-        mixed = json.loads(metadata["config"]).get("mix", {}).get("other_rules", 0) > 0
+        config = json.loads(metadata["config"])
+        if config["train"].get("algorithm") == "clone":  # it met whatever rules its records had
+            return []
+        mixed = config.get("mix", {}).get("other_rules", 0) > 0
     except (KeyError, ValueError, TypeError, AttributeError, RecursionError):  # trained elsewhere
         return []
     fixed = ["target"] if mixed else rules.to_dict()  # a mix varies every other option

@@ -9,15 +9,13 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future, wait
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
 import loky
-
-from hearts_agents.arena.parcel import close_copies
 
 CLOSING_TIME = 5.0  # seconds that a worker has to close its task
 
@@ -37,10 +35,10 @@ class Worker:
                 earlier = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
                 stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, earlier)
             try:
-                future: Future[Any] = self.pool.submit(_work, *call)
+                future: Future[Any] = self.pool.submit(*call)
             except loky.BrokenProcessPool:
                 self.pool = Worker(self._lifeline).pool
-                future = self.pool.submit(_work, *call)
+                future = self.pool.submit(*call)
         return future
 
 
@@ -59,10 +57,6 @@ def local_workers(count: int) -> Iterator[list[Worker]]:
                     leaving.append(worker.pool.submit(_leave))
             held.close()
             wait(leaving, CLOSING_TIME)
-
-
-class _Dismissed(BaseException):
-    """Unwinds a worker's task, past the handlers of bots' errors."""
 
 
 def _set_up(lifeline: Connection) -> None:
@@ -86,26 +80,10 @@ def _end_with_parent(lifeline: Connection) -> None:
     os._exit(1)
 
 
-def _work(function: Callable[..., Any], *arguments: Any) -> Any:
-    try:
-        signal.signal(signal.SIGTERM, _dismiss)
-        return function(*arguments)
-    except _Dismissed:
-        _leave()
-    finally:
-        signal.signal(signal.SIGTERM, _leave)
-
-
-def _dismiss(*_: object) -> NoReturn:
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    raise _Dismissed
-
-
 def _leave(*_: object) -> NoReturn:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     try:
-        close_copies()
-        # A library's locks, such as tqdm's, would otherwise be reported as leaked.
+        # This closes the task's bots. A library's locks would otherwise be reported as leaked.
         multiprocessing.util._run_finalizers(0)  # type: ignore[attr-defined]  # noqa: SLF001
         sys.stderr.flush()
     finally:

@@ -22,7 +22,7 @@ from hearts_env.checks import short_repr, whole_number
 from hearts_env.files import user_path
 from hearts_training.api import Run
 from hearts_training.config.loading import find_config, load_config, refuse_unread
-from hearts_training.config.recipe import SIZES, with_recipe
+from hearts_training.config.recipe import SIZES, Size, size_for, with_recipe
 from hearts_training.config.schema import ALGORITHMS, SUITED_TO_THE_START, Config, NetworkConfig
 from hearts_training.runs.folder import RunFolder
 from hearts_training.runs.metrics import went_past
@@ -94,7 +94,11 @@ def plan(
     for number, (name, config) in itertools.product(range(seeds), settings.items()):
         seed, processes = config.train.seed + number, config.train.processes or 1
         jobs.append(Job(config.changed("train", seed=seed, processes=processes), out / name / f"seed-{seed}"))
-        _refuse_another_run(jobs[-1])
+    is_whole = all(RunFolder(job.folder).config_path.exists() for job in jobs)
+    for job in jobs:
+        # Runs that are made longer keep their size, so no new one of another size may join them.
+        cores = job.config.train.processes * job.config.train.threads
+        _refuse_another_run(job, SIZES if is_whole else [size_for(job.config, cores)])
     return jobs
 
 
@@ -165,15 +169,13 @@ def _folder_name(parts: Sequence[str]) -> str:
     return ",".join(key + equals + value[-40:] for key, equals, value in tidy).rstrip(".")
 
 
-def _refuse_another_run(job: Job) -> None:
+def _refuse_another_run(job: Job, sizes: Sequence[Size]) -> None:
     """Only the length may have changed, or the folder would not hold what its name says."""
     folder = RunFolder(job.folder)
     if folder.config_path.exists():
         stored = load_config(folder.config_path).settings()
         free = {"train.hands", "train.minutes", *_chosen_by_the_run(job.config)}
-        wanted = (
-            _in_full(with_recipe(job.config, size)).settings() for size in SIZES
-        )  # for any first length
+        wanted = (_in_full(with_recipe(job.config, size)).settings() for size in sizes)
         differences = [
             sorted(key for key in (stored.keys() | one.keys()) - free if stored.get(key) != one.get(key))
             for one in wanted

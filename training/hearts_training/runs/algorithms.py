@@ -1,5 +1,6 @@
 """Finds the class that `train.algorithm` names, and its settings in the config."""
 
+import inspect
 from typing import Any
 
 from pydantic import ValidationError
@@ -30,15 +31,8 @@ def settings_of(config: Config) -> AlgorithmSettings:
     """Read `[algorithm]`, on top of any section that the class has of its own."""
     algorithm = algorithm_class(config)
     section: Section = getattr(config, algorithm.section) if algorithm.section else Section()
-    ours, theirs, chosen = (
-        type(section).model_fields,
-        algorithm.Settings.model_fields,
-        section.model_fields_set,
-    )
-    # A default that a subclass has changed outranks the recipe's.
-    values = {
-        key: value for key, value in section if key in chosen or theirs[key].default == ours[key].default
-    }
+    chosen, redeclared = section.model_fields_set, _declared_by_user(algorithm.Settings)
+    values = {key: value for key, value in section if key in chosen or key not in redeclared}
     try:
         settings = algorithm.Settings.model_validate(values | config.algorithm)
     except ValidationError as error:
@@ -55,6 +49,12 @@ def with_settings(config: Config, settings: AlgorithmSettings) -> Config:
         config = config.changed(section, **own)
         values = {key: value for key, value in values.items() if key not in own}
     return config.model_copy(update={"algorithm": values})
+
+
+def _declared_by_user(settings: type) -> set[str]:
+    """A default that a subclass gives outranks the recipe's."""
+    classes = (kind for kind in settings.__mro__ if not kind.__module__.startswith("hearts_training."))
+    return {key for kind in classes for key in inspect.get_annotations(kind)}
 
 
 def _explain(problem: Any, algorithm: type[Algorithm]) -> str:

@@ -1,5 +1,6 @@
 """Tells whether a user's algorithm has been edited: in its file, in one that it uses, or in a notebook."""
 
+import dis
 import hashlib
 import inspect
 import json
@@ -63,7 +64,8 @@ def _parts(thing: Any, package: str) -> list[Any]:
         members = vars(thing).items()
         return [*thing.__bases__, *(one for name, one in members if callable(one) or name[:2] != "__")]
     names = [name for code in _codes(thing.__code__) for name in code.co_names]
-    named = [thing.__globals__.get(name) for name in names]
+    steps = (step for code in _codes(thing.__code__) for step in dis.get_instructions(code))
+    named = [thing.__globals__.get(step.argval) for step in steps if step.opname == "LOAD_GLOBAL"]
     modules = [one for one in named if inspect.ismodule(one) and _is_users(one, package)]
     in_modules = [vars(module).get(name) for module in modules for name in names]
     return [*named, *in_modules, thing.__defaults__, thing.__kwdefaults__]
