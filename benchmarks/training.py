@@ -5,6 +5,7 @@ import contextlib
 import tempfile
 import time
 from collections.abc import Iterator
+from unittest import mock
 
 import torch
 from measuring import print_table
@@ -42,6 +43,9 @@ def flops_per_hand(config: str, overrides: dict) -> float:
     def count(metrics: dict) -> bool:
         hands.append(metrics["hands"])
         if len(hands) == 1:
+            for module in ("policy", "critic"):  # the counter cannot see into onnxruntime
+                in_torch = mock.patch(f"hearts_training.models.{module}.suits_actor", return_value=False)
+                counting.enter_context(in_torch)
             counting.enter_context(counter)
             return False
         counting.close()

@@ -169,7 +169,8 @@ def test_gpu(run):
 
 
 def test_reference(run):
-    text = run("tiny.toml --minutes 0.001 --seeds 1 --deals 8 --out runs").text
+    text = run("tiny.toml --minutes 0.001 --seeds 1 --deals 8 --attack 1 --out runs").text
+    assert re.search(r"`tiny` \| \+\d", text)
     assert re.search(r"over heuristic +over hard-v1\n.*tiny +1 ", text)
     assert "hard-v1" in Path("runs/reference.csv").read_text()
     assert Path("runs/reference.png").read_bytes().startswith(b"\x89PNG")

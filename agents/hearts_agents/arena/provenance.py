@@ -77,7 +77,7 @@ def _unmet(metadata: dict[str, str], rules: Rules) -> list[str]:
     try:
         own = Rules(**json.loads(metadata["rules"]))
         config = json.loads(metadata["config"])
-        if config["train"].get("algorithm") == "clone":  # it met whatever rules its records had
+        if config.get("train", {}).get("algorithm") == "clone":  # it met whatever rules its records had
             return []
         mixed = config.get("mix", {}).get("other_rules", 0) > 0
     except (KeyError, ValueError, TypeError, AttributeError, RecursionError):  # trained elsewhere
