@@ -5,6 +5,8 @@ import subprocess
 import sys
 import time
 
+import torch
+
 from hearts_training import Iteration, runner
 from hearts_training.config.loading import find_config, load_config
 from hearts_training.distributed.hardware import Hardware
@@ -12,6 +14,8 @@ from hearts_training.runs.checkpoint import Checkpoint
 from hearts_training.runs.folder import RunFolder
 from hearts_training.runs.learner import Learner
 from hearts_training.runs.starting import first_checkpoint
+
+torch.set_num_threads(1)  # as in a run
 
 TINY = [
     "train.hands=256",

@@ -26,12 +26,12 @@ _SLICE = 256  # positions a call; more would fall out of the CPU's cache
 _ROUNDING = 1e-5  # as a share of the largest score
 
 
-def open_session(data: bytes, threads: int = 1) -> Any:
+def open_session(data: bytes) -> Any:
     import onnxruntime  # slow to import, and the baselines do without it
 
     onnxruntime.disable_telemetry_events()  # Windows' builds overlook ORT_DISABLE_TELEMETRY
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 4
     options.enable_mem_pattern = False  # it keeps a plan for every batch size that it meets
     # A model from bytes would look for external weights in the working folder; point it at nothing.

@@ -52,10 +52,11 @@ class Actor:
                 onnx.helper.make_tensor_value_info(weights.name, weights.data_type, weights.dims)
             )
             graph.initializer.remove(weights)
-        return open_session(model.SerializeToString(), torch.get_num_threads())
+        return open_session(model.SerializeToString())
 
 
 def suits_actor(hardware: Hardware, weights: int) -> bool:
-    if torch.is_grad_enabled() or hardware.device.type != "cpu":
+    """With several threads it does not, since the two libraries' pools would fight for the cores."""
+    if torch.is_grad_enabled() or hardware.device.type != "cpu" or torch.get_num_threads() > 1:
         return False
     return hardware.dtype == torch.float32 or weights <= _LARGEST_BESIDE_BFLOAT16
