@@ -1,3 +1,4 @@
+import itertools
 import json
 import random
 from pathlib import Path
@@ -82,6 +83,23 @@ def test_advice_agrees_with_itself_under_any_rules():
     assert passes
 
 
+def test_advice_rates_a_pass_as_the_coachs_analysis_does():
+    view, bot = Table("small", 2).view(), load("expert", 0, samples=128)
+    analysis, lowest = bot.analyse(view), tuple(sorted(sorted(view.hand, key=lambda card: card % 13)[:3]))
+    advice = bot.advise(view, include=lowest)
+    assert advice.options[0] == analysis.advice.options[0]
+    assert {*advice.options} > {*analysis.advice.options, analysis.rated(lowest)}
+
+
+def test_a_pass_that_beats_the_searchs_pick_becomes_the_best():
+    view, bot = Table("small", 2).view(), load("pimc", 0, samples=64)
+    analysis = bot.analyse(view)
+    better = next(cards for cards in itertools.combinations(view.hand, 3) if analysis.rated(cards).loss < 0)
+    advice = bot.advise(view, include=better)
+    assert advice.options[0].cards != analysis.advice.options[0].cards
+    assert advice.option(better).loss >= advice.options[0].loss == 0
+
+
 def test_in_a_lone_hand_without_moons_a_loss_is_the_difference_in_points():
     options = (
         load("expert", 0, samples=256).advise(Table({"deck": "small", "moon": "none"}, 2).view()).options
@@ -99,9 +117,11 @@ def test_rollouts_go_on_from_the_view_with_their_option_on_shared_deals(name, mo
         table.play(table.legal[-1])
     view = table.view()
     advice = load(name, 0, samples=6).advise(view)
+    deals = [one.deal for one in advice.options[0].rollouts]
     for option in advice.options:
-        assert [one.deal for one in option.rollouts] == [one.deal for one in advice.options[0].rollouts]
-        assert np.mean([one.points[view.seat] for one in option.rollouts]) == pytest.approx(option.points)
+        assert [one.deal for one in option.rollouts] == deals[: len(option.rollouts)]
+        if not view.passing or option is advice.options[0]:  # the other passes are weighed against it
+            assert np.mean([one.points[view.seat] for one in option.rollouts]) == pytest.approx(option.points)
         last = option.rollouts[-1]
         replay = Table("small", 0, hands=last.deal, dealer=last.dealer, scores=view.scores)
         if view.passing:

@@ -8,6 +8,7 @@ import numpy as np
 
 from hearts_agents.search.options import Option, option_of, run_of
 from hearts_agents.search.rollouts import Figures, Trials, paired_mean, standard_error
+from hearts_agents.tricks import tricks_of
 from hearts_agents.value.game_value import game_values
 from hearts_env import HeartsError, Table
 from hearts_env.cards import CardLike, card_names
@@ -125,13 +126,12 @@ def _stands_for(trials: Trials, tried: Option) -> list[tuple[Option, dict[int, i
 
 def _outcomes(finished: at.Rows, seat: int, plays: int) -> dict[str, Figures]:
     """Return the seat's points, its events and its chance of winning, deal by deal."""
-    taken, shooters, lead = finished[:, at.TAKEN + seat], finished[:, at.SHOOTER], plays // 4 * 4
-    card_led = finished[:, at.HISTORY + lead // 8] >> 8 * (lead % 8) & 63
+    taken, shooters = finished[:, at.TAKEN + seat], finished[:, at.SHOOTER]
     chances, places = np.empty((2, len(finished), 4), np.float32)
     game_values(finished, chances, places)
     outcomes = {
         "points": finished[:, at.POINTS + seat],
-        "takes_trick": taken >> card_led & 1,
+        "takes_trick": tricks_of(finished).takers[:, plays // 4] == seat,
         "takes_queen": taken >> at.QUEEN & 1,
         "takes_jack": taken >> at.JACK & 1,
         "shoots_moon": shooters == seat,

@@ -7,6 +7,7 @@ import numpy as np
 
 from hearts_agents.search.advice import Rollouts
 from hearts_agents.search.rollouts import Figures
+from hearts_agents.tricks import tricks_of
 from hearts_agents.value.game_payoff import game_payoffs
 from hearts_env import Table
 from hearts_env.engine import layout as at
@@ -29,15 +30,13 @@ class Endings(NamedTuple):
 
 def endings(hands: Sequence[Table], seat: int) -> Endings:
     rows, swaps = hands.played() if isinstance(hands, Rollouts) else (np.array([*map(row_of, hands)]), {})
-    order, seats = np.arange(rows[0, at.PLAY_COUNT]), np.arange(4)
-    plays = (rows[:, at.HISTORY + order // 8] >> 8 * (order % 8) & 255).reshape(len(rows), -1, 4)
-    cards = plays & 63
-    takers = (rows[:, None, at.TAKEN : at.TAKEN + 4] >> cards[:, :, :1] & 1).argmax(axis=2)
+    cards, players, takers = (array[:, : rows[0, at.PLAY_COUNT] // 4] for array in tricks_of(rows))
+    seats = np.arange(4)
     payoffs = np.empty((len(rows), 4), np.float32)
     game_payoffs(rows, np.full(len(rows), seat), payoffs)
     return Endings(
         cards=np.array([swaps.get(card, card) for card in range(52)])[cards],
-        seats=plays >> 6,
+        seats=players,
         takers=takers,
         points=rows[:, at.POINTS + seats],
         totals=rows[:, at.TOTAL + seats],

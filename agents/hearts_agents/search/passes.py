@@ -31,6 +31,15 @@ _HOPE = 1.5  # standard errors by which a pass may yet be better than it seems
 FINALISTS = 5
 
 
+def first_deals(samples: int) -> int:
+    """Return how many deals a pass meets in the first round."""
+    return _scaled(_ROUNDS[0][1], samples)
+
+
+def _scaled(deals: int, samples: int) -> int:
+    return max(deals * samples // _ROUNDS_ARE_FOR, 2)
+
+
 class _Fit(NamedTuple):
     """A Gaussian prior over every pass, updated by the mean payoffs of those that were tried."""
 
@@ -95,7 +104,7 @@ class PassModel:
 
     def search(self, trials: Trials, samples: int, times: int) -> at.Ints:
         """Go through the rounds so many more times. Return the finalists' numbers, the best first."""
-        rounds = [(passes, max(deals * samples // _ROUNDS_ARE_FOR, 2)) for passes, deals in _ROUNDS]
+        rounds = [(passes, _scaled(deals, samples)) for passes, deals in _ROUNDS]
         full = trials.counts.max() + times * sum(deals for _, deals in rounds)
         for passes, deals in rounds * times:
             counts = trials.counts

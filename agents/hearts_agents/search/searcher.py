@@ -9,14 +9,13 @@ import numpy as np
 from hearts_agents.bots.baselines import HeuristicBot
 from hearts_agents.bots.policy import PolicyBot
 from hearts_agents.bots.protocol import BuiltInBot, rows_to_act
-from hearts_agents.search.advice import Advice, advice_from_trials
+from hearts_agents.search.advice import Advice
 from hearts_agents.search.analysis import Analysis
 from hearts_agents.search.beliefs import Beliefs
 from hearts_agents.search.options import Option, before_passing, checked_option, ranked_options
 from hearts_agents.search.passes import PassModel
 from hearts_agents.search.racing import race
 from hearts_agents.search.rollouts import Trials
-from hearts_agents.search.settling import settle
 from hearts_env import Table, View, Views
 from hearts_env.cards import CardLike
 from hearts_env.checks import whole_number
@@ -59,16 +58,10 @@ class Searcher(BuiltInBot):
         """Rate every legal card and the options. `include` is a card or a whole pass to be sure to rate."""
         rows_to_act(Views.of([view]))
         included = None if include is None else checked_option(view, include)
-        options = list(ranked_options(view, self._prior))
-        if view.passing:
-            covering = [next(cards for cards in options if card in cards) for card in view.legal]
-            options = list(dict.fromkeys([*options[:_MOST_PASSES], *covering, included or options[0]]))
-        trials = self._trials(view, options)
-        pick = settle(trials, self._samples)
-        return advice_from_trials(trials, pick, self._next_card(view, options[pick]))
+        return self.analyse(view).covering(included, _MOST_PASSES)
 
-    def analyse(self, view: View, position: bytes) -> Analysis:
-        """Search for the coach. `position` fixes the deals, so that two views of one decision can agree."""
+    def analyse(self, view: View, position: bytes = b"") -> Analysis:
+        """Search for advice. `position` fixes the deals, so that two views of one decision can agree."""
         rows_to_act(Views.of([view]))
         chances = ranked_options(view, self._prior)
         trials = self._trials(view, list(chances), position)

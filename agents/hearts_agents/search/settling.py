@@ -1,4 +1,4 @@
-"""Spends rollouts on advice, until each option is clearly worse than the best or level with it."""
+"""Spends rollouts on advice, until each card is clearly worse than the best or level with it."""
 
 import math
 
@@ -13,7 +13,7 @@ TRIFLE, SMALL = 0.5, 1.0  # points: a mistake is surely above the first, and a l
 
 _SURE = 3.0  # standard errors, and more than `NOISE`, since the figures are looked at after every round
 _FINE, _FINEST, _SHARE = 0.2, 0.1, 0.2  # errors: of a level option, of any, and as a share of a clear loss
-_COST, _PASS_COST = 80, 160  # the most cards played, for each sample allowed
+_COST = 80  # the most cards played, for each sample allowed
 
 
 def settle(trials: Trials, most: int, depth: int = 1) -> int:
@@ -23,7 +23,7 @@ def settle(trials: Trials, most: int, depth: int = 1) -> int:
     option that seems to beat the best on fewer deals.
     """
     view, most = trials.view, most * depth
-    budget = most * (_PASS_COST if view.passing else _COST) // plays_left(view)
+    budget = most * _COST // plays_left(view)
     first = min(2 * first_round(view) * depth, most)
     counts = np.maximum(trials.counts, first)
     while True:

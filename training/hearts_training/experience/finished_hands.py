@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from hearts_agents.tricks import tricks_of
 from hearts_env.cards import card_flags
 from hearts_env.engine import layout as at
 
@@ -24,15 +25,13 @@ class FinishedHands:
 
 def finished_hands(rows: at.Rows) -> FinishedHands:
     points = rows[:, at.POINTS : at.POINTS + 4].copy()
-    taken = card_flags(rows[:, at.TAKEN : at.TAKEN + 4])
-    plays = rows[:, at.HISTORY : at.HISTORY + 7].astype("<i8").view(np.uint8)[:, :52].reshape(-1, 13, 4)
-    by_seat = np.sort(plays, axis=2).astype(np.int64) & 63  # a play is 64 * seat + card
+    cards, seats, takers = tricks_of(rows)
+    by_seat = np.take_along_axis(cards, seats.argsort(axis=2), axis=2)
     was_played = 4 * np.arange(13) < rows[:, [at.PLAY_COUNT]]
-    takers = np.take_along_axis(taken.argmax(axis=1), by_seat[:, :, 0], axis=1)
     return FinishedHands(
         points=points,
         totals=rows[:, at.TOTAL : at.TOTAL + 4] - points,
-        taken=taken,
+        taken=card_flags(rows[:, at.TAKEN : at.TAKEN + 4]),
         shooter=rows[:, at.SHOOTER].copy(),
         winners=rows[:, [at.WINNERS]] >> np.arange(4) & 1 != 0,
         tricks=np.where(was_played[:, :, None], by_seat, -1),
