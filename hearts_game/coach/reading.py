@@ -11,7 +11,7 @@ from hearts_env.cards import QUEEN, Card
 from hearts_env.position.holders import possible_cards
 from hearts_env.position.view_rebuilding import DEFINING_KEYS
 from hearts_game.coach.reasons.shape import in_suit
-from hearts_game.positions.knowledge import deck, known_voids, penalty_cards, sole_taker, unseen, winning_play
+from hearts_game.positions.knowledge import deck, known_voids, point_cards, sole_taker, unseen, winning_play
 
 _DEALS = 2000
 _LEAST_CHANCE = 0.01  # of anything that the cards allow
@@ -60,10 +60,10 @@ def moon_on(view: View) -> Moon | None:
     if view.rules.moon == "none" or (seat := sole_taker(view)) is None:
         return None
     trick = view.trick
-    if penalty_cards(card for _, card in trick) and seat in dict(trick) and winning_play(trick).seat != seat:
+    if point_cards(card for _, card in trick) and seat in dict(trick) and winning_play(trick).seat != seat:
         return None  # somebody else is about to take a point
-    cards = penalty_cards(view.taken[seat])
-    if len(cards) == len(penalty_cards(deck(view.rules))):
+    cards = point_cards(view.taken[seat])
+    if len(cards) == len(point_cards(deck(view.rules))):
         return None  # it has been shot, though J♦ or a bonus may still be at stake
     moon = Moon(seat, len(cards) - (QUEEN in cards), QUEEN in cards)
     enough = _HEARTS_BESIDE_QUEEN if moon.queen else _HEARTS_FOR_A_MOON[view.rules.deck]

@@ -40,7 +40,7 @@ class Coach:
     def hint(self, view: View, include: Sequence[Card] = (), depth: int = 1) -> Hint:
         """Rate every card, or the best few passes. To `include` another pass changes no other figure."""
         depth = next((step for step in DEPTHS if step >= depth), DEPTHS[-1])
-        analysis = _analysis(own_view(view), self._seed, self._samples, depth)
+        analysis = _analysis_at(own_view(view), self._seed, self._samples, depth)
         hint = Hint(view, analysis.advice, depth)
         if not include or hint.rated(cards := checked_option(view, include)):
             return hint
@@ -83,10 +83,17 @@ def _hards_choice(view: View) -> tuple[Card, ...]:
     return table.passes[view.seat]
 
 
+@functools.lru_cache(maxsize=2 * len(DEPTHS[1:]))  # apart, so that two looks last until the hand's review
+def _deeper_analysis(view: View, seed: int, samples: int, depth: int) -> Analysis:
+    return _analysis_at(view, seed, samples, DEPTHS[DEPTHS.index(depth) - 1]).deeper(depth)
+
+
+def _analysis_at(view: View, seed: int, samples: int, depth: int) -> Analysis:
+    return _deeper_analysis(view, seed, samples, depth) if depth > 1 else _analysis(view, seed, samples)
+
+
 @functools.lru_cache(maxsize=8)  # a hint is often followed by questions about the same decision
-def _analysis(view: View, seed: int, samples: int, depth: int) -> Analysis:
-    if depth > 1:
-        return _analysis(view, seed, samples, DEPTHS[DEPTHS.index(depth) - 1]).deeper(depth)
+def _analysis(view: View, seed: int, samples: int) -> Analysis:
     # Not the hand's number or the dealer, which a position that is typed in does not give.
     facts = (view.hand, view.passed, view.received, [card for _, card in view.plays], view.scores)
     return cast(Searcher, load("expert", seed, samples=samples)).analyse(view, repr(facts).encode())

@@ -1,5 +1,6 @@
 """What some other bot would do at a decision, and with what probabilities, beside Expert's costs."""
 
+import copy
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from hearts_agents import BotError, load, sample_tables
+from hearts_agents import Bot, BotError, load, sample_tables
 from hearts_agents.arena.provenance import code_hashes, network_hashes, untrained_rules
 from hearts_agents.bots.calls import ask, close, raised, reset
 from hearts_agents.bots.policy import PolicyBot
@@ -25,6 +26,7 @@ from hearts_game.coach.search import Coach
 from hearts_game.positions.hands import PASS_SIZE, before_step, moves, table_to_pass
 from hearts_game.storage.bot_names import canonical_name
 from hearts_game.storage.verdicts import Note, Standing
+from hearts_game.table.bots import may_keep_memory
 
 _Costs = dict[Option, tuple[float, Standing | None]]
 
@@ -66,13 +68,19 @@ class ComparedBot:
 
     def __init__(self, name: str) -> None:
         self._bot, self._lock = load(name, 0), threading.Lock()
-        self.name = public_name(name.strip())
+        self.given_name, self.name = name, public_name(name.strip())
         self.sha256 = code_hashes(parse_bot(name), self._bot) | network_hashes(self._bot)
         in_matches = self._bot.name if isinstance(self._bot, BuiltInBot) else name
         self.aliases = {self.name, public_name(in_matches), canonical_name(name), recorded_name(name.strip())}
 
     def close(self) -> None:
         close(self._bot, self.name)
+
+    def played_by(self, bot: Bot) -> "ComparedBot":
+        """Return a copy that asks `bot`, which is the same one somewhere else."""
+        other = copy.copy(self)
+        other._bot = bot  # noqa: SLF001
+        return other
 
     def untrained_rules(self, rules: Rules) -> tuple[str, ...]:
         return untrained_rules(self._bot, rules)
@@ -105,7 +113,7 @@ class ComparedBot:
     def _catch_up(self, table: Table) -> None:
         """A user's bot may keep memory, so it is shown its earlier views of the hand."""
         reset(self._bot, self.name, 0)
-        for before, _ in () if isinstance(self._bot, BuiltInBot) else moves(table):
+        for before, _ in moves(table) if may_keep_memory(self._bot, self.given_name) else ():
             if before.turn == table.turn:
                 ask(self._bot, self.name, before.view(), before)
 

@@ -12,7 +12,7 @@ from hearts_game.positions.knowledge import is_decided
 def objection(coach: Coach, view: View, cards: Sequence[Card], depth: int = 1) -> Verdict | None:
     """Judge a card or a pass from the view before it, and return the verdict if it was a clear mistake.
 
-    Give the `depth` of any hint that the player had, so as not to contradict it.
+    Give the `depth` of any deeper look at the decision, so as not to contradict it.
     It is slow. Hold the table until it answers, and an undo then takes back just that move.
     """
     if len(view.legal) < 2 or is_decided(view):

@@ -1,10 +1,10 @@
 """Going back in a hand. A table remembers its deal and its moves, so it is its own record."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from hearts_env import Rules, Table, View
-from hearts_env.cards import HEARTS, JACK, QUEEN, Card
+from hearts_env.cards import Card
 from hearts_env.options import MAX_GAME_HANDS
 from hearts_env.position.public import Position
 from hearts_game.positions.knowledge import is_decided
@@ -99,11 +99,6 @@ def game_ended(position: Position) -> bool:
 
 def reaches_target(scores: Sequence[int], rules: Rules) -> bool:
     return max(scores) > rules.target if rules.end == "exceed" else max(scores) >= rules.target
-
-
-def point_cards(cards: Iterable[Card], rules: Rules) -> list[Card]:
-    special = (QUEEN, JACK) if rules.jack_of_diamonds else (QUEEN,)
-    return sorted(card for card in cards if card // 13 == HEARTS or card in special)
 
 
 def place(position: Position, seat: int) -> int:

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterable, Sequence
 
 from hearts_env import Rules, View
-from hearts_env.cards import HEARTS, QUEEN, Card, from_bitboard
+from hearts_env.cards import HEARTS, JACK, QUEEN, Card, from_bitboard
 from hearts_env.position.holders import possible_cards
 from hearts_env.position.public import Play, Position
 from hearts_env.position.set_up import deck_of
@@ -44,12 +44,14 @@ def winning_play(trick: Sequence[Play]) -> Play:
 
 def sole_taker(position: Position) -> int | None:
     """Return the seat that has taken hearts or Q♠, if only one has."""
-    takers = [seat for seat, cards in enumerate(position.taken) if penalty_cards(cards)]
+    takers = [seat for seat, cards in enumerate(position.taken) if point_cards(cards)]
     return takers[0] if len(takers) == 1 else None
 
 
-def penalty_cards(cards: Iterable[Card]) -> list[Card]:
-    return [card for card in cards if card // 13 == HEARTS or card == QUEEN]
+def point_cards(cards: Iterable[Card], rules: Rules | None = None) -> list[Card]:
+    """Return the hearts and Q♠ and, given rules under which it scores, J♦."""
+    special = (QUEEN, JACK) if rules and rules.jack_of_diamonds else (QUEEN,)
+    return sorted(card for card in cards if card // 13 == HEARTS or card in special)
 
 
 @functools.lru_cache(maxsize=8)  # every repaint asks

@@ -22,14 +22,14 @@ YOU = 0
 _HAND_NUMBERS = {"left": 0, "right": 1, "across": 2, "none": 3, "hold": 3}  # the first with each pass
 _OFFSETS = (1, 3, 2, 0)  # by hand number
 _SEAT_WORDS = ("you", "left", "across", "right", "south", "west", "north", "east", "me")
-_IN_WORDS = {
-    "hand": "your hand",
-    "pass": "the pass",
-    "passed": "your pass",
-    "received": "the pass to you",
-    "plays": "the play",
-    "scores": "the score",
-}
+
+
+class FieldError(HeartsError):
+    """A fault in one field of a report. A face that has no options puts its own word before `fault`."""
+
+    def __init__(self, field: str, fault: str) -> None:
+        super().__init__(f"--{field} {fault}")
+        self.field, self.fault = field, fault
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,9 @@ def reported_view(report: Report, rules: Rules) -> tuple[View, tuple[Card, ...]]
             return View.from_dict(fields | {"hand": hand, "passed": []}), tuple(sorted(passed))
         return View.from_dict(fields), ()
     if len(plays) == len(deck(rules)):
-        raise HeartsError("the hand is over; end --plays just before the card that you want advice on")
+        raise FieldError(
+            "plays", "goes on until the hand is over; end it before the card that you want advice on"
+        )
     views = [_opening(fields, leader, plays, rules)]
     for card in plays:
         try:
@@ -73,7 +75,7 @@ def reported_view(report: Report, rules: Rules) -> tuple[View, tuple[Card, ...]]
             ) from None
     if (turn := views[-1].turn) != YOU:
         whose = f"{SEATS[turn]}'s turn after {card_name(plays[-1])}" if plays else "not your lead"
-        raise HeartsError(f"it is {whose}; give --plays up to your own turn")
+        raise FieldError("plays", f"must go up to your own turn, but it is {whose}")
     return views[-1], ()
 
 
@@ -82,21 +84,16 @@ def directions(rules: Rules) -> list[str]:
     return list(_HAND_NUMBERS)[: PASS_CYCLES[rules.passing]] or ["none"]
 
 
-def without_options(error: str) -> str:
-    """Reword an error for somebody who did not use the command line."""
-    return re.sub(r"--([a-z]+)", lambda option: _IN_WORDS.get(option[1], option[1]), error)
-
-
 def _cards(option: str, text: str, rules: Rules) -> list[Card]:
     try:
         cards = typed_cards(text)
     except InvalidCardError as error:
-        raise InvalidCardError(f"--{option}: {error}") from None
+        raise FieldError(option, f"cannot be read: {error}") from None
     for card in cards:
         if cards.count(card) > 1:
-            raise HeartsError(f"--{option} has {card_name(card)} twice")
+            raise FieldError(option, f"has {card_name(card)} twice")
         if card not in deck(rules):
-            raise HeartsError(f"--{option} has {card_name(card)}, which is not in the small deck")
+            raise FieldError(option, f"has {card_name(card)}, which is not in the small deck")
     return cards
 
 
@@ -106,7 +103,7 @@ def _hand_number(direction: str | None, rules: Rules, *, begun: bool) -> int:
         return 3 if cycle == 0 or (begun and cycle == 4) else 0
     number = _HAND_NUMBERS[one_of("--pass", direction, _HAND_NUMBERS)]
     if number not in (range(cycle) if cycle else [3]):
-        raise HeartsError(f"--pass {direction.strip()} never happens with the rule passing={rules.passing}")
+        raise FieldError("pass", f"cannot be {direction.strip()} with the rule passing={rules.passing}")
     return number
 
 
@@ -114,18 +111,18 @@ def _check_pass(
     hand: list[Card], passed: list[Card], received: list[Card], rules: Rules, *, offset: int, begun: bool
 ) -> None:
     if len(hand) != (size := len(deck(rules)) // 4):
-        raise HeartsError(f"--hand has {len(hand)} cards; give all {size} as dealt, with those since played")
+        raise FieldError("hand", f"has {len(hand)} cards; give all {size} as dealt, with those since played")
     if not offset and (passed or received):
         raise HeartsError(f"{card_name([*passed, *received][0])} cannot change hands when there is no pass")
     for card in passed:
         if card not in hand:
-            raise HeartsError(f"--passed has {card_name(card)}, which is not in --hand, your cards as dealt")
+            raise FieldError("passed", f"has {card_name(card)}, which is not among your cards as dealt")
     for card in received:
         if card in hand:
-            raise HeartsError(f"--received has {card_name(card)}, which --hand says that you were dealt")
+            raise FieldError("received", f"has {card_name(card)}, which you were dealt")
     for option, cards in (("passed", passed), ("received", received)):
         if len(cards) > PASS_SIZE or (offset and (received or begun) and len(cards) < PASS_SIZE):
-            raise HeartsError(f"--{option} must have {PASS_SIZE} cards, not {len(cards)}")
+            raise FieldError(option, f"must have {PASS_SIZE} cards, not {len(cards)}")
 
 
 def _leader(named: str | None, held: list[Card], plays: list[Card]) -> int:
@@ -144,11 +141,11 @@ def _opening(fields: dict[str, Any], leader: int, plays: list[Card], rules: Rule
     if plays and rules.first_lead != "left_of_dealer":
         opening = card_name(club) if rules.first_lead == "lowest_club" else "a club"
         if plays[0] // 13 != CLUBS or (rules.first_lead == "lowest_club" and plays[0] != club):
-            raise HeartsError(f"--plays begins with {card_name(plays[0])}, but a hand opens with {opening}")
+            raise FieldError("plays", f"begins with {card_name(plays[0])}, but a hand opens with {opening}")
     with contextlib.suppress(HeartsError):
         return View.from_dict(fields | {"turn": leader})
     if not plays:
-        raise HeartsError(f"whoever holds {card_name(club)} opens; give --plays up to your own turn")
+        raise FieldError("plays", f"must go up to your own turn: whoever holds {card_name(club)} opens")
     raise HeartsError(f"{_cannot_have_played(leader, plays[0], 0)}: whoever holds {card_name(club)} opens")
 
 
@@ -190,11 +187,11 @@ def _cannot_have_played(seat: int, card: Card, index: int) -> str:
 def _scores(text: str | None, rules: Rules) -> list[int]:
     parts = re.split(r"[\s,;/]+", (text or "0 0 0 0").replace("−", "-").strip("[]() \t\r\n"))
     if len(parts) != 4 or not all(re.fullmatch(r"[+-]?\d{1,4}", part) for part in parts):
-        raise HeartsError(
-            f"--scores must be four totals, yours first and then clockwise, not {short_repr(text)}"
+        raise FieldError(
+            "scores", f"must be four totals, yours first and then clockwise, not {short_repr(text)}"
         )
     scores = [int(part) for part in parts]
     tied = rules.ties == "play_on" and scores.count(min(scores)) > 1
     if reaches_target(scores, rules) and not tied:
-        raise HeartsError(f"--scores has {max(scores)}, so a game to {rules.target} is already over")
+        raise FieldError("scores", f"has {max(scores)}, so a game to {rules.target} is already over")
     return scores

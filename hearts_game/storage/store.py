@@ -7,17 +7,18 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import filelock
 
 from hearts_env import FileError, HeartsError
 from hearts_game.storage.documents import Document, NewerFileError
 from hearts_game.storage.learning import Learning
+from hearts_game.storage.looks import Looks
 from hearts_game.storage.settings import Settings
 from hearts_game.storage.statistics import Result, Statistics
 
-SETTINGS, STATISTICS, LEARNING = "settings.json", "statistics.json", "learning.json"
+SETTINGS, STATISTICS, LEARNING, LOOKS = "settings.json", "statistics.json", "learning.json", "looks.json"
 GAMES, VERDICTS, LOCKS = "games", "verdicts", "locks"
 _LOCK_SECONDS = 10
 _DRAFT_SECONDS = 3600  # a draft that is older belongs to a window that was killed
@@ -36,12 +37,12 @@ class Store:
         self._notices: list[str] = []
         self._left_alone: set[Path] = set()
         self._lock = filelock.FileLock(folder / LOCKS / "_folder", timeout=_LOCK_SECONDS)
-        self._unsaved_changes: list[SettingsChange] = []
-        self._unsaved_learning: list[Callable[[Learning], Learning]] = []
-        self._learning_lock = threading.RLock()
+        self._settings = _Changing(self, SETTINGS, Settings)
+        self._learning = _Changing(self, LEARNING, Learning)
+        self._looks = _Changing(self, LOOKS, Looks)
         if not read_only:
             self._remove_old_drafts()
-        self.settings = self.load(folder / SETTINGS, Settings.read) or Settings()
+        self.settings = self._settings.read()
 
     def add_notice(self, notice: str) -> None:
         self._notices.append(notice)
@@ -55,45 +56,23 @@ class Store:
         return self.load(self.folder / STATISTICS, Statistics.read) or Statistics()
 
     def count(self, result: Result) -> None:
-        self._update(STATISTICS, Statistics, lambda statistics: statistics.including(result))
+        self.update(STATISTICS, Statistics, lambda statistics: statistics.including(result))
 
     def change_settings(self, change: SettingsChange) -> None:
-        """Make the change to the settings as they are stored now, so that another window's are kept."""
-
-        def changed(stored: Settings) -> Settings:
-            for unsaved in self._unsaved_changes:
-                with contextlib.suppress(HeartsError):  # a name that another window has given away
-                    stored = unsaved(stored)
-            return stored
-
-        def save() -> None:
-            self.settings = self._update(SETTINGS, Settings, changed)
-            self._unsaved_changes = []
-
         self.settings = change(self.settings)
-        self._unsaved_changes.append(change)
-        self.attempt(self.folder / SETTINGS, save)
+        self.settings = self._settings.change(change) or self.settings
 
     def learning(self) -> Learning:
-        with self._learning_lock:
-            return self._caught_up(self.load(self.folder / LEARNING, Learning.read) or Learning())
+        return self._learning.read()
 
     def change_learning(self, change: Callable[[Learning], Learning]) -> Learning:
-        """Make the change to what is stored now. One that cannot be saved is tried again with the next."""
+        return self._learning.change(change) or self.learning()
 
-        def save() -> None:
-            self._update(LEARNING, Learning, self._caught_up)
-            self._unsaved_learning = []
+    def looks(self) -> Looks:
+        return self._looks.read()
 
-        with self._learning_lock:
-            self._unsaved_learning.append(change)
-            self.attempt(self.folder / LEARNING, save)
-            return self.learning()
-
-    def _caught_up(self, learning: Learning) -> Learning:
-        for change in self._unsaved_learning:
-            learning = change(learning)
-        return learning
+    def change_looks(self, change: Callable[[Looks], Looks]) -> None:
+        self._looks.change(change)
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -145,7 +124,7 @@ class Store:
         advice = f" To use it, upgrade and rename it to {stem}.json." if kind == "newer" else ""
         self._notices.append(f"{error}. It is kept in {self.folder} as {aside.name}.{advice}")
 
-    def _update(self, name: str, kind: type[_Stored], change: Callable[[_Stored], _Stored]) -> _Stored:
+    def update(self, name: str, kind: type[_Stored], change: Callable[[_Stored], _Stored]) -> _Stored:
         path = self.folder / name
         with self.locked():
             stored = self.load(path, kind.read)
@@ -161,3 +140,37 @@ class Store:
                 with contextlib.suppress(OSError):
                     if time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
                         draft.unlink()
+
+
+class _Changing(Generic[_Stored]):
+    """One of the folder's files, with the changes to it that could not yet be saved."""
+
+    def __init__(self, store: Store, name: str, kind: type[_Stored]) -> None:
+        self._store, self._path, self._kind = store, store.folder / name, kind
+        self._unsaved: list[Callable[[_Stored], _Stored]] = []
+        self._lock = threading.RLock()
+
+    def read(self) -> _Stored:
+        with self._lock:
+            return self._caught_up(self._store.load(self._path, self._kind.read) or self._kind())
+
+    def change(self, change: Callable[[_Stored], _Stored]) -> _Stored | None:
+        """Change what is stored now, so that another window's changes are kept, and return what is saved.
+
+        A change that cannot be saved is tried again with the next.
+        """
+        saved: list[_Stored] = []
+
+        def save() -> None:
+            saved.append(self._store.update(self._path.name, self._kind, self._caught_up))
+            self._unsaved = []
+
+        with self._lock:
+            self._unsaved.append(change)
+            return saved[0] if self._store.attempt(self._path, save) else None
+
+    def _caught_up(self, stored: _Stored) -> _Stored:
+        for change in self._unsaved:
+            with contextlib.suppress(HeartsError):  # such as a name that another window has given away
+                stored = change(stored)
+        return stored

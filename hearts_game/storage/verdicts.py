@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from hearts_game.storage.documents import Document, Model
+from hearts_game.storage.documents import Document, Model, StoredRules
 
 MOST_MARKED = 3
 
@@ -109,6 +109,7 @@ class JudgedGame(Document):
     VERSION = 2
 
     deck: Literal["classic", "small"] = "classic"
+    rules: StoredRules | None = None  # unknown in version 1, whose hands are judged again
     counts: bool = True
     hands: dict[str, JudgedHand] = Field(default_factory=dict)  # by a digest of the deal and its play
 
@@ -116,7 +117,8 @@ class JudgedGame(Document):
         """Join what two windows know. Nothing in either is lost."""
         both = {key: hand.merged(newer.hands[key]) for key, hand in self.hands.items() if key in newer.hands}
         hands = self.hands | newer.hands | both
-        return JudgedGame(deck=newer.deck, counts=self.counts and newer.counts, hands=hands)
+        rules = newer.rules or self.rules
+        return JudgedGame(deck=newer.deck, rules=rules, counts=self.counts and newer.counts, hands=hands)
 
 
 def costliest(notes: Iterable[Note]) -> list[Note]:

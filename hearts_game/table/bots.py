@@ -7,6 +7,7 @@ from collections.abc import Callable
 from hearts_agents import Bot, BotError, load
 from hearts_agents.bots.calls import ask, close, reset
 from hearts_agents.bots.protocol import BuiltInBot
+from hearts_agents.names import parse_bot
 from hearts_env import HeartsError, Table
 from hearts_env.cards import Card
 from hearts_game.positions.hands import moves
@@ -21,8 +22,9 @@ class MissingOpponentError(BotError):
         self.name = name
 
 
-class BotWithoutMemory:
-    """Marks a bot that, like a built-in one, needs only a seed and the view at hand."""
+def may_keep_memory(bot: Bot, name: str) -> bool:
+    """Only a user's own code can. Any other bot needs just a seed and the view, wherever it runs."""
+    return not isinstance(bot, BuiltInBot) and parse_bot(name).runs_code
 
 
 class BotMove:
@@ -72,11 +74,11 @@ class SeatedBots:
 
     def choose(self, table: Table) -> Card:
         with self._lock:
-            bot = self._bots[table.turn]
-            if isinstance(bot, BuiltInBot | BotWithoutMemory):
-                reset(bot, self._names[table.turn], _bot_seed(table, len(table.actions)))
-            else:
+            bot, name = self._bots[table.turn], self._names[table.turn]
+            if may_keep_memory(bot, name):
                 self._catch_up(table)
+            else:
+                reset(bot, name, _bot_seed(table, len(table.actions)))
             return self._ask(table)
 
     def _catch_up(self, table: Table) -> None:

@@ -10,7 +10,7 @@ from hearts_game.positions.hands import as_dealt, place
 from hearts_game.storage.verdicts import JudgedHand
 from hearts_game.table.history import History
 from hearts_game.text import words
-from hearts_game.text.titles import level_title, rules_title
+from hearts_game.text.titles import house_rule, level_title, rules_title
 from hearts_game.text.words import PLACE_NAMES, Names
 
 NO_PROGRESS = (
@@ -64,13 +64,19 @@ def _turning_point(hand: Table, names: Names) -> str:
 
 
 def heading(rating: Rating) -> str:
-    return "Points lost per hand against Hard" + (", small deck" if rating.deck == "small" else "")
+    apart = (", small deck" if rating.deck == "small" else "") + (
+        ", house rules" if rating.house_rules else ""
+    )
+    return f"Points lost per hand against Hard{apart}"
 
 
 def _level(rating: Rating) -> str:
     named = {level: f"{level.capitalize()} ({loss:.1f})" for level, loss in LEVEL_LOSSES.items()}
+    changed = ["small deck"] if rating.deck == "small" else []
+    if changed := changed + sorted(house_rule(*rule, rating.deck) for rule in rating.house_rules):
+        return f"none: the levels were measured under other rules (yours: {', '.join(changed)})"
     if not rating.is_comparable:
-        return "too few unaided hands to tell" if rating.deck == "classic" else ""
+        return "too few unaided hands to tell"
     if rating.levels:
         return " or ".join(named[level] for level in rating.levels)
     weaker = [named[level] for level, loss in LEVEL_LOSSES.items() if loss > rating.loss]

@@ -8,7 +8,7 @@ from hearts_agents.registry import LEVELS
 from hearts_env import PRESETS, Rules
 from hearts_env.options import CARD_VALUES, OPTIONS
 
-_HOUSE_RULES = {
+_HOUSE_RULES: dict[tuple[str, object], str] = {
     ("deck", "small"): "small deck",
     ("passing", "left_right_across"): "no hold hand",
     ("passing", "left"): "always pass left",
@@ -61,9 +61,14 @@ def rules_title(rules: Rules) -> str:
 def house_rules(rules: Rules) -> list[str]:
     """Say in a few words how the rules differ from the standard ones, apart from the target."""
     chosen = [(name, getattr(rules, name)) for name in OPTIONS]
-    values = CARD_VALUES[rules.deck]._asdict()
-    return [_HOUSE_RULES[option].format(**values) for option in chosen if option in _HOUSE_RULES]
+    return [house_rule(*option, rules.deck) for option in chosen if option in _HOUSE_RULES]
+
+
+def house_rule(name: str, value: object, deck: str) -> str:
+    if name == "target":
+        return f"game to {value}"
+    return _HOUSE_RULES[name, value].format(**CARD_VALUES[deck]._asdict())
 
 
 def rules_in_brief(rules: Rules) -> str:
-    return ", ".join([*house_rules(rules), f"game to {rules.target}"])
+    return ", ".join([*house_rules(rules), house_rule("target", rules.target, rules.deck)])

@@ -7,8 +7,8 @@ from hearts_env import Rules, Table, View
 from hearts_env.cards import Card, card_name, card_names
 from hearts_env.options import MAX_GAME_HANDS
 from hearts_env.position.public import Play, Position, Trick
-from hearts_game.positions.hands import SEATS, game_ended, place, point_cards, reaches_target
-from hearts_game.positions.knowledge import sure_taker
+from hearts_game.positions.hands import SEATS, game_ended, place, reaches_target
+from hearts_game.positions.knowledge import point_cards, sure_taker
 
 PASSES = ("No pass", "Pass left", "Pass across", "Pass right")
 PLACE_NAMES = ("1st", "2nd", "3rd", "4th")

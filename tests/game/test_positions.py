@@ -13,7 +13,7 @@ from hearts_env.position.holders import possible_cards
 from hearts_game.positions.codes import code_of, hand_of
 from hearts_game.positions.knowledge import is_decided, sure_taker
 from hearts_game.positions.notation import typed_cards
-from hearts_game.positions.reported import Report, reported_view
+from hearts_game.positions.reported import FieldError, Report, reported_view
 from hearts_game.table.game import Replay
 from known_positions import position
 from rigging import random_table
@@ -68,7 +68,7 @@ def test_any_real_position_is_rebuilt_from_what_the_player_knows(seed):
         ({"hand": HAND[3:]}, "--hand has 12 cards"),
         ({"hand": HAND + " 1X"}, "'1X' is not a card"),
         ({"hand": "AS K"}, "cannot tell the suit of K"),
-        ({"passed": "QS AS KS"}, "--passed has K♠, which is not in --hand"),
+        ({"passed": "QS AS KS"}, "--passed has K♠, which is not among your cards"),
         ({"passed": "QS AS KH", "received": "2S 3S 4S"}, "--received has 4♠"),
         ({"passed": "QS AS KH", "plays": "2C"}, "--received must have 3 cards"),
         ({"passed": "QS", "direction": "none"}, "Q♠ cannot change hands"),
@@ -90,6 +90,13 @@ def test_an_impossible_position_names_its_card(fields, message):
     with pytest.raises(HeartsError) as error:
         reported_view(Report(**{"hand": HAND} | fields), Rules())
     assert message in str(error.value)
+
+
+def test_a_fault_names_its_field_apart_from_what_was_typed():
+    with pytest.raises(FieldError) as error:
+        reported_view(Report(HAND, scores="--hand"), Rules())
+    assert (error.value.field, str(error.value)) == ("scores", f"--scores {error.value.fault}")
+    assert error.value.fault.endswith("not '--hand'")
 
 
 def test_analyse_rates_the_options_best_first(hearts):

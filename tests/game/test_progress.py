@@ -7,7 +7,7 @@ import time
 import pytest
 
 from hearts_agents import load
-from hearts_env import Table
+from hearts_env import Rules, Table
 from hearts_env.cards import card_name, card_names
 from hearts_env.home import home_folder
 from hearts_game.coach.progress import background
@@ -154,6 +154,7 @@ def test_copying_every_hint_earns_no_rating(hearts):
     kept = journal()
     assert all(note.hinted for note in kept.judge(history.History.of(game, 0), 0, Coach()))
     assert kept.game(game.id).counts
+    assert journal().game(game.id).rules == game.table.rules
     assert not ratings(journal())
 
 
@@ -163,6 +164,26 @@ def test_a_game_with_an_undo_stays_out_of_the_progress(hearts_home):
             hearts_home / "verdicts" / f"{name}.json"
         )
     assert [rating.loss for rating in ratings(journal())] == [4]
+
+
+@pytest.mark.parametrize(
+    ("rules", "level"),
+    [
+        ({"moon": "subtract", "passing": "left", "first_lead": "any_club", "target": 50}, "Normal (1.5)"),
+        ({"jack_of_diamonds": True, "target": 30}, "under other rules (yours: J♦ is -10, game to 30)"),
+        ({"passing": "none"}, "(yours: no passing)"),
+        ({"moon": "none", "no_trick_bonus": True}, "(yours: no moon, no trick is -5)"),
+        ({"deck": "small"}, "(yours: small deck)"),
+    ],
+)
+def test_a_level_is_named_only_under_rules_that_keep_the_stakes(levels, hearts_home, rules, level):
+    hands, rules = {str(number): judged(1) for number in range(25)}, Rules(**rules)
+    JudgedGame(rules=Rules(), hands=hands).write(hearts_home / "verdicts" / "a.json")
+    JudgedGame(deck=rules.deck, rules=rules, hands=hands).write(hearts_home / "verdicts" / "b.json")
+    found = ratings(journal())
+    assert len(found) == (1 if level.startswith("Normal") else 2)
+    assert found[0].levels == ("normal",)
+    assert progress.facts(found[-1])["Level"].endswith(level)
 
 
 def test_an_earlier_releases_verdicts_are_judged_again_and_keep_their_practice(
@@ -190,7 +211,8 @@ def test_a_deeper_look_becomes_the_verdict_in_reviews_and_in_practice(past, mist
     journal().keep(past, past.start, deeper)
     assert journal().keep(past, past.start, mistakes[0]) == deeper != mistakes[0]
     assert journal().verdict(past, past.start, step, Coach()).note() == deeper
-    assert [puzzle.depth for puzzle in Drill(journal()).puzzles if puzzle.step == step] == [2]
+    drill = Drill(journal())
+    assert (drill.puzzles[0].step, drill.hint().depth) == (step, 2)
 
 
 def test_a_plain_review_takes_any_seat_and_a_deeper_look(hearts, past, mistakes):
@@ -213,6 +235,7 @@ async def test_the_full_screen_review_takes_any_seat_and_a_deeper_look(past, mis
             await player.press("d")
             await player.sees("with 10 times the deals")
             assert review.verdict.depth == 10
+            assert list(lobby.store.looks().depths.values()) == [10]
             await player.press("escape", "o")
             await player.sees("West, hand")
             await player.until(lambda: not review.judging)

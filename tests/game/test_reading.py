@@ -8,13 +8,14 @@ import pytest
 from hearts_agents import load
 from hearts_env import Rules, Table
 from hearts_env.cards import QUEEN, card_name, card_names
+from hearts_game.coach.looks import keep_look
 from hearts_game.coach.reading import Moon, moon_on, read_table
 from hearts_game.coach.search import Coach
 from hearts_game.coach.speaking_up import objection
 from hearts_game.faces.plain import commands, dialogue
 from hearts_game.faces.tui.table import watching
 from hearts_game.positions.codes import code_of
-from hearts_game.positions.knowledge import penalty_cards
+from hearts_game.positions.knowledge import point_cards
 from hearts_game.storage.saves import Save
 from hearts_game.table.game import Game
 from hearts_game.text import reading
@@ -59,7 +60,7 @@ def test_the_moon_warning_needs_one_taker_enough_points_and_a_moon_in_the_rules(
     warned = quiet = 0
     for seed in range(8):
         for table, moonless in zip(moments("standard", seed), moments({"moon": "none"}, seed), strict=True):
-            moon, taken = moon_on(table.view(2)), [penalty_cards(cards) for cards in table.taken]
+            moon, taken = moon_on(table.view(2)), [point_cards(cards) for cards in table.taken]
             assert moon_on(moonless.view(2)) is None
             if moon:
                 assert sum(map(len, taken)) == len(taken[moon.seat]) == moon.hearts + moon.queen > 2
@@ -75,7 +76,7 @@ def test_a_moon_that_has_been_shot_is_no_longer_a_threat():
     for seed in range(200):
         table = Table(rules, seed)
         while not table.settled:
-            if any(len(penalty_cards(cards)) == 8 for cards in table.taken):  # and J♦ is still out
+            if any(len(point_cards(cards)) == 8 for cards in table.taken):  # and J♦ is still out
                 shot += 1
                 assert moon_on(table.view(0)) is None
             table.play(table.legal[0 if table.passing else -1])
@@ -164,10 +165,6 @@ def test_asking_why_counts_as_a_hint(hearts, blunder):
     assert last_save().hinted == ((0, len(blunder.table.plays) + 1),)
 
 
-def test_a_plain_hint_can_look_deeper(hearts):
-    assert "A deeper look" in hearts("play", "--rules", "small", typed=["hint deeper"])
-
-
 async def test_a_deeper_hint_stands_when_a_pass_is_chosen_and_when_the_coach_speaks(monkeypatch):
     depths = []
     monkeypatch.setattr(
@@ -176,7 +173,10 @@ async def test_a_deeper_hint_stands_when_a_pass_is_chosen_and_when_the_coach_spe
     async with continuing(new_game(), coach_speaks=True) as player:
         screen = player.app.screen
         view = screen.loop.state.view
-        screen.hint = deeper = Coach().hint(view, depth=2)
+        keep_look(player.app.store, view, 2)
+        await screen.run_action("hint")
+        await player.until(lambda: screen.hint)
+        deeper = Coach().hint(view, depth=2)
         for card in next(cards for cards in itertools.combinations(view.hand, 3) if not deeper.rated(cards)):
             await screen.run_action(f"pick({card})")
         await player.until(lambda: screen.considered)

@@ -31,6 +31,7 @@ def to_pass(hand):
 def afresh():
     """Forget the searches so far, as another run of the program would have."""
     search._analysis.cache_clear()
+    search._deeper_analysis.cache_clear()
     return Coach()
 
 
@@ -143,13 +144,6 @@ def test_show_me_for_a_pass_has_the_others_passes_from_any_seat():
         assert {*passed} < {*example.holdings[seat]}
         assert example.endings[1].passes[seat] == passed
     assert advice.example_passes(example, Names(you=2))[1].endswith(" to you.")
-
-
-def test_later_questions_agree_with_a_deeper_hint(hearts):
-    text = hearts("play", "--rules", "small", "--seed", 1, typed=["hint deeper", "hint"])
-    assert "A deeper look" in text
-    deeper, again = (part.split("A cost is")[0] for part in text.split("Expert would pass")[1:])
-    assert again == deeper
 
 
 def test_after_a_shared_hand_the_score_is_ones_own_and_the_rules_are_at_hand(hearts, monkeypatch):

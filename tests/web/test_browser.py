@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from hearts_env import Rules, Table
 from hearts_game.faces.web.rooms import opponents
+from hearts_game.faces.web.searches.advice import options_of
 from hearts_game.storage.game_files import game_paths
 from hearts_game.storage.store import Store
 from hearts_game.table.game import read_saved_game
@@ -173,6 +174,18 @@ def test_cards_move_and_can_be_dragged_refused_hinted_and_taken_back(browser, he
         person.press("Hint")
         expect(person.cards(f"[data-card='{best}'] .figure")).to_have_text("pick")
         expect(person.said).to_have_text("Play low. It is safe.")
+
+        def listed(_, question):
+            words["why"] = f"At depth {question.depth}."
+            texts = dict.fromkeys(("headline", "outlook", "legend"), "") | {"depth": words["why"]}
+            return texts | {"can_deepen": question.depth == 1, "options": []}, None
+
+        club.workers.coach.call = lambda *job: listed(*job) if job[0] is options_of else hint | words
+        page.keyboard.press("w")
+        person.press("Look deeper")
+        expect(page.locator(".options .notice")).to_have_text("At depth 2.")
+        person.press("Close")
+        expect(person.said).to_have_text("Play low. At depth 2.")
 
         page.mouse.move(*person.spot(best))
         page.mouse.down()

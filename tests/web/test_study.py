@@ -5,16 +5,18 @@ import json
 
 import pytest
 
+from hearts_agents import load
 from hearts_env import Table
 from hearts_game.coach.progress.journal import Journal
 from hearts_game.coach.search import Coach
 from hearts_game.coach.second_opinion import ComparedBot
 from hearts_game.faces.web import launch
 from hearts_game.faces.web.requests import NEED_COACH, REQUESTS
-from hearts_game.faces.web.searches.advice import verdict_on
+from hearts_game.faces.web.rooms import opponents
+from hearts_game.faces.web.searches import advice
 from hearts_game.faces.web.workers import Processes
 from hearts_game.positions.codes import code_of, hand_of
-from hearts_game.positions.hands import decisions
+from hearts_game.positions.hands import decisions, view_at
 from hearts_game.storage.game_files import game_paths
 from hearts_game.storage.store import Store
 from hearts_game.table.game import read_saved_game
@@ -88,6 +90,43 @@ async def test_a_review_gives_the_coachs_own_verdicts_and_keeps_a_deeper_one(hea
             assert page.frame["title"] == "Hand 3"
     kept = Journal(Store(hearts_home)).hand(read_game(game_paths(hearts_home)[0]), 0)
     assert (kept.complete, [note.step for note in kept.notes if note.depth == 2]) == (True, [step])
+
+
+async def test_a_deeper_look_at_the_table_stands_in_the_next_hint_the_objection_and_the_review(
+    hearts_home, monkeypatch
+):
+    objections, depths = [], []
+    monkeypatch.setattr(advice.advice, "headline", lambda hint: depths.append(hint.depth) or "")
+    monkeypatch.setattr(advice, "objection", lambda *call: objections.append(call[3]))
+    set_up(hearts_home, coach_speaks=True)
+    with serving(hearts_home, rules=SHORT, coach=True) as club:
+        async with Client(club.link) as page:
+            await page.ask("new_game")
+            await page.move("hint")
+            deeper = await page.ask("options", deeper=True)
+        async with Client(club.link) as page:
+            await page.ask("continue")
+            await page.move("hint")
+            assert (await page.ask("options"), depths) == (deeper, [1, 2, 2, 2])
+            await page.step()
+            await eventually(lambda: objections)
+            await page.ask("set", setting="coach_speaks", value=False)
+            await page.play_hand()
+            [note] = (await page.ask("judge", source="table"))["notes"]
+    assert (objections, note["why"].endswith("(A deeper look.)")) == ([2], True)
+
+
+async def test_an_abandoned_replay_gives_its_table_up(hearts_home):
+    with serving(hearts_home, tables=1) as club:
+        link = club.link_to(club.key_to_share(code_of(Table(SMALL, 1))))
+        async with Client(club.link) as host:
+            async with Client(link) as recipient:
+                await recipient.ask("replay", source="shared")
+                assert await refusal_of(host.ask("new_game")) == "full"
+            await eventually(lambda: all(room.is_abandoned() for room in club.house.tables))
+            assert len(club.house.tables) == 1
+            await host.ask("new_game")
+            assert host.frame["kind"] == "game"
 
 
 async def test_only_a_finished_hand_opens(hearts_home):
@@ -206,7 +245,23 @@ async def test_a_bots_choice_is_rated_in_the_coachs_process(hearts_home, monkeyp
         async with Client(club.link) as page:
             await page.ask("judge", source="file")
             await page.ask("bots_view", source="file", step=0)
-    assert verdict_on in jobs
+    assert advice.verdict_on in jobs
+
+
+async def test_a_compared_search_runs_in_another_process(hearts_home, monkeypatch):
+    saved_game(hearts_home, hands=1)
+    history, jobs, call = read_game(game_paths(hearts_home)[0]), [], Processes.call
+    monkeypatch.setattr(Processes, "call", lambda *job: jobs.append(job[1]) or call(*job))
+    with (
+        contextlib.closing(ComparedBot("pimc")) as bot,
+        serving(hearts_home, coach=True, study=(history, bot)) as club,
+    ):
+        async with Client(club.link) as page:
+            await page.ask("judge", source="file")
+            step = (await page.ask("judge", source="file"))["notes"][1]["step"]
+            [chosen] = (await page.ask("bots_view", source="file", step=step))["odds"]
+    assert jobs.count(opponents._search) == 1  # and it is not shown its earlier views
+    assert chosen["card"] == load("pimc", 0).act(view_at(history.tables[0], 0, step))
 
 
 async def test_a_file_is_reviewed_with_a_bots_probabilities(hearts_home, tmp_path, hearts, monkeypatch):

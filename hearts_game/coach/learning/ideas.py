@@ -9,7 +9,7 @@ from hearts_env import View
 from hearts_env.cards import HEARTS, QUEEN, SPADES, Card
 from hearts_game.coach.reasons.shape import guards, high_spades, in_suit
 from hearts_game.positions.hands import place, reaches_target
-from hearts_game.positions.knowledge import known_voids, penalty_cards, sole_taker, unseen, winning_play
+from hearts_game.positions.knowledge import known_voids, point_cards, sole_taker, unseen, winning_play
 
 Idea = Callable[[View, Set[Card]], bool]
 _EIGHT, _TEN = 6, 8  # as ranks
@@ -46,7 +46,7 @@ def is_sure_exit(view: View, card: Card) -> bool:
 
 
 def trick_points(view: View) -> int:
-    return sum(13 if card == QUEEN else 1 for card in penalty_cards(card for _, card in view.trick))
+    return sum(13 if card == QUEEN else 1 for card in point_cards(card for _, card in view.trick))
 
 
 def totals_after(view: View, seat: int, points: int) -> list[int]:

@@ -23,7 +23,6 @@ class Puzzle:
     index: int
     step: int
     cards: tuple[Card, ...]  # that were chosen then
-    depth: int = 1  # of the verdict on them, at which an answer is judged too
 
     @property
     def view(self) -> View:
@@ -44,7 +43,7 @@ class Drill:
     def answer(self, cards: Sequence[Card]) -> Verdict:
         """Judge an answer to the first puzzle, which is slow. Any choice that is no mistake is right."""
         puzzle = self.puzzles[0]
-        verdict, note = self._coach.verdict(puzzle.view, cards, puzzle.depth), self._note(puzzle)
+        verdict, note = self._coach.verdict(puzzle.view, cards, self._depth(puzzle)), self._note(puzzle)
         tried = note.model_copy(update={"tries": note.tries + 1, "solved": not verdict.is_mistake})
         self._journal.keep(puzzle.game, puzzle.index, tried)
         self.puzzles.popleft()
@@ -56,15 +55,17 @@ class Drill:
 
     def hint(self) -> Hint:
         """Give the first puzzle away, which is slow. `skip` it then, so that it is answered unaided later."""
-        return self._coach.hint(self.puzzles[0].view, depth=self.puzzles[0].depth)
+        return self._coach.hint(self.puzzles[0].view, depth=self._depth(self.puzzles[0]))
+
+    def _depth(self, puzzle: Puzzle) -> int:
+        return self._journal.depth(puzzle.game, puzzle.index, puzzle.step)
 
     def _note(self, puzzle: Puzzle) -> Note:
         """Return the verdict on what was chosen then, judged again if it was an earlier search's."""
         if (note := self._journal.note(puzzle.game, puzzle.index, puzzle.step)) and note.depth:
             return note
-        return self._journal.keep(
-            puzzle.game, puzzle.index, self._coach.verdict(puzzle.view, puzzle.cards).note()
-        )
+        verdict = self._journal.verdict(puzzle.game, puzzle.index, puzzle.step, self._coach)
+        return self._journal.keep(puzzle.game, puzzle.index, verdict.note())
 
     def _unsolved(self) -> Iterator[Puzzle]:
         for game_id in self._journal.game_ids():
@@ -79,4 +80,4 @@ class Drill:
                 places = {digest(table, game.seat): index for index, table in enumerate(game.tables)}
                 for key, note in sorted(notes, key=lambda pair: (pair[1].tries, -pair[1].loss)):
                     if key in places and note.step <= len(game.hands[places[key]].table.plays):
-                        yield Puzzle(game.turned(), places[key], note.step, note.cards, note.depth or 1)
+                        yield Puzzle(game.turned(), places[key], note.step, note.cards)

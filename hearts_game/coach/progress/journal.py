@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hearts_env import FileError, Table
 from hearts_game.coach.advice import Verdict
+from hearts_game.coach.looks import depths_at
 from hearts_game.coach.search import Coach
 from hearts_game.positions.hands import clockwise, decisions
 from hearts_game.storage.documents import NewerFileError
@@ -53,16 +54,29 @@ class Journal:
             return self._games.get(game_id) or JudgedGame()
 
     def hand(self, history: History, index: int) -> JudgedHand:
+        """A note that a deeper look has since overtaken comes with the depth 0, and is judged again."""
         table = history.hands[index].table
-        return self.game(history.game_id).hands.get(digest(table, history.seat)) or JudgedHand(number=index)
+        if not (hand := self.game(history.game_id).hands.get(digest(table, history.seat))):
+            return JudgedHand(number=index)
+        depths = depths_at(self.store, table.view(history.seat), [note.step for note in hand.notes])
+        notes = tuple(
+            note if note.depth >= depth else note.model_copy(update={"depth": 0})
+            for note, depth in zip(hand.notes, depths, strict=True)
+        )
+        return hand.model_copy(update={"notes": notes})
 
     def note(self, history: History, index: int, step: int) -> Note | None:
         return next((note for note in self.hand(history, index).notes if note.step == step), None)
 
+    def depth(self, history: History, index: int, step: int) -> int:
+        """Return that of the deepest look at a decision, whether it was taken in play or since."""
+        [looked] = depths_at(self.store, history.hands[index].table.view(history.seat), [step])
+        return max(looked, note.depth) if (note := self.note(history, index, step)) else looked
+
     def verdict(self, history: History, index: int, step: int, coach: Coach) -> Verdict:
-        """Search again for a note's rollouts, which are not kept, as deeply as it was judged."""
-        note = self.note(history, index, step)
-        return coach.verdict_at(history.hands[index].table, history.seat, step, note.depth if note else 1)
+        """Search a decision, or search it again for a note's rollouts, which are not kept."""
+        depth = self.depth(history, index, step)
+        return coach.verdict_at(history.hands[index].table, history.seat, step, depth)
 
     def waiting_steps(self, history: History, index: int) -> list[int]:
         """Return the decisions that `judge` would search."""
@@ -76,7 +90,7 @@ class Journal:
             with self._judging.setdefault(digest(table, history.seat), threading.Lock()):
                 note = self.note(history, index, step)
                 if not (note and note.depth):
-                    note = self.keep(history, index, coach.verdict_at(table, history.seat, step).note())
+                    note = self.keep(history, index, self.verdict(history, index, step, coach).note())
             yield note
         if not self.hand(history, index).complete:
             self._keep(history, index, JudgedHand(number=index, complete=True))
@@ -97,7 +111,10 @@ class Journal:
     def _keep(self, history: History, index: int, hand: JudgedHand) -> None:
         table, game_id = history.hands[index].table, history.game_id
         game = JudgedGame(
-            deck=table.rules.deck, counts=history.counts, hands={digest(table, history.seat): hand}
+            deck=table.rules.deck,
+            rules=table.rules,
+            counts=history.counts,
+            hands={digest(table, history.seat): hand},
         )
         self._learn(game_id, game)
         if game_id:

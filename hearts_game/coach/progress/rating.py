@@ -7,11 +7,12 @@ Hard's style, since their prior is its policy.
 
 import itertools
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
+from hearts_env import Rules
 from hearts_game.coach.progress.journal import Journal
 from hearts_game.storage.verdicts import KINDS, JudgedHand, Kind, Note
 
@@ -21,6 +22,12 @@ WINDOW = 50  # hands, over which the figure for today is taken
 _MOST_HANDS, _MOST_BLOCKS, _LEAST_BLOCK, _LEAST_HANDS = 1000, 10, 5, 5
 _LEAST_SPREAD = 2.0  # from hand to hand, as `normal`'s is: a few quiet hands do not show a steady player
 _MOST_HINTED = 0.5  # of the decisions, beyond which the rest are likely to be only the easy ones
+_LEAST_TARGET = 50  # below it most hands can end the game, and are played for that and not for points
+
+HouseRule: TypeAlias = tuple[str, object]  # an option and its value
+# The others only bar a few cards, move a pass, or matter once a game. A moon that is subtracted opens the
+# same gap between the totals as one that is added.
+_STAKES = (("passing", "none"), ("moon", "none"), ("jack_of_diamonds", True), ("no_trick_bonus", True))
 
 
 class Trend(NamedTuple):
@@ -34,6 +41,7 @@ class Trend(NamedTuple):
 class Rating:
     deck: str
     hands: list[JudgedHand]  # oldest first, each with some decision that was not hinted
+    house_rules: frozenset[HouseRule] = frozenset()  # of those hands, where they change what is at stake
 
     @property
     def recent(self) -> list[JudgedHand]:
@@ -56,8 +64,9 @@ class Rating:
 
     @property
     def is_comparable(self) -> bool:
-        """Whether to name a level. The levels were measured with 52 cards."""
-        return self.deck == "classic" and self.error is not None and self.hinted <= _MOST_HINTED
+        """Whether to name a level. The levels were measured under the standard rules."""
+        is_standard = self.deck == "classic" and not self.house_rules
+        return is_standard and self.error is not None and self.hinted <= _MOST_HINTED
 
     @property
     def levels(self) -> tuple[str, ...]:
@@ -92,17 +101,29 @@ class Rating:
 
 
 def ratings(journal: Journal) -> list[Rating]:
-    """Sum up the latest judged hands of the games that count, for each deck that has any."""
+    """Sum up the latest judged hands of the games that count. Each deck is apart, and so are house rules."""
     games = (game for game in map(journal.game, journal.game_ids()) if game.counts)
     newest_first = (
-        (game.deck, hand)
+        (game, hand)
         for game in games
         for hand in sorted(game.hands.values(), key=lambda hand: -hand.number)
         if hand.is_current and not all(note.hinted for note in hand.notes)
     )
-    hands = list(itertools.islice(newest_first, _MOST_HANDS))[::-1]
-    decks = sorted({deck for deck, _ in hands})
-    return [Rating(deck, [hand for its_deck, hand in hands if its_deck == deck]) for deck in decks]
+    groups = defaultdict[tuple[str, bool], list[tuple[JudgedHand, set[HouseRule]]]](list)
+    for game, hand in reversed(list(itertools.islice(newest_first, _MOST_HANDS))):
+        changed = _changed_stakes(game.rules) if game.rules else set()
+        groups[game.deck, bool(changed)].append((hand, changed))
+    return [
+        Rating(deck, [hand for hand, _ in own], frozenset(one for _, some in own[-WINDOW:] for one in some))
+        for (deck, _), own in sorted(groups.items())
+    ]
+
+
+def _changed_stakes(rules: Rules) -> set[HouseRule]:
+    """Return the rules under which a hand's decisions lose more or less than under the standard ones."""
+    changed: set[HouseRule] = {(name, value) for name, value in _STAKES if getattr(rules, name) == value}
+    is_short = rules.deck == "classic" and rules.target < _LEAST_TARGET
+    return changed | {("target", rules.target)} if is_short else changed
 
 
 def _notes(hands: Sequence[JudgedHand]) -> list[Note]:

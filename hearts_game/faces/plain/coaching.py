@@ -11,7 +11,7 @@ from hearts_game.coach.example import Example
 from hearts_game.coach.progress.journal import Journal
 from hearts_game.coach.search import AnyHint, Coach
 from hearts_game.faces.plain import reports
-from hearts_game.faces.plain.lines import holding, names, tell
+from hearts_game.faces.plain.lines import holding, keep_depth, names, tell
 from hearts_game.positions.codes import code_of
 from hearts_game.positions.hands import as_dealt
 from hearts_game.storage.bot_names import PERSON
@@ -52,6 +52,7 @@ def tell_deeper(hint: AnyHint, coach: Coach, choice: Sequence[Card] = ()) -> Any
         tell(advice.costs_in_brief(hint))
         for deeper in coach.deeper(hint, choice):
             tell(advice.costs_in_brief(hint := deeper))
+    keep_depth(hint.view, hint.depth)
     tell("", advice.depth(hint))
     return hint
 

@@ -16,6 +16,7 @@ from hearts_game.faces.plain import coaching, reports
 from hearts_game.faces.plain.commands import Commands, run_command
 from hearts_game.faces.plain.lines import (
     Quit,
+    depth_of,
     holding,
     names,
     parse_cards,
@@ -64,7 +65,6 @@ class Dialogue:
 
     def __init__(self, loop: TurnLoop) -> None:
         self.loop, self.coach, self._last_line = loop, Coach(), ""
-        self._depths: dict[View, int] = {}  # of each deeper look, so that later answers agree with it
         advising: Commands = {
             "hint": (self._hint, "Expert's choice, and what the others cost; hint deeper searches further"),
             "why": (self._why, "why QS: one likely deal, played out with that choice and with Expert's"),
@@ -156,7 +156,7 @@ class Dialogue:
 
     def _speak_up(self, before: View, cards: Sequence[Card]) -> None:
         speaks = style().coach_speaks and self.loop.coached
-        if speaks and (verdict := objection(self.coach, before, cards, self._depths.get(before, 1))):
+        if speaks and (verdict := objection(self.coach, before, cards, depth_of(before))):
             warning = f" {words.UNDO_WARNING}" if self.loop.undo_forfeits else ""
             tell(f"Coach: {reading.objection(verdict, names())}{warning}")
             while (
@@ -170,17 +170,18 @@ class Dialogue:
     def _hint(self, typed: str) -> None:
         self.loop.note_hint()
         view = self.loop.state.view
-        hint = self.coach.hint(view, depth=self._depths.get(view, 1))
+        hint = self.coach.hint(view, depth=depth_of(view))
         if typed.lower() == "deeper":
             hint = coaching.tell_deeper(hint, self.coach)
-            self._depths[view] = hint.depth
+        elif label := advice.depth(hint):
+            tell(label)
         coaching.tell_hint(hint)
 
     def _why(self, typed: str) -> None:
         view = self.loop.state.view
         cards = typed_choice(view, typed)
         self.loop.note_hint()  # the answer names Expert's choice
-        verdict = self.coach.verdict(view, cards, self._depths.get(view, 1))
+        verdict = self.coach.verdict(view, cards, depth_of(view))
         tell(advice.remark(verdict.compare(verdict.yours), names()))
         if verdict.yours is not verdict.pick:
             coaching.tell_example(typical_example(verdict, verdict.yours))

@@ -5,10 +5,11 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 
-from hearts_env import IllegalMoveError, InvalidCardError
+from hearts_env import IllegalMoveError, InvalidCardError, View
 from hearts_env.cards import SUIT_LETTERS, SUIT_SYMBOLS, Card, card_names, parse_card
 from hearts_env.checks import short_repr
 from hearts_env.position.render.rulebook import Paragraphs
+from hearts_game.coach.looks import depth_at, keep_look
 from hearts_game.storage.settings import Settings, in_suit_order
 from hearts_game.storage.store import SettingsChange, Store
 from hearts_game.terminal import printable, say
@@ -25,7 +26,7 @@ class Quit(Exception):
 
 @contextlib.contextmanager
 def styled_by(store: Store) -> Iterator[None]:
-    """Within the block, use the names and the suit order in the player's settings."""
+    """Within the block, use the player's settings, and the deeper looks that they have taken."""
     token = _STORE.set(store)
     try:
         yield
@@ -40,6 +41,15 @@ def style() -> Settings:
 def restyle(change: SettingsChange) -> None:
     if store := _STORE.get():
         store.change_settings(change)
+
+
+def depth_of(view: View) -> int:
+    return depth_at(store, view) if (store := _STORE.get()) else 1
+
+
+def keep_depth(view: View, depth: int) -> None:
+    if store := _STORE.get():
+        keep_look(store, view, depth)
 
 
 def tell_notices() -> None:

@@ -6,7 +6,7 @@ from hearts_env import Rules, Table, View
 from hearts_env.cards import card_names
 from hearts_env.position.public import Trick
 from hearts_game.faces.plain.lines import names, tell
-from hearts_game.positions.hands import point_cards
+from hearts_game.positions.knowledge import point_cards
 from hearts_game.text import words
 from hearts_game.text.titles import house_rules
 

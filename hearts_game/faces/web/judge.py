@@ -29,7 +29,8 @@ class Judge:
 
         quick = self._house.workers.quick
         if steps := await quick(waiting):
-            note = await self._queue.run(page, note_at, history.tables[index], history.seat, steps[0])
+            depth = await quick(journal.depth, history, index, steps[0])
+            note = await self._queue.run(page, note_at, history.tables[index], history.seat, steps[0], depth)
             await quick(journal.keep, history, index, note)
         return bool(steps and await quick(waiting))
 

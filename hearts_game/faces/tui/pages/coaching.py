@@ -19,6 +19,7 @@ from hearts_env.cards import HEARTS, JACK, QUEEN, Card, card_name
 from hearts_env.options import CARD_VALUES
 from hearts_game.coach.advice import Hint, is_clear
 from hearts_game.coach.example import Example, typical_example
+from hearts_game.coach.looks import keep_look
 from hearts_game.coach.progress.rating import Rating
 from hearts_game.coach.reasons.shape import near_the_end
 from hearts_game.coach.search import DEPTHS, Coach
@@ -100,6 +101,7 @@ class OptionsScreen(PageScreen):
         self._show()
         while hint := await self.hearts.run_in_thread(lambda: next(hints, None)):
             self._hint, self._yours = hint, hint.rated(cards)
+            keep_look(self.hearts.store, hint.view, hint.depth)
             self._follow(hint)
             self._show()
         self._looking = False

@@ -21,7 +21,8 @@ from hearts_game.faces.tui.drawing.look import ACCENT, BAD, GOOD, STRONG, TEXT
 from hearts_game.faces.tui.keys import bindings
 from hearts_game.faces.tui.study.review import ReviewScreen
 from hearts_game.faces.tui.table.scores import SHEET_WIDTH, ScrollingSheet
-from hearts_game.positions.hands import game_ended, point_cards
+from hearts_game.positions.hands import game_ended
+from hearts_game.positions.knowledge import point_cards
 from hearts_game.table.history import History
 from hearts_game.text import words
 

@@ -8,6 +8,7 @@ from hearts_env import IllegalMoveError
 from hearts_env.cards import RANK_NAMES, Card
 from hearts_env.position.legality import why_illegal
 from hearts_game.coach.advice import Hint
+from hearts_game.coach.looks import depth_at
 from hearts_game.coach.search import Coach
 from hearts_game.faces.tui.dialogs import Dialog
 from hearts_game.faces.tui.drawing.canvas import Ink
@@ -111,23 +112,17 @@ class TableScreen(WatchedTable):
             self.play_card(card)
         return None
 
-    @property
-    def _depth(self) -> int:
-        """That of the hint on the screen, so that the coach does not contradict a deeper look."""
-        return self.hint.depth if self.hint else 1
-
     def play_card(self, card: Card) -> None:
         if not self.unjudged:
-            self.note_move(self.loop.state.view, [card], self._depth)
+            self.note_move(self.loop.state.view, [card])
             self.loop.play(card)
             self.resume_play()
 
     def action_pass(self) -> None:
         if (state := self.loop.state).choosing_pass:
-            depth = self._depth  # passing takes the hint away
             self._try(self.loop.pass_chosen)
             if not self.loop.state.choosing_pass:
-                self.note_move(state.view, state.chosen, depth)
+                self.note_move(state.view, state.chosen)
 
     def action_finish(self) -> None:
         if not self.unjudged:
@@ -176,7 +171,8 @@ class TableScreen(WatchedTable):
     @work(exclusive=True, group="hint")
     async def _fetch_hint(self, chosen: tuple[Card, ...]) -> None:
         self._say("Expert is thinking", self.look.muted)
-        view, depth = self.loop.state.view, self._depth
+        view = self.loop.state.view
+        depth = depth_at(self.hearts.store, view)
         self.hint = await self.hearts.run_in_thread(lambda: Coach().hint(view, chosen, depth))
         self._remark = None
         self.repaint()

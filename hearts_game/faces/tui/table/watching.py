@@ -8,6 +8,7 @@ from textual import work
 from hearts_env import View
 from hearts_env.cards import Card
 from hearts_env.position.render.rulebook import Paragraphs
+from hearts_game.coach.looks import depth_at
 from hearts_game.coach.reading import read_table, rivals_moon
 from hearts_game.coach.search import Coach
 from hearts_game.coach.speaking_up import objection
@@ -39,9 +40,9 @@ class WatchedTable(TableDisplay):
     titles: tuple[str, str] | None = None  # for the two ends of the top bar, if not a game's or a replay's
     unjudged: tuple[View, Sequence[Card], int] | None = None  # the last move, until the coach has seen it
 
-    def note_move(self, before: View, cards: Sequence[Card], depth: int) -> None:
+    def note_move(self, before: View, cards: Sequence[Card]) -> None:
         if self.hearts.settings.coach_speaks and self.loop.coached:
-            self.unjudged = before, cards, depth
+            self.unjudged = before, cards, depth_at(self.hearts.store, before)
 
     async def may_go_on(self) -> bool:
         def answered(choice: str | None) -> None:

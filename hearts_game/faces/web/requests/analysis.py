@@ -14,11 +14,19 @@ from hearts_game.faces.web.requests.coaching import ForTheCoach, listed_options
 from hearts_game.faces.web.rooms.pictures import rules_sentence
 from hearts_game.faces.web.searches.advice import Question
 from hearts_game.positions.knowledge import deck
-from hearts_game.positions.reported import Report, directions, reported_view, without_options
+from hearts_game.positions.reported import FieldError, Report, directions, reported_view
 from hearts_game.text import words
 from hearts_game.text.words import Names
 
 _Tapped = Annotated[list[CardId], Field(max_length=52)]
+_FIELDS = {
+    "hand": "your hand",
+    "pass": "the pass",
+    "passed": "your pass",
+    "received": "the pass to you",
+    "plays": "the play",
+    "scores": "the score",
+}
 
 
 class AnalysisForm(Request):
@@ -48,7 +56,8 @@ class Analyse(ForTheCoach):
         try:
             view, in_mind = await club.workers.slow(reported_view, report, _rules(club, page))
         except HeartsError as error:  # which tells only of what was sent
-            raise RefusalError(words.sentence(without_options(str(error))), "impossible") from None
+            said = f"{_FIELDS[error.field]} {error.fault}" if isinstance(error, FieldError) else error
+            raise RefusalError(words.sentence(said), "impossible") from None
         page.ask_about(Question(view, Names(), in_mind))
         return await listed_options(club, page)
 

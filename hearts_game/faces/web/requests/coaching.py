@@ -3,6 +3,7 @@
 from abc import abstractmethod
 
 from hearts_env import View
+from hearts_game.coach.looks import depth_at, keep_look
 from hearts_game.coach.search import DEPTHS
 from hearts_game.faces.web.club import Club
 from hearts_game.faces.web.page import Page
@@ -41,11 +42,11 @@ class Hint(ForTheCoach, AtTheTable):
             if not (state := session.state(seat)).your_turn:
                 raise RefusalError("It is not your turn.")
             session.note_hint(seat)  # which the daily deal refuses
-            return Question(state.view, room.names(seat))
+            return Question(state.view, room.names(seat), depth=depth_at(page.person.store, state.view))
 
         question = await room.move(page, self.at, asked)
         page.ask_about(question, as_long_as=room.allows_coach)
-        return await club.coach.run(page, hint_for, question.view, question.names)
+        return await club.coach.run(page, hint_for, question)
 
 
 class Options(ForTheCoach):
@@ -91,8 +92,16 @@ class ReadPuzzle(ForTheCoach):
 
 async def listed_options(club: Club, page: Page) -> Json:
     """A verdict on a past decision is kept, so that a deeper one replaces it everywhere."""
-    keep = page.keep_note
-    options, note = await club.coach.run(page, options_of, _last_question(page))
+    keep, asked, store = page.keep_note, _last_question(page), page.person.store
+
+    def deepest() -> Question:
+        keep_look(store, asked.view, asked.depth)  # first, so that a hint that waits behind it agrees
+        return asked._replace(depth=max(asked.depth, depth_at(store, asked.view)))
+
+    question = await club.workers.quick(deepest)
+    if page.question is asked:
+        page.question = question
+    options, note = await club.coach.run(page, options_of, question)
     if keep and note:
         await club.workers.quick(keep, note)
     return options

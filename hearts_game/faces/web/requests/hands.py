@@ -13,6 +13,7 @@ from hearts_game.faces.web.protocol import Json, RefusalError, Role
 from hearts_game.faces.web.requests.base import Request, Seat
 from hearts_game.faces.web.requests.coaching import ForTheCoach, listed_options
 from hearts_game.faces.web.requests.friends import link_with_code
+from hearts_game.faces.web.rooms.opponents import kept_off_threads
 from hearts_game.faces.web.searches.advice import Question
 from hearts_game.faces.web.study import review
 from hearts_game.faces.web.study.sources import Opened, open_hand
@@ -88,6 +89,7 @@ class _OfADecision(ForTheCoach, OfAHand):
         if self.source != "file" or (bot := club.plan.bot) is None:
             return opened, note, None
         coach = CoachElsewhere(club.workers)
+        bot = await club.workers.slow(kept_off_threads, club.workers.searchers, bot)
         return opened, note, await club.workers.slow(bot.on_note, history.tables[index], 0, note, coach)
 
 

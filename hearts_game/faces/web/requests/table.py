@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from hearts_env.cards import Card
+from hearts_game.coach.looks import depth_at
 from hearts_game.faces.web.club import Club
 from hearts_game.faces.web.page import Page
 from hearts_game.faces.web.protocol import Json, RefusalError
@@ -35,8 +36,8 @@ class Move(AtTheTable):
             self.make(session, seat)
             if before is None or len(before.legal) < 2:
                 return None
-            room.held = Hold()
-            return room.held, Question(before, room.names(seat), self.choice)
+            room.held, depth = Hold(), depth_at(page.person.store, before)
+            return room.held, Question(before, room.names(seat), self.choice, depth)
 
         if held := await room.move(page, self.at, made):
             club.house.start(_speak_up(club, page, room, *held))

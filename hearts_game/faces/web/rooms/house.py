@@ -10,7 +10,9 @@ from hearts_game.faces.web.protocol import tell_operator
 from hearts_game.faces.web.workers import Workers
 
 
-class _Closable(Protocol):
+class _Table(Protocol):
+    def is_abandoned(self) -> bool: ...
+    async def clear_if_saved(self) -> None: ...
     def close(self) -> None: ...
 
 
@@ -19,7 +21,7 @@ class House:
         self.plan = plan
         self.workers = Workers(plan.limits.tables * 2 + plan.limits.coach_queue)
         self.ready = asyncio.Event()  # the engine is loaded, or compiled
-        self.tables: set[_Closable] = set()  # the rooms that hold a session
+        self.tables: set[_Table] = set()  # the rooms that hold a session
         self._tasks: set[asyncio.Task[None]] = set()
 
     def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:

@@ -9,12 +9,13 @@ from hearts_agents import Bot, load
 from hearts_agents.names import parse_bot
 from hearts_agents.registry import LEVELS, NAMES
 from hearts_env import Rules, View
+from hearts_game.coach.second_opinion import ComparedBot
 from hearts_game.faces.web.protocol import Role
 from hearts_game.faces.web.workers import Processes
 from hearts_game.positions.hands import PASS_SIZE, table_to_pass
 from hearts_game.storage.bot_names import PERSON, stored_name
 from hearts_game.storage.saves import Save
-from hearts_game.table.bots import BotWithoutMemory, SeatedBots
+from hearts_game.table.bots import SeatedBots
 from hearts_game.table.game import Game
 from hearts_game.table.history import STAND_IN
 from hearts_game.table.session import Session
@@ -51,6 +52,11 @@ def load_shared(searchers: Processes, name: str) -> Bot:
     return load(name)
 
 
+def kept_off_threads(searchers: Processes, bot: ComparedBot) -> ComparedBot:
+    name = bot.given_name
+    return bot.played_by(_SearchElsewhere(searchers, name)) if _is_search(name) else bot
+
+
 def stand_in_for(session: Session, seat: int) -> None:
     """Make an absent person's move. Like any bot, the stand-in is given only the seat's view."""
     bot = load(STAND_IN, 0)
@@ -79,7 +85,7 @@ def warm_up() -> None:
     game.deal()
 
 
-class _SearchElsewhere(BotWithoutMemory):
+class _SearchElsewhere:
     def __init__(self, searchers: Processes, name: str) -> None:
         self._searchers, self._name, self._seed = searchers, name, 0
         searchers.call(_check, name)

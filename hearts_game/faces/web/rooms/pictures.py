@@ -6,8 +6,8 @@ from hearts_env.position.legality import why_illegal
 from hearts_env.position.public import Trick
 from hearts_game.coach.reading import rivals_moon
 from hearts_game.faces.web.protocol import Json
-from hearts_game.positions.hands import game_ended, place, point_cards
-from hearts_game.positions.knowledge import cards_held
+from hearts_game.positions.hands import game_ended, place
+from hearts_game.positions.knowledge import cards_held, point_cards
 from hearts_game.storage.settings import Settings
 from hearts_game.table import events
 from hearts_game.text import reading, words

@@ -102,8 +102,10 @@ class Room(Audience):
         """Seat a session, in place of any other. The room must be `changing`."""
         house = self.house
         await house.ready.wait()
-        if self not in house.tables and len(house.tables) >= house.plan.limits.tables:
-            raise RefusalError("Every table is taken. Try again in a few minutes.", "full")
+        while self not in house.tables and len(house.tables) >= house.plan.limits.tables:
+            if not (spare := next((room for room in house.tables if room.is_abandoned()), None)):
+                raise RefusalError("Every table is taken. Try again in a few minutes.", "full")
+            await spare.clear_if_saved()
         house.tables.add(self)
         try:
             session = await house.workers.quick(make)
@@ -135,9 +137,13 @@ class Room(Audience):
     async def _linger(self) -> None:
         while self.session and not self.pages:
             await asyncio.sleep(self.house.plan.limits.linger_seconds)
-            await asyncio.shield(self._clear_if_saved())
+            await asyncio.shield(self.clear_if_saved())
 
-    async def _clear_if_saved(self) -> None:
+    def is_abandoned(self) -> bool:
+        """Whether it only waits in case its page comes back, and so gives way to a table that is wanted."""
+        return not (self.pages or self._is_unsaved() or self._lock.locked())
+
+    async def clear_if_saved(self) -> None:
         async with self._lock:
             if self.lobby.game and self._is_unsaved():
                 await self.house.workers.quick(self.lobby.game.on_change)

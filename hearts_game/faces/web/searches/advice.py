@@ -14,7 +14,7 @@ from hearts_game.coach.reasons.shape import near_the_end
 from hearts_game.coach.search import DEPTHS, Coach
 from hearts_game.coach.speaking_up import objection
 from hearts_game.faces.web.protocol import Json
-from hearts_game.positions.hands import point_cards
+from hearts_game.positions.knowledge import point_cards
 from hearts_game.storage.verdicts import Cost, Note
 from hearts_game.text import advice, reading, second_opinion
 from hearts_game.text.words import Names
@@ -47,8 +47,9 @@ def figures(costs: Iterable[Cost], best: tuple[Card, ...]) -> list[Json]:
     return [*others, *({"card": card, "text": "pick", "tone": "good"} for card in best)]
 
 
-def hint_for(view: View, names: Names) -> Json:
-    hint = _coach().hint(view)
+def hint_for(question: Question) -> Json:
+    view, names = question.view, question.names
+    hint = _coach().hint(view, depth=question.depth)
     remarks = [
         {"card": option.cards[0], "why": advice.remark(hint.compare(option), names)}
         for option in (() if view.passing else hint.shown[1:])
@@ -62,8 +63,8 @@ def hint_for(view: View, names: Names) -> Json:
     }
 
 
-def note_at(hand: Table, seat: int, step: int) -> Note:
-    return _coach().verdict_at(hand, seat, step).note()
+def note_at(hand: Table, seat: int, step: int, depth: int) -> Note:
+    return _coach().verdict_at(hand, seat, step, depth).note()
 
 
 def verdict_on(view: View, cards: Sequence[Card], depth: int) -> Verdict:
@@ -71,7 +72,7 @@ def verdict_on(view: View, cards: Sequence[Card], depth: int) -> Verdict:
 
 
 def objection_to(question: Question) -> str:
-    verdict = objection(_coach(), question.view, question.cards)
+    verdict = objection(_coach(), question.view, question.cards, question.depth)
     return reading.objection(verdict, question.names) if verdict else ""
 
 

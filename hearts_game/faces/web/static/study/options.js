@@ -26,18 +26,18 @@ import { waiting } from "./page.js";
 const LEAST_SCALE = 3; // points, so that a trifle never fills the bar
 
 /**
- * Resolves when it is closed.
+ * Resolves when it is closed, and says whether a deeper look was asked for.
  * @param {(signal: AbortSignal) => Promise<Options>} ask
  */
 export async function showOptions(ask) {
   const { body, signal } = openPanel("The options", { style: "options" }, waiting("Expert is thinking…"));
   const closed = new Promise((resolve) => signal.addEventListener("abort", resolve));
-  let isLooking = false;
+  let [isLooking, hasLooked] = [false, false];
   /** @type {Options} */
   let shown;
 
   async function lookDeeper() {
-    isLooking = !isLooking;
+    [isLooking, hasLooked] = [!isLooking, true];
     draw(shown);
     while (isLooking && shown.can_deepen) {
       if (!(await attempt(askCoach("options", { deeper: true }, signal).then(draw)))) break;
@@ -69,6 +69,7 @@ export async function showOptions(ask) {
     fill(body, h("p", { role: "alert" }, ...withChips(reason)));
   });
   await closed;
+  return hasLooked;
 }
 
 /** @param {Option} option @param {number} scale */

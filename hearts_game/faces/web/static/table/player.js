@@ -195,10 +195,13 @@ export class Player {
     this.draw();
   }
 
-  listOptions() {
+  async listOptions() {
     const selected = this.selected === undefined ? [] : [this.selected];
     const cards = this.chosen.length === PASS_SIZE ? this.chosen : selected;
-    showOptions((signal) => askCoach("options", { cards }, signal));
+    const hasLooked = await showOptions((signal) => askCoach("options", { cards }, signal));
+    if (!hasLooked || !this.hint || this.signal.aborted) return;
+    this.hint = undefined; // its figures are out of date
+    await this.toggleHint();
   }
 
   async toggleHint() {
