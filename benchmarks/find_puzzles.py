@@ -33,6 +33,7 @@ from hearts_game.positions.hands import seen_from
 LIKELY, UNLIKELY = 2.0, 4.0  # nats behind hard's choice; a position with a card between the two is unclear
 SEARCHES, FIRST_LOOKS = 3, (48, 192)  # a look is so many deals
 LEVEL, WORSE, CLEAR = 0.25, 0.7, 3.0  # points, points, and standard errors
+MOON = 0.06  # the most that a right card may shoot it, outside the lessons on the moon and the score
 FIGURES = ("loss", "points", "takes_queen", "concedes_moon", "shoots_moon", "win_chance")
 TURNS_ON = {
     "stopping": ("concedes_moon", -0.1),
@@ -116,6 +117,10 @@ def search(view: View, deals: Sequence[int], seed: Sequence[int], pick: int) -> 
 def checked(candidate: Candidate, view: View, deals: int, seed: int) -> np.ndarray | None:
     """Return the figures by legal card, if the search bears the lesson out. The first looks only screen."""
     right, pick = np.isin(view.legal, list(candidate.right)), max(candidate.right)
+    if view.passing:  # `hard` is surest of a pass that plans a moon, which its own rollouts soon show
+        figures, _ = search(view, np.where(right, FIRST_LOOKS[0], 2).tolist(), (seed, SEARCHES), pick)
+        if figures[right, FIGURES.index("shoots_moon")].max() > MOON:
+            return None
     for look in FIRST_LOOKS:
         figures, errors = search(view, [min(look, deals)] * len(right), (seed, look), pick)
         if (figures[:, 0] + errors / 2)[~right].min() < WORSE:
@@ -143,7 +148,7 @@ def teaches(lesson: str, figures: np.ndarray, right: np.ndarray, slack: float = 
     if lesson in TURNS_ON:
         name, least = TURNS_ON[lesson]
         return bool((gains[name] / least).min() * slack >= 1)
-    no_moon = figures[right, FIGURES.index("shoots_moon")].max() < 0.06 * slack
+    no_moon = figures[right, FIGURES.index("shoots_moon")].max() < MOON * slack
     return bool(no_moon and gains["points"].max() < 0 and gains["concedes_moon"].min() > -0.04 * slack)
 
 

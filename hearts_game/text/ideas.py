@@ -17,6 +17,8 @@ _SENTENCES = {
     "pass_bare_suit": "Your lowest card in {suit} is {lowest}, so you could seldom duck in that suit.",
     "keep_guarded_queen": "With {guards}, Q♠ is safe to keep. That frees the pass for a high card "
     "like {card}.",
+    "pass_for_void": "{card} is the last of your {suit}. Unless you are passed more, you can throw away "
+    "your worst card each time that they are led.",
     "lead_for_void": "{card} is the last of your {suit}. The next time that they are led, Q♠ can go.",
     "discard_high_spade": "You have no {led}, so any card can go. Q♠ is still out, and you have "
     "{guards} for {card}.",

@@ -21,7 +21,8 @@ LESSONS = {
         "Look at your spades first. Low spades are guards: you play them while others hunt the queen. With "
         "two guards or fewer, pass Q♠, K♠ and A♠. With four or more, Q♠ is safer in your hand than anywhere "
         "else. Never pass a guard.\n\nNext, pass high cards that have no low ones beside them, "
-        "hearts above all.",
+        "hearts above all. Now and then it is better still to pass the last of your clubs or diamonds, even "
+        "a low one, so that you can throw away a bad card when they are led.",
     ),
     "voids": Lesson(
         "Voids",

@@ -93,6 +93,16 @@ def test_what_a_puzzle_says_of_a_lead_is_true_of_each_card():
         assert not any(may_win(puzzle.view, card) for card in puzzle.right)
 
 
+def test_the_passing_lesson_teaches_a_void_where_a_higher_card_is_wrong():
+    voids = [puzzle for puzzle in puzzles("passing") if puzzle.idea == "pass_for_void"]
+    assert len(voids) >= 2
+    for puzzle in voids:
+        kept = set(puzzle.view.hand) - puzzle.right
+        assert all(card // 13 != puzzle.best // 13 for card in kept)
+        assert any(card % 13 > puzzle.best % 13 for card in kept)
+        assert "is the last of your" in lessons.feedback(puzzle, puzzle.best, Names())
+
+
 def test_two_windows_add_to_one_record_of_the_lessons(store, hearts_home):
     one, other = Course(store), Course(Store(hearts_home))
     first, second, *rest = puzzles("ducking")

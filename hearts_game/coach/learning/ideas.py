@@ -78,6 +78,14 @@ def _pass_bare_suit(view: View, right: Set[Card]) -> bool:
     return _top_of(cards, right) and cards[0] % 13 >= _EIGHT and (len(cards) > 1 or suit == HEARTS)
 
 
+def _pass_for_void(view: View, right: Set[Card]) -> bool:
+    """The card must not be the highest outside spades, or it would be passed for that alone."""
+    last = min(right)
+    higher = [card for card in view.hand if card // 13 != SPADES and card % 13 > last % 13]
+    empties = last // 13 < HEARTS and list(right) == in_suit(view.hand, last // 13) == [last]
+    return view.passing and empties and bool(higher)
+
+
 def _keep_guarded_queen(view: View, right: Set[Card]) -> bool:
     high_elsewhere = all(card // 13 != SPADES and card % 13 >= _TEN for card in right)
     return view.passing and QUEEN in view.hand and len(guards(view.hand)) >= 4 and high_elsewhere
@@ -230,7 +238,7 @@ def _named(*ideas: Idea) -> dict[str, Idea]:
 
 
 IDEAS = {  # by lesson, in the order of the course
-    "passing": _named(_pass_high_spade, _pass_bare_suit, _keep_guarded_queen),
+    "passing": _named(_pass_high_spade, _pass_bare_suit, _keep_guarded_queen, _pass_for_void),
     "voids": _named(_lead_for_void, _discard_high_spade, _lead_round_void),
     "low": _named(_lead_exit, _keep_low, _discard_round_low),
     "ducking": _named(_duck_points, _duck_high, _duck_queen, _win_high),
