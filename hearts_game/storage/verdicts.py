@@ -121,6 +121,17 @@ class JudgedGame(Document):
         return JudgedGame(deck=newer.deck, rules=rules, counts=self.counts and newer.counts, hands=hands)
 
 
+def missed_stopper(notes: Iterable[Note]) -> Note | None:
+    """Return the decision at which the pick would have done most against a moon, and was not chosen."""
+    gaps = [
+        (merit.figures[1] - merit.figures[0], note)
+        for note in notes
+        for merit in note.merits
+        if merit.cause == "stops the moon" and note.cards == merit.others
+    ]
+    return max(gaps, key=lambda gap: gap[0])[1] if gaps else None
+
+
 def costliest(notes: Iterable[Note]) -> list[Note]:
     """Return the mistakes worth marking, the worst first."""
     return sorted((note for note in notes if note.is_mistake), key=lambda note: -note.loss)[:MOST_MARKED]

@@ -71,7 +71,8 @@ QUESTIONS: Paragraphs = [
     ),
     (
         "What does my rating measure?",
-        "Your clear mistakes, in the decisions that you made without a hint. A bad deal does not add to it.",
+        "How many points a hand your choices lose against Hard's in the same positions, leaving out those "
+        "that had a hint. A bad deal does not add to it.",
     ),
     (
         "Why was my disaster not called a mistake?",

@@ -280,7 +280,7 @@ def test_the_plain_game_has_history_retries_and_practice(hearts, past, mistakes)
         "progress",
     ]
     text = hearts(
-        "play", typed=[*typed, "practice", "2c 2c", card_names(worst.cards), "hint", "skip", "quit"]
+        "play", typed=[*typed, "practice", "read", "2c 2c", card_names(worst.cards), "hint", "skip", "quit"]
     )
     for phrase in (
         f"against Heuristic: {progress.label(past)[2]}",
@@ -290,6 +290,7 @@ def test_the_plain_game_has_history_retries_and_practice(hearts, past, mistakes)
         "deals that fit what you knew",
         "hearts play --code",
         "Points lost per hand against Hard, small deck",
+        "Still out:",
         "Not yet.",
         advice.COMES_BACK,
     ):

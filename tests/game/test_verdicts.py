@@ -9,6 +9,8 @@ from hearts_env import Rules, Table
 from hearts_env.position.set_up import card_list
 from hearts_game.coach import search
 from hearts_game.coach.example import typical_example
+from hearts_game.coach.reasons.merits import merits
+from hearts_game.coach.reasons.paired import PairedLines
 from hearts_game.coach.search import DEPTHS, SAMPLES, Coach
 from hearts_game.positions.codes import code_of, hand_of
 from hearts_game.positions.hands import decisions, seen_from, view_at
@@ -97,11 +99,23 @@ def test_a_queen_that_loses_the_game_is_blamed_for_that():
     assert "Q♠ puts North out while you are behind, which loses the game in 100% of deals" in said
 
 
-def test_the_card_that_would_have_stopped_a_moon_is_praised_for_that():
-    hand = hand_of("h1-dlzzpagejbnmpw2navnzbbougzzmhfu3fqbefcwfsvf45nspwt4pbwahclhpjrad")
-    said = advice.explanation(Coach(samples=SAMPLES).verdict_at(hand, 0, 15).note(), Names())
-    assert "9♥" in said
+def test_the_card_that_would_have_stopped_a_moon_is_praised_for_that(hearts, monkeypatch):
+    monkeypatch.setattr(search, "SAMPLES", SAMPLES)
+    monkeypatch.setattr("hearts_game.coach.progress.journal.decisions", lambda *_: [15])
+    text = hearts("review", "h1-dlzzpagejbnmpw2navnzbbougzzmhfu3fqbefcwfsvf45nspwt4pbwahclhpjrad")
+    [said] = [line for line in text.splitlines() if "Trick 4, you played 4H." in line]
+    assert "9H" in said
     assert "moon: North shoots it" in said
+
+
+def test_the_picks_reason_and_a_mistakes_quote_the_same_figures():
+    hand = hand_of("h1-dlzzpagejbnmpw2navnzbbougzzmhfu3fqbefcwfsvf45nspwt4pbwahclhpjrad")
+    verdict = Coach(samples=64).verdict_at(hand, 0, 23)
+    lines = verdict.paired_lines(verdict.rated(verdict.merits[0].others))
+    pick, worse = lines.good[0], lines.worse.first(40)  # as if it had fallen behind early
+    [merit] = merits(pick, [worse])
+    assert merit.figures[::-1] == PairedLines.of(worse, [pick]).figures(lambda line: line.concedes)
+    assert merit.figures[1] != worse.concedes.mean()
 
 
 @pytest.mark.parametrize(

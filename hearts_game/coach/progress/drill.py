@@ -11,7 +11,9 @@ from hearts_game.coach.advice import Hint, Verdict
 from hearts_game.coach.progress.journal import Journal, digest
 from hearts_game.coach.search import Coach
 from hearts_game.positions.hands import view_at
+from hearts_game.storage.bot_names import PERSON
 from hearts_game.storage.verdicts import Note
+from hearts_game.table.game import Replay
 from hearts_game.table.history import History, game_by_id
 
 _BATCH = 20
@@ -27,6 +29,10 @@ class Puzzle:
     @property
     def view(self) -> View:
         return view_at(self.game.tables[self.index], self.game.seat, self.step)
+
+    def session(self) -> Replay:
+        """Set the position out on a table. An answer is never played, so the quickest bots will do."""
+        return Replay(self.game.tables[self.index], (PERSON, "low", "low", "low"), self.step)
 
 
 class Drill:

@@ -7,7 +7,7 @@ import numpy as np
 
 from hearts_env.cards import HEARTS, QUEEN, SPADES
 from hearts_game.coach.reasons import shape
-from hearts_game.coach.reasons.paired import Array, Line, per_deal
+from hearts_game.coach.reasons.paired import Array, Line, PairedLines, per_deal
 from hearts_game.positions.knowledge import sole_taker, unseen
 from hearts_game.storage.verdicts import Reason
 
@@ -30,10 +30,16 @@ def merits(pick: Line, others: Sequence[Line]) -> tuple[Reason, ...]:
     return tuple(itertools.islice(found, 2)) or (_outlook(pick, others),)
 
 
+def _figures(pick: Line, other: Line, measure: Callable[[Line], Array]) -> tuple[float, float]:
+    """Return the pick's and the other's, just as a reason against the other would quote them."""
+    others, own = PairedLines.of(other, [pick]).figures(measure)
+    return own, others
+
+
 def _outlook(pick: Line, others: Sequence[Line]) -> Reason:
     """Where the cards show nothing, the deals still say what the pick takes."""
     other = max(others, key=lambda line: per_deal(line.penalties), default=pick)
-    figures = per_deal(pick.penalties), per_deal(other.penalties)
+    figures = _figures(pick, other, lambda line: line.penalties)
     return pick.reason(
         "takes", "fewer" if figures[1] - figures[0] >= 0.1 else "", others=other.cards, figures=figures
     )
@@ -42,7 +48,7 @@ def _outlook(pick: Line, others: Sequence[Line]) -> Reason:
 def _aims(pick: Line, others: Sequence[Line]) -> Iterator[Reason]:
     def gains(aim: str, happens: Callable[[Line], Array], sign: int) -> Iterator[Reason]:
         other = min(others, key=lambda line: sign * per_deal(happens(line)), default=pick)
-        figures = per_deal(happens(pick)), per_deal(happens(other))
+        figures = _figures(pick, other, happens)
         outdone = any(sign * (per_deal(happens(line)) - figures[0]) > _GAP / 2 for line in others)
         if sign * (figures[0] - figures[1]) >= _GAP and not outdone:
             yield pick.reason(aim, seat=other.usual_shooter(), others=other.cards, figures=figures)

@@ -15,7 +15,7 @@ from hearts_game.faces.plain.lines import holding, keep_depth, names, tell
 from hearts_game.positions.codes import code_of
 from hearts_game.positions.hands import as_dealt
 from hearts_game.storage.bot_names import PERSON
-from hearts_game.storage.verdicts import Note, costliest
+from hearts_game.storage.verdicts import Note, costliest, missed_stopper
 from hearts_game.table.history import History
 from hearts_game.text import advice, words
 from hearts_game.text.second_opinion import place
@@ -92,6 +92,9 @@ def tell_review(history: History, index: int, journal: Journal, coach: Coach) ->
         tell(f"  {number}. {advice.choice_made(note)} {advice.explanation(note, names())}")
     if mistakes:
         tell(f"Your mistakes lost {journal.hand(history, index).loss:.1f} points in all.")
+    unlisted = (note for note in journal.hand(history, index).notes if note not in mistakes)
+    if hand.shooter not in (None, history.seat) and (stopper := missed_stopper(unlisted)):
+        tell(f"As for the moon: {advice.choice_made(stopper)} {advice.explanation(stopper, names())}")
     tell(f"This hand's code is {code_of(hand)}")
     if history.over:
         tell(words.fair_deals(hand))

@@ -14,9 +14,10 @@ from hearts_game.coach.progress.journal import Journal
 from hearts_game.coach.search import Coach
 from hearts_game.coach.seats import from_seat
 from hearts_game.coach.second_opinion import ComparedBot
+from hearts_game.faces.loop import TurnLoop
 from hearts_game.faces.plain import coaching, reports, second_opinion, standing
 from hearts_game.faces.plain.commands import Commands, run_command
-from hearts_game.faces.plain.dialogue import replay, typed_choice
+from hearts_game.faces.plain.dialogue import looking_commands, replay, typed_choice
 from hearts_game.faces.plain.lines import (
     Quit,
     at_terminal,
@@ -213,11 +214,12 @@ class StudyInGame(Study):
             return
         with contextlib.suppress(Quit):
             while drill.puzzles:
-                self._pose(drill)
+                with contextlib.closing(TurnLoop(drill.puzzles[0].session())) as loop:
+                    self._pose(drill, loop)
             tell(advice.ALL_SOLVED)
         self._came_back()
 
-    def _pose(self, drill: Drill) -> None:
+    def _pose(self, drill: Drill, loop: TurnLoop) -> None:
         puzzle, put_off = drill.puzzles[0], False
 
         def skip(_: str) -> None:
@@ -232,6 +234,7 @@ class StudyInGame(Study):
 
         commands: Commands = {
             "hint": (hint, "Expert's choice; the position then comes back later"),
+            **looking_commands(loop),
             "skip": (skip, "leave this position for later"),
         }
         tell("", f"Practice: {advice.standing(drill)}.")

@@ -1,6 +1,7 @@
 """The coach's pages: every option with its reason, one deal played out, and progress."""
 
 import dataclasses
+import itertools
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -36,7 +37,7 @@ from hearts_game.text import advice, progress, second_opinion
 from hearts_game.text.words import Names
 
 HINT_KEYS = [Key("W", "Why", "options"), Key("E", "Show me", "example")]
-_BAR_WIDTH = 16
+_BAR_WIDTH, _LINE_WIDTH = 16, 32
 
 
 def _chips(look: Look, cards: Iterable[Card], marked: Card | None = None) -> Text:
@@ -201,9 +202,11 @@ class ExampleScreen(PageScreen):
         values = CARD_VALUES[hand.rules.deck]
         worth = {QUEEN: values.queen, JACK: values.jack if hand.rules.jack_of_diamonds else 0}
         grid = Grid.grid()
-        grid.add_column(max_width=32)
+        grid.add_column(max_width=_LINE_WIDTH)
         grid.add_row(Text(advice.example_title(example, side), f"bold {(CORAL, MINT)[side]}"))
-        grid.add_row(Text(advice.example_result(example, side, look.names), "bold"))
+        results = [wrapped(advice.example_result(example, one, look.names), _LINE_WIDTH) for one in (0, 1)]
+        for row in itertools.zip_longest(*results, fillvalue=" "):  # so that the two lines' tricks stay level
+            grid.add_row(Text(row[side], "bold"))
         for number, (plays, winner) in enumerate(hand.tricks[example.first_trick :], example.first_trick + 1):
             cards = [card for _, card in plays]
             points = sum(worth.get(card, 1 if card // 13 == HEARTS else 0) for card in cards)

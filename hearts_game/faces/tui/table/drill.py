@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textual import work
 
 from hearts_env.cards import SUIT_SYMBOLS, Card
-from hearts_game.coach.progress.drill import Drill, Puzzle
+from hearts_game.coach.progress.drill import Drill
 from hearts_game.coach.reading import still_out
 from hearts_game.faces.loop import TurnLoop
 from hearts_game.faces.tui.dialogs import Dialog
@@ -18,13 +18,7 @@ from hearts_game.faces.tui.pages.coaching import HINT_KEYS
 from hearts_game.faces.tui.table.table import TableScreen
 from hearts_game.positions.hands import PASS_SIZE
 from hearts_game.storage.bot_names import PERSON
-from hearts_game.table.game import Replay
 from hearts_game.text import advice, reading
-
-
-def _loop(puzzle: Puzzle) -> TurnLoop:
-    """An answer is judged and never played, so the bots are the quickest to load."""
-    return TurnLoop(Replay(puzzle.game.tables[puzzle.index], (PERSON, "low", "low", "low"), puzzle.step))
 
 
 class DrillScreen(TableScreen):
@@ -32,7 +26,7 @@ class DrillScreen(TableScreen):
 
     def __init__(self, drill: Drill) -> None:
         self._drill, self._puzzle = drill, drill.puzzles[0]
-        super().__init__(_loop(self._puzzle))
+        super().__init__(TurnLoop(self._puzzle.session()))
         self._answered = False
 
     @property
@@ -114,5 +108,5 @@ class DrillScreen(TableScreen):
             self.dismiss("")
             return
         self._puzzle, self._answered, self.cursor = self._drill.puzzles[0], False, None
-        self.loop = _loop(self._puzzle)
+        self.loop = TurnLoop(self._puzzle.session())
         self.resume_play()
