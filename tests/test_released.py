@@ -50,18 +50,19 @@ def test_a_stored_gymnasium_spec_still_makes_the_environment(make):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "order", "points"),
+    ("sample", "order", "points"),
     [
         ("clues-v1", [49, 9, 50, 48, 45, 21, 14, 23, 16, 17], [6.562, 7.75, 8.375]),
         ("clues-v2", [49, 17, 16, 14, 23, 9, 21, 50, 48, 45], [0.438, 4.375, 4.375]),
+        ("v2", [49, 16, 17, 14, 9, 23, 21, 48, 50, 45], [0.438, 4.375, 4.375]),
     ],
 )
-def test_a_stored_experts_folder_gives_the_advice_that_it_always_gave(encoding, order, points):
+def test_a_stored_experts_folder_gives_the_advice_that_it_always_gave(sample, order, points):
     """The samples' networks are one layer of random weights."""
     table = hearts_env.Table(seed=3)
     while len(table.plays) < 8:
         table.play(table.legal[0])
-    bot = hearts_agents.load(Path(__file__).parent / f"samples/expert-folder-{encoding}", 0, samples=16)
+    bot = hearts_agents.load(Path(__file__).parent / f"samples/expert-folder-{sample}", 0, samples=16)
     options = bot.advise(table.view()).options
     assert [option.cards[0] for option in options] == order
     assert [option.points for option in options[:3]] == pytest.approx(points, abs=1e-3)

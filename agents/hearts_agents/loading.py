@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from hearts_agents import registry
+from hearts_agents import expert_folder, registry
 from hearts_agents.bots.baselines import HeuristicBot, LowBot, RandomBot
 from hearts_agents.bots.policy import PolicyBot, Scorer
 from hearts_agents.bots.program import ProgramBot
 from hearts_agents.bots.protocol import Bot, BotError
 from hearts_agents.bots.users_code import import_named
-from hearts_agents.names import EXPERT_BELIEFS, EXPERT_POLICY, GREEDY, SAMPLED, BotSpec, parse_bot
+from hearts_agents.names import GREEDY, SAMPLED, BotSpec, parse_bot
 from hearts_agents.networks.onnx_model import OneByOne, OnnxModel
 from hearts_agents.search.beliefs import Beliefs, shipped_beliefs
 from hearts_agents.search.searcher import Searcher
@@ -107,18 +107,29 @@ def _checked_spec(bot: object, policy: object) -> BotSpec:
 
 
 def _make_expert(release: registry.Release, policy: BotSpec | None, seed: int | None, samples: int) -> Bot:
+    if policy and policy.is_expert_folder:
+        return _open_expert(release, policy, seed, samples)
     beliefs = shipped_beliefs(release.name)
     if policy is None:
         prior, player = load_policy(str(release.prior)), PolicyBot(registry.scorer(release), release.name, 0)
         return Searcher(release.name, prior, player, beliefs, seed, samples, prior_is_hard=True)
-    if policy.is_expert_folder:
-        model = OnnxModel.read(policy.path / EXPERT_POLICY)
-        player = _as_meant(model, policy, policy.text, model.is_sampled, 0, None)
-        beliefs = Beliefs.read(policy.path / EXPERT_BELIEFS)
-    else:
-        scorer, name = load_scorer(policy.text), policy.release.name if policy.release else policy.text
-        player = _as_meant(scorer, policy, name, isinstance(scorer, OnnxModel) and scorer.is_sampled, 0, None)
+    scorer, name = load_scorer(policy.text), policy.release.name if policy.release else policy.text
+    player = _as_meant(scorer, policy, name, isinstance(scorer, OnnxModel) and scorer.is_sampled, 0, None)
     return Searcher(f"{release.name}@{player.name}", player, player, beliefs, seed, samples)
+
+
+def _open_expert(release: registry.Release, folder: BotSpec, seed: int | None, samples: int) -> Bot:
+    files = expert_folder.files_of(folder.path)
+    path = files / expert_folder.MANIFEST
+    manifest = expert_folder.Manifest.read(path) if path.exists() else None  # version 1 has none
+    model = OnnxModel.read(files / expert_folder.ROLLOUTS)
+    player = _as_meant(
+        model, folder, folder.text, manifest.sampled if manifest else model.is_sampled, 0, None
+    )
+    prior = PolicyBot(OnnxModel.read(files / expert_folder.PRIOR), folder.text, 0) if manifest else player
+    name, beliefs = f"{release.name}@{player.name}", Beliefs.read(files / expert_folder.BELIEFS)
+    is_trusted = bool(manifest and manifest.trusted_prior)
+    return Searcher(name, prior, player, beliefs, seed, samples, is_trusted, manifest)
 
 
 def load_policy(name: str, seed: int | None = 0, temperature: float = 0.0) -> PolicyBot:

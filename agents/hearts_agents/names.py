@@ -5,14 +5,13 @@ import os
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from hearts_agents import registry
+from hearts_agents import expert_folder, registry
 from hearts_agents.bots.program import PROGRAM_PREFIX
 from hearts_agents.bots.protocol import BotError
 from hearts_agents.bots.users_code import names_python
 from hearts_env.files import user_path
 
 LATEST_POLICY = "latest.onnx"  # which the trainer keeps up to date in a run folder
-EXPERT_POLICY, EXPERT_BELIEFS = "expert.onnx", "beliefs.onnx"  # the files in an expert's folder
 
 SAMPLED, GREEDY = "sampled:", "greedy:"  # by its probabilities, or always its likeliest card
 
@@ -61,8 +60,9 @@ class BotSpec:
 
     @property
     def is_expert_folder(self) -> bool:
-        folder = self.path
-        return self.is_folder and (folder / EXPERT_POLICY).exists() and not (folder / LATEST_POLICY).exists()
+        if not self.is_folder or (self.path / LATEST_POLICY).exists():
+            return False
+        return (expert_folder.files_of(self.path) / expert_folder.ROLLOUTS).exists()
 
     def policy_file(self) -> Path | None:
         """Return the ONNX file of a level, a `.onnx` path or a run folder, or None for any other bot."""
@@ -74,7 +74,13 @@ class BotSpec:
         if (folder / LATEST_POLICY).exists():
             return folder / LATEST_POLICY
         if self.is_expert_folder:
-            raise BotError(f"{folder} holds a search, not a policy; its policy is {folder / EXPERT_POLICY}")
+            files = expert_folder.files_of(folder)
+            own = expert_folder.PRIOR if (files / expert_folder.MANIFEST).exists() else expert_folder.ROLLOUTS
+            raise BotError(f"{folder} holds a search, not a policy; its policy is {files / own}")
+        if (folder / expert_folder.UNFINISHED).exists():
+            raise BotError(
+                f"the expert in {folder} is not finished; the same `hearts expert` goes on with it"
+            )
         if (folder / "checkpoint.safetensors").exists():
             raise BotError(
                 f"the run in {folder} has no {LATEST_POLICY} yet; `hearts export` on it writes one"

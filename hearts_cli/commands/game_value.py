@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from hearts_cli.commands.waiting import waiting
 from hearts_cli.console import say
 from hearts_cli.extras import require_train_extra
 
@@ -25,5 +26,6 @@ def game_value(
     from hearts_env.files import user_path
     from hearts_training.search_models.game_value import make_game_value
 
-    make_game_value(policy, user_path(out), games, seed)
+    with waiting("Playing the games, and fitting the model"):
+        make_game_value(policy, user_path(out), games, seed)
     say(f"Wrote {out}.")

@@ -11,7 +11,7 @@ from onnx import TensorProto, helper, numpy_helper
 from hearts_agents import load
 from hearts_agents.loading import load_scorer
 from hearts_env import OBSERVATION_SIZE, Table, Tables, Views
-from hearts_training.search_models.expert import quantise
+from hearts_training.search_models.rollout_policy import quantise
 
 DMC = json.dumps({"train": {"algorithm": "dmc"}})
 STOCK = Path(__file__).parents[1] / "samples/policy-v1.onnx"

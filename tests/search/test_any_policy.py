@@ -128,9 +128,13 @@ def test_a_file_in_the_wrong_place_is_named_for_what_it_is(folder):
         load("Made")
 
 
-def test_hearts_expert_makes_a_bot_of_a_foreign_policy(folder):
+def test_hearts_expert_makes_a_bot_of_a_foreign_policy(folder, monkeypatch):
+    beliefs = Path("Made/beliefs.onnx").read_bytes()
+    monkeypatch.setattr("hearts_training.search_models.expert.train_beliefs", lambda *_: beliefs)
     result = CliRunner().invoke(app, ["expert", "high.onnx", "--out", "hard", "--hands", "1"])
     assert "hearts play --level ./hard" in result.stdout
+    assert "Distilling" not in result.stdout  # it is small already
+    assert "less than Expert trusts" in result.stdout
     assert load("./hard", 0, samples=4).act(Table(seed=0).view()) in Table(seed=0).legal
     refused = CliRunner().invoke(app, ["expert", "Run", "--out", "Run"])
     assert "is a run folder" in refused.stderr

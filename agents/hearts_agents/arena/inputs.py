@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from hearts_agents import expert_folder
 from hearts_agents.bots.process import split_command
-from hearts_agents.names import EXPERT_BELIEFS, EXPERT_POLICY, LATEST_POLICY, BotSpec, parse_bot
+from hearts_agents.names import LATEST_POLICY, BotSpec, parse_bot
 from hearts_env.files import check_output, user_path
 
 
@@ -26,4 +27,4 @@ def _named_in(spec: BotSpec) -> list[str]:
         words = split_command(spec.source)
         return [name.strip('"') for word in words for name in (word, word.partition("=")[2])]
     bot = spec.policy or spec
-    return [bot.source, *(f"{bot.text}/{name}" for name in (LATEST_POLICY, EXPERT_POLICY, EXPERT_BELIEFS))]
+    return [bot.source, *(f"{bot.text}/{name}" for name in (LATEST_POLICY, *expert_folder.FILES))]

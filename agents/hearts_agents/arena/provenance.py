@@ -11,6 +11,7 @@ from pathlib import Path
 
 from hearts_agents.bots.process import split_command
 from hearts_agents.bots.program import ProgramBot
+from hearts_agents.expert_folder import Manifest
 from hearts_agents.names import BotSpec
 from hearts_agents.networks.onnx_model import OnnxFile
 from hearts_env import Rules
@@ -20,21 +21,21 @@ _MOST_PARTS = 100  # of one container; a longer one holds data, not networks
 _CODE_OR_WEIGHTS = re.compile(r"\.(py|[cm]?js|ts|jar|dll|wasm|sh|rb|lua|jl|R|onnx|pth?|safetensors|npz|bin)$")
 
 
-def networks_of(bot: object, depth: int = 5) -> Iterator[OnnxFile]:
-    """Yield the networks that a bot holds. Their bytes are what plays, whatever becomes of their files."""
-    if isinstance(bot, OnnxFile):
+def _files_in(bot: object, depth: int = 5) -> Iterator[OnnxFile | Manifest]:
+    """Yield the files that a bot has loaded. Those bytes are what plays, whatever becomes of the files."""
+    if isinstance(bot, OnnxFile | Manifest):
         yield bot
     elif depth:
         parts = bot.values() if isinstance(bot, dict) else bot if isinstance(bot, list | tuple) else None
         for part in list(getattr(bot, "__dict__", {}).values() if parts is None else parts)[:_MOST_PARTS]:
             if isinstance(part, dict | list | tuple) or type(part).__module__.startswith("hearts_agents."):
-                yield from networks_of(part, depth - 1)
+                yield from _files_in(part, depth - 1)
 
 
 def network_hashes(bot: object) -> dict[str, str]:
     """Files that share a name, such as two runs' `latest.onnx`, are numbered."""
     hashes, seen = {}, collections.Counter[str]()
-    for name, digest in dict.fromkeys(network.file_hash() for network in networks_of(bot)):
+    for name, digest in dict.fromkeys(file.file_hash() for file in _files_in(bot)):
         seen[name] += 1
         hashes[f"{name} #{seen[name]}" if seen[name] > 1 else name] = digest
     return hashes
@@ -69,7 +70,8 @@ def _file_hashes(paths: Sequence[Path]) -> dict[str, str]:
 
 def untrained_rules(bot: object, rules: Rules) -> tuple[str, ...]:
     """List the options of `rules`, as `key=value`, that some network of the bot did not meet in training."""
-    unmet = {key for network in networks_of(bot) for key in _unmet(network.metadata, rules)}
+    networks = (file for file in _files_in(bot) if isinstance(file, OnnxFile))
+    unmet = {key for network in networks for key in _unmet(network.metadata, rules)}
     return tuple(f"{key}={str(value).lower()}" for key, value in rules.to_dict().items() if key in unmet)
 
 

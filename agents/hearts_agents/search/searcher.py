@@ -9,6 +9,7 @@ import numpy as np
 from hearts_agents.bots.baselines import HeuristicBot
 from hearts_agents.bots.policy import PolicyBot
 from hearts_agents.bots.protocol import BuiltInBot, rows_to_act
+from hearts_agents.expert_folder import Manifest
 from hearts_agents.search.advice import Advice
 from hearts_agents.search.analysis import Analysis
 from hearts_agents.search.beliefs import Beliefs
@@ -43,10 +44,12 @@ class Searcher(BuiltInBot):
         seed: int | None,
         samples: int,
         prior_is_hard: bool = False,
+        manifest: Manifest | None = None,
     ) -> None:
         super().__init__(seed)
         self.name, self._player, self._beliefs = name, player, beliefs
         self._prior, self._prior_is_hard = prior, prior_is_hard
+        self._manifest = manifest  # of its folder, which provenance finds here as it finds the networks
         self._samples = whole_number("samples", samples, 2, MAX_SAMPLES)
         _compile_kernels(beliefs)
 
