@@ -145,7 +145,7 @@ def torchrun_group() -> ProcessGroup | None:
 def init_group(group: ProcessGroup, meeting_file: Path | None = None) -> Iterator[ProcessGroup]:
     """Meet the other processes: through a file and on loopback, or else where torchrun says."""
     store: Any
-    with _explained(), mock.patch.dict(os.environ):  # the caller gets its environment back
+    with _explained(), _patient_threads(), mock.patch.dict(os.environ):  # the caller's are put back
         if meeting_file:
             if sys.platform in ("linux", "darwin"):
                 os.environ["GLOO_SOCKET_IFNAME"] = "lo" if sys.platform == "linux" else "lo0"
@@ -161,6 +161,22 @@ def init_group(group: ProcessGroup, meeting_file: Path | None = None) -> Iterato
         # Under torchrun the process ends next, and this would wait for any peer that hangs.
         if meeting_file or sys.exception() is None:
             dist.destroy_process_group()
+
+
+@contextlib.contextmanager
+def _patient_threads() -> Iterator[None]:
+    """Have threads that are started here wait for their turn on a core, and not interrupt another.
+
+    With no core to spare, gloo's would often interrupt the thread whose lock they then spin on, which
+    doubles the time of an exchange.
+    """
+    with contextlib.ExitStack() as stack:
+        if sys.platform == "linux":
+            with contextlib.suppress(OSError):  # a sandbox may refuse
+                before = os.sched_getscheduler(0), os.sched_getparam(0)
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+                stack.callback(os.sched_setscheduler, 0, *before)
+        yield
 
 
 def _fresh_keys(store: Any, group: ProcessGroup) -> Any:

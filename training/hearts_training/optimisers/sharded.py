@@ -15,6 +15,7 @@ from hearts_training.optimisers.soap import Soap
 
 _OPTIMISERS: Mapping[str, type[Soap | AdamW]] = {"soap": Soap, "adamw": AdamW}
 _WARMUP_STEPS = 50
+_CALLS_COST = 600_000  # what torch's calls for one of a parameter's axes take, in SOAP's multiplications
 
 
 class ShardedOptimiser:
@@ -51,7 +52,10 @@ class ShardedOptimiser:
 
 def _balanced(parameters: Mapping[str, Tensor], ranks: int) -> list[dict[str, Tensor]]:
     """Give each parameter, from the costliest for SOAP, to the rank with the least work."""
-    costs = {name: t.numel() * (sum(t.shape) if t.ndim == 2 else 1) for name, t in parameters.items()}
+    costs = {
+        name: t.numel() * (sum(t.shape) if t.ndim == 2 else 1) + _CALLS_COST * t.ndim
+        for name, t in parameters.items()
+    }
     shards: list[dict[str, Tensor]] = [{} for _ in range(ranks)]
     for name in sorted(costs, key=costs.__getitem__, reverse=True):
         min(shards, key=lambda shard: sum(map(costs.__getitem__, shard)))[name] = parameters[name]
