@@ -9,12 +9,12 @@ import itertools
 import random
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from judging import Parts, deeply_judged, explained, hand_played, judged, source_digest
+from judging import Parts, deeply_judged, explained, hand_played, judged, rated, source_digest
 from loky import cpu_count
 from measuring import machine, mean, print_table, share
 
@@ -44,8 +44,10 @@ class Decision(NamedTuple):
     note: Note
 
 
-def hands_of(parts: Parts, level: str, seed: int, count: int) -> list[list[Decision]]:
-    hands = parts.get(judged, [(level, number) for number in range(seed, seed + count)])
+def hands_of(
+    parts: Parts, level: str, seed: int, count: int, work: Callable[..., Any] = judged
+) -> list[list[Decision]]:
+    hands = parts.get(work, [(level, number) for number in range(seed, seed + count)])
     return [[Decision(hand["code"], Note(**note)) for note in hand["notes"]] for hand in hands]
 
 
@@ -124,18 +126,19 @@ def measure_reasons(parts: Parts, options: argparse.Namespace) -> None:
 
 def measure_rating(parts: Parts, options: argparse.Namespace) -> None:
     """A trial tells two levels apart if its interval leaves the other out, and it is nearer its own."""
-    rows, trials, other_of = [], [], {"normal": "hard", "hard": "normal"}
+    rows, trials, other_of = [], [], {"normal": "hard", "hard-v1": "normal", "hard": "normal"}
     for level in options.levels:
         count = max(options.hands, options.trials * options.window * (level in other_of))
-        notes = ([note for _, note in hand] for hand in hands_of(parts, level, options.seed, count))
+        notes = ([note for _, note in hand] for hand in hands_of(parts, level, options.seed, count, rated))
+        nearest = level.partition("-")[0]  # `hard-v1` plays about as well as Hard, but in its own way
         hands = [JudgedHand(number=0, notes=some) for some in notes if some]
         losses = [Rating("classic", [hand]).loss for hand in hands]
         rows.append((f"`{level}`", str(len(hands)), mean(losses), f"{LEVEL_LOSSES.get(level, '-')}"))
         for trial in range(options.trials * (level in other_of)):
             rating = Rating("classic", hands[trial * options.window :][: options.window])
-            own, other = (abs(rating.loss - LEVEL_LOSSES[name]) for name in (level, other_of[level]))
+            own, other = (abs(rating.loss - LEVEL_LOSSES[name]) for name in (nearest, other_of[level]))
             told = rating.is_comparable and other_of[level] not in rating.levels and own < other
-            trials.append((level, told, level in rating.levels))
+            trials.append((level, told, nearest in rating.levels))
     print_table(("level", "hands", "points lost per hand against Hard", "as Progress has it"), rows)
     rows = [
         (f"`{level}`", str(len(some)), *(str(sum(trial[column] for trial in some)) for column in (1, 2)))

@@ -49,7 +49,7 @@ class Coach:
 
     def verdict(self, view: View, cards: Sequence[Card], depth: int = 1) -> Verdict:
         """Judge a card, or a whole pass."""
-        hint, yours, hards = self.hint(view, cards, depth), tuple(sorted(cards)), _hards_choice(view)
+        hint, yours, hards = self.hint(view, cards, depth), tuple(sorted(cards)), hards_choice(view)
         par = (hint.rated(hards) or self.hint(view, hards, depth).advice.option(hards)).loss
         return Verdict(view, hint.advice, hint.depth, hint.added, step=step_of(view), cards=yours, par=par)
 
@@ -73,7 +73,7 @@ class Coach:
                 yield cast(AnyHint, self.hint(hint.view, include or hint.added, depth))
 
 
-def _hards_choice(view: View) -> tuple[Card, ...]:
+def hards_choice(view: View) -> tuple[Card, ...]:
     hard = load("hard")
     if not view.passing:
         return (hard.act(view),)

@@ -109,7 +109,7 @@ def test_progress_has_a_trend_and_a_split():
     assert progress.facts(steady)["Trend"].startswith("no clear change")
 
 
-def test_the_rating_is_against_hards_choices_and_caps_each_decision():
+def test_the_rating_is_againsthards_choices_and_caps_each_decision():
     assert Rating("classic", [judged(1, loss=40)]).loss == 3
     assert Rating("classic", [judged(4, loss=0)]).loss == -2
     hand, hard = Table(seed=4), load("hard")
