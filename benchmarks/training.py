@@ -13,6 +13,7 @@ from torch.utils.flop_counter import FlopCounterMode
 
 import hearts_training
 from hearts_training.config.loading import open_config
+from hearts_training.config.recipe import Size, size_for, with_recipe
 from hearts_training.distributed.hardware import Hardware
 
 ALONE = {"train.processes": 1, "train.threads": 1}
@@ -34,6 +35,18 @@ def matmul_rate(dtype: torch.dtype, products: int) -> float:
 def train(config: str, overrides: dict, callback=None) -> list[dict]:
     with tempfile.TemporaryDirectory() as folder:
         return hearts_training.train(config, folder, overrides=overrides, callback=callback).metrics()
+
+
+def size_of(config: str) -> dict:
+    """Return the settings that follow from the config's own length, which a short timing would change."""
+    asked = open_config(config)
+    suited = with_recipe(asked, size_for(asked, cores=2)).settings()
+    return {
+        key: value
+        for key, value in suited.items()
+        if key.partition(".")[0] in ("network", asked.train.algorithm)
+        and key.partition(".")[2] in Size._fields
+    }
 
 
 def flops_per_hand(config: str, overrides: dict) -> float:
@@ -67,9 +80,10 @@ def rows(options: argparse.Namespace) -> Iterator[list[str]]:
     common = {"train.precision": options.precision, "train.device": "cpu", "eval.times": 0}
     for config in options.configs:
         dtype = Hardware.choose(open_config(config, common).train).dtype
-        flops, peak = flops_per_hand(config, common), matmul_rate(dtype, options.products)
+        sized = common | size_of(config)
+        flops, peak = flops_per_hand(config, sized), matmul_rate(dtype, options.products)
         for way in options.on:
-            speed = hands_per_second(config, common | WAYS[way] | {"train.minutes": options.seconds / 60})
+            speed = hands_per_second(config, sized | WAYS[way] | {"train.minutes": options.seconds / 60})
             share = f"{speed * flops / peak:.0%} of {peak / 1e9:.0f} ({str(dtype).removeprefix('torch.')})"
             yield [f"`{config}`", f"2 {way}", f"{speed:,.0f}", f"{speed * flops / 1e9:.1f}", share]
 
