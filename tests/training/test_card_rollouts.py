@@ -4,7 +4,7 @@ import torch
 
 from hearts_agents import load
 from hearts_agents.loading import load_scorer
-from hearts_env import HeartsError, Rules, Table
+from hearts_env import Rules, Table
 from hearts_env.engine import from_row
 from hearts_env.engine import layout as at
 from hearts_training import Batch
@@ -66,8 +66,3 @@ def test_rollouts_change_what_is_learned():
         return learner.policy.network.score_card.weight
 
     assert not weights(0).equal(weights(4))
-
-
-def test_a_rollout_policy_must_be_a_policy():
-    with pytest.raises(HeartsError, match=r"ppo\.rollout_policy: 'heuristic' is not a policy"):
-        tiny_learner("ppo.rollout_policy=heuristic")

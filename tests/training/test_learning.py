@@ -16,7 +16,6 @@ from hearts_env.rules import CHOICES, rules_of_row
 from hearts_training import Batch, gae
 from hearts_training.batch import positions
 from hearts_training.config.loading import open_config
-from hearts_training.config.recipe import SIZES, with_recipe
 from hearts_training.config.schema import MixConfig, NetworkConfig
 from hearts_training.distributed.hardware import CPU
 from hearts_training.experience.deals import practice_tables, random_positions
@@ -221,19 +220,15 @@ def test_only_gated_units_still_learn_when_their_sums_are_below_zero(gated):
 
 
 @pytest.mark.parametrize("gated", ["network.gated=false", "network.gated=true"])
-def test_a_grown_network_scores_and_values_as_before(tmp_path, gated):
-    small = Learner(train_tiny(tmp_path, "network.encoding=suits-v1", gated), CPU)
-    sizes = ["network.depth=2", "network.critic_width=8", gated]
-    config = open_config("quick", [f"train.start_from={tmp_path}", "train.grow=true", *sizes])
-    large = Learner(first_checkpoint(config), CPU)
-    assert large.config.network == with_recipe(config, SIZES[0]).network.model_copy(
-        update={"critic_width": 16}
-    )
+def test_a_network_with_more_inputs_scores_and_values_as_before_and_learns_to_use_them(tmp_path, gated):
+    narrow = Learner(train_tiny(tmp_path, "network.encoding=suits-v1", gated), CPU)
+    settings = [f"train.start_from={tmp_path}", "network.card_identity=true", "ppo.tables=64"]
+    wide = Learner(first_checkpoint(open_config("quick", settings)), CPU)
+    assert wide.policy.encoding.name == "suits-v2-cards"
     batch = Batch(np.concatenate(list(random_positions(Rules(), hands=2))), CPU)
-    torch.testing.assert_close(small.algorithm.act(batch), large.algorithm.act(batch), atol=1e-5, rtol=1e-5)
-    large.iterate()
-    assert large.policy.network.score_card.weight[0, 8:].abs().sum() > 0
-    assert large.policy.network.blocks[1].outer.weight.abs().sum() > 0
+    torch.testing.assert_close(narrow.algorithm.act(batch), wide.algorithm.act(batch), atol=1e-5, rtol=1e-5)
+    wide.iterate()
+    assert wide.policy.network.read_card.weight[:, SUITS_V1.widths.card :].any()
 
 
 def test_acting_gives_what_torch_does_even_after_the_weights_are_changed_behind_its_back():

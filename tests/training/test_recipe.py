@@ -1,10 +1,16 @@
-"""The settings that follow from a run's length."""
+"""The settings that follow from a run's length, and the levels' recipes."""
+
+import pytest
 
 import hearts_training
+from hearts_agents import evaluate
+from hearts_env import HeartsError
+from hearts_training import runner
 from hearts_training.config.loading import open_config
 from hearts_training.config.passed import named
 from hearts_training.runs.starting import first_checkpoint
-from tiny_runs import stored, train_tiny
+from hearts_training.runs.status import Listeners
+from tiny_runs import TINY, stored, train_tiny
 
 
 def started(**settings):
@@ -43,3 +49,29 @@ def test_a_run_that_is_made_longer_keeps_its_settings(tmp_path):
     hearts_training.train("quick", tmp_path, overrides={"train.hands": 10**8}, callback=bool, resume=True)
     after = stored(tmp_path).config
     assert (after.network, after.ppo) == (before.network, before.ppo)
+
+
+@pytest.mark.parametrize("level", ["easy", "normal", "hard"])
+def test_one_command_trains_a_level_from_nothing(level, tmp_path, monkeypatch, hearts):
+    monkeypatch.chdir(tmp_path)
+    small = (*TINY, "eval.times=1", "eval.deals=2")
+    assert hearts("train", level, *(f"--set={setting}" for setting in small))[0] == 0
+    assert hearts("export", f"runs/{level}", "--out", "level.onnx")[0] == 0
+    config = stored(tmp_path / "runs" / level).config
+    assert (config.train.start_from, config.opponents.bots) == ("", [])
+    assert evaluate("level.onnx", f"runs/{level}", deals=4, rules="omnibus").margin == 0
+
+
+def test_a_stored_config_with_retired_keys_opens_and_the_run_says_which_sizes_it_kept(tmp_path):
+    train_tiny(tmp_path / "small")
+    old = {
+        "train": {"start_from": tmp_path / "small", "grow": True},
+        "network": {"depth": 3},
+        "ppo": {"rollout_policy": "gone.onnx", "rollouts_per_hand": 1},
+    }
+    said = []
+    runner.train(old, tmp_path / "next", TINY, Listeners(announce=said.append))
+    assert "network.depth = 1" in said[1]
+    assert "network.width" not in said[1]
+    with pytest.raises(HeartsError, match=r"unknown key 'train\.grow'"):
+        open_config("quick", ["train.grow=true"])

@@ -123,7 +123,7 @@ def _chosen(asked: Config, config: Config) -> list[str]:
     """List the settings that the run chose to suit its start and its payoff."""
     before, suited = with_recipe(asked, SIZES[0]).settings(), list(SUITED_TO_THE_PAYOFF)
     if asked.train.start_from:
-        suited += SUITED_TO_THE_START
+        suited += [*SUITED_TO_THE_START, *asked.network.model_fields_set - {"factory", "options"}]
     unread = set(ALGORITHMS) - {algorithm_class(config).section}
     return [
         f"{key} = {json.dumps(value)}"

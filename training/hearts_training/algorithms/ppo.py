@@ -7,8 +7,7 @@ Shapes in comments: B decisions. Values are in points, for all four seats in ord
 import torch
 from torch import Tensor, nn
 
-from hearts_env import HeartsError
-from hearts_training import Algorithm, Batch, Critic, Iteration, Output, gae, importance_sample, load_policy
+from hearts_training import Algorithm, Batch, Critic, Iteration, Output, gae, importance_sample
 from hearts_training.config.schema import PpoSettings
 
 # Divides ranked logits, so that a sure mistake still has a gradient and a sure card stays sure.
@@ -26,11 +25,6 @@ class Ppo(Algorithm):
         self.trained["critic"] = self.critic = self.make_critic()
         if self.settings.kl_weight:
             self.kept["start"] = self.start = self.policy.copy()
-        name = self.settings.rollout_policy
-        try:
-            self.rollout_policy = load_policy(name) if name else self.policy
-        except HeartsError as error:
-            raise HeartsError(f"ppo.rollout_policy: {error}") from None
 
     def make_critic(self) -> nn.Module:
         """Return a module from a batch and the policy's `extra` to values (B, 4), or (B,) for one seat."""
@@ -47,7 +41,7 @@ class Ppo(Algorithm):
         batch.add(advantage=advantages)
         late = None
         if self.settings.rollouts_per_hand:
-            late = iteration.late_rollouts(batch, self.settings.rollouts_per_hand, self.rollout_policy)
+            late = iteration.late_rollouts(batch, self.settings.rollouts_per_hand, self.policy)
         self.update(self.sample(batch), late, iteration)
         return {
             "losses/explained_variance": 1 - (batch.target - batch.value).var() / (batch.target.var() + 1e-8)

@@ -21,6 +21,7 @@ ConfigSource: TypeAlias = str | Path | Mapping[str, Any]
 Overrides: TypeAlias = Sequence[str] | Mapping[str, Any]  # "section.key=value", or values by "section.key"
 
 _LENGTHS = ("hands", "minutes")
+_RETIRED = (("train", "grow"), ("ppo", "rollout_policy"))  # which stored runs and policies may still hold
 
 
 def shipped_configs() -> dict[str, Path]:
@@ -93,6 +94,9 @@ def check_config(raw: Mapping[str, Any], overrides: Overrides, source: str) -> C
     """Validate a config after applying the overrides."""
     settings = copy.deepcopy(dict(raw))
     settings.setdefault("train", {})
+    for section, key in _RETIRED:
+        if isinstance(settings.get(section), dict):
+            settings[section].pop(key, None)
     changes = _plain(overrides).items() if isinstance(overrides, Mapping) else map(_parsed, overrides)
     # A preset replaces all the rules, so it goes before the overrides of single options.
     for name, value in sorted(

@@ -84,7 +84,6 @@ class TrainConfig(Section):
     minutes: float = Field(default=0, ge=0, le=10**6)
     seed: Whole = Field(default=0, ge=0, lt=2**63)
     start_from: Text = ""
-    grow: bool = False
     algorithm: Annotated[Text, AfterValidator(_algorithm)] = "ppo"
     optimiser: Annotated[Literal["soap", "adamw"], BeforeValidator(_folded)] = "soap"
     payoff: Annotated[Text, AfterValidator(_payoff)] = "blend"
@@ -163,7 +162,6 @@ class PpoSettings(AlgorithmSettings):
     low_card_bonus: float = Field(default=0.0, ge=0, le=100)
     kl_weight: float = Field(default=0.0, ge=0, le=1000)
     rollouts_per_hand: float = Field(default=0.0, ge=0, le=28)
-    rollout_policy: Text = ""
     rollout_weight: float = Field(default=4.0, ge=0, le=1000)
     sample_share: float = Field(default=1.0, ge=0.01, le=1)
 

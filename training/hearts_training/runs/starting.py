@@ -20,7 +20,7 @@ from hearts_training.config.schema import Config, NetworkConfig
 from hearts_training.distributed.hardware import uses_cuda
 from hearts_training.distributed.process_group import torchrun_group
 from hearts_training.experience.users_payoff import UsersPayoff, baseline_hands
-from hearts_training.models.growing import GROWING_KEYS, grown
+from hearts_training.models.more_inputs import with_more_inputs
 from hearts_training.runs.algorithms import algorithm_class, settings_of, with_settings
 from hearts_training.runs.checkpoint import Checkpoint, Progress
 from hearts_training.runs.code_digest import code_digest
@@ -44,7 +44,7 @@ def first_checkpoint(config: Config) -> Checkpoint:
         if (network := _enlarged(kept, config)) == kept:
             tensors |= earlier.tensors
         else:
-            tensors |= grown(earlier.tensors, kept, network, config.train.seed)
+            tensors |= with_more_inputs(earlier.tensors, network)
         scale = logits_per_score(earlier.progress.value_unit) / logits_per_score(algorithm.value_unit)
         config = config.model_copy(update={"network": network})
         config = config.changed("network", score_scale=network.score_scale * scale)
@@ -127,13 +127,11 @@ def _usable_part(earlier: Checkpoint, config: Config) -> Checkpoint:
 
 
 def _enlarged(network: NetworkConfig, config: Config) -> NetworkConfig:
-    """Give a stock network any inputs that the config adds, and its larger sizes if it is to grow."""
+    """Give a stock network any inputs that the config adds."""
     if network.factory:
         return network
     keys = ["card_identity"]
     if network.memory and not network.card_identity:  # new columns can only go at the end
         keys.append("encoding")
-    if config.train.grow:
-        keys.extend(GROWING_KEYS)
     larger: dict[str, Any] = {key: max(getattr(network, key), getattr(config.network, key)) for key in keys}
     return network.model_copy(update=larger)
