@@ -4,6 +4,7 @@ import json
 import math
 import re
 import runpy
+import shutil
 import sys
 from pathlib import Path
 
@@ -141,12 +142,14 @@ def test_leaderboard(run):
 
 
 def test_learning_curve(run):
-    hearts_training.train("tiny.toml", "first")
-    run("first --deals 20 --points 2 --out curve.png")
-    [points] = json.loads(Path("curve.json").read_text()).values()
-    assert [hands for hands, _, _ in points] == [128, 256]
-    assert all(margin < 0 for _, margin, _ in points)
+    arguments = "0.001 --around 0 --config tiny.toml --deals 20 --out curve.png"
+    [[point]] = run(arguments).tables
+    assert point["the recipe's"] == "yes"
+    assert number(point["over `hard-v1`"]) < 0
     assert Path("curve.png").read_bytes().startswith(b"\x89PNG")
+    shutil.rmtree("runs")
+    assert run(arguments).tables == [[point]]
+    assert not Path("runs").exists()
 
 
 def test_levels(run):
