@@ -11,6 +11,8 @@ from hearts_game.coach.reasons import shape
 from hearts_game.coach.reasons.explain import explain
 from hearts_game.coach.reasons.merits import merits
 from hearts_game.coach.reasons.paired import Line, PairedLines
+from hearts_game.coach.search import Coach
+from hearts_game.positions.codes import hand_of
 from hearts_game.positions.hands import seen_from
 from hearts_game.text.reasons import merits_text, reason_text
 from hearts_game.text.words import Names
@@ -171,6 +173,14 @@ def test_a_card_that_seldom_catches_the_queen_does_not_explain_a_large_loss():
 
     assert explain(over_33_deals(1), 6.1) is None
     assert explain(over_33_deals(29), 6.1).cause == "high spade"
+
+
+def test_the_queen_is_not_blamed_where_the_pick_takes_her_too():
+    hand = hand_of("h1-jtsvjqgocd5n4hzmn5mduetcowyddtmjgqhjjwfsu7cnivlzcncxbs6ydnii4ka")
+    verdict = Coach(samples=1024).verdict_at(hand, 0, 41)  # K♠ is led from K♣ A♣ K♠, with Q♠ out
+    said = reason_text(verdict.compare(verdict.yours).reason, Names())
+    assert "hearts from here" in said
+    assert "Q♠" not in said
 
 
 def test_an_exit_needs_higher_cards_out_and_few_lower():

@@ -29,6 +29,7 @@ class ExtraPenalties:
         hearts = self._more(lambda line: line.hearts)
         self.queen = self._size - hearts >= max(_MOSTLY * self._size, needed)
         self._mixed = not self.queen and hearts < max(_MOSTLY * self._size, needed)
+        self.only_hearts = not (self.queen or self._mixed)
 
     def reason(self, cause: str, case: str, cards: Sequence[Card], **facts: Any) -> Reason:
         """Its figures are all that each choice takes from here."""

@@ -19,6 +19,7 @@ _OFTEN = 0.3  # a gap between two chances of winning the trick that a player wou
 _MORE_DISCARDS = 0.25  # a hand, for a void to have been of use
 _MORE_TRICKS = 0.15  # a hand that are won in a suit, for its low card to have been missed
 _MOST_DANGERS = 3  # cards named together
+_OF_THE_QUEEN = ("queen's holder", "queen kept", "queen passed", "spade guard", "smoking out")
 
 _Causes: TypeAlias = Iterator[Cause | None]
 
@@ -30,8 +31,13 @@ class PenaltyCauses(ExtraPenalties):
             self._this_trick, self._queen_moved, self._guard, self._no_way_out, self._exit, self._high_cards,
             self._voids, self._low_cards, self._risky_suits, self._smoking_out, self._forced_leads,
         )  # fmt: skip
-        causes = (cause for find in finders for cause in find() if cause and self.lines.is_its_own(cause))
+        causes = (cause for find in finders for cause in find() if cause and self._fits(cause))
         return next(causes, None) if self.is_enough else None
+
+    def _fits(self, cause: Cause) -> bool:
+        """Q♠ is not the cause where the pick takes her too, only in another trick."""
+        blames_the_queen = cause.reason.cause in _OF_THE_QUEEN or cause.reason.case in ("queen", "own queen")
+        return self.lines.is_its_own(cause) and not (blames_the_queen and self.only_hearts)
 
     def _this_trick(self) -> _Causes:
         if self.view.passing:
