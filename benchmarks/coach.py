@@ -1,6 +1,6 @@
 """The coach: its verdicts against a deeper search, its reasons, its rating and its speed.
 
-`--full` takes some hours of one core, and uses every core that it is given. Finished work is kept in
+`--full` takes about two hours of one core, and uses every core that it is given. Finished work is kept in
 `--folder`, so a run that is stopped goes on where it was. Times are process times.
 """
 

@@ -16,7 +16,7 @@ from hearts_env import Rules
 from hearts_game.coach.progress.journal import Journal
 from hearts_game.storage.verdicts import KINDS, JudgedHand, Kind, Note
 
-LEVEL_LOSSES = {"easy": 3.9, "normal": 1.6, "hard": 0.0, "expert": -1.4}  # from benchmarks/coach.py
+LEVEL_LOSSES = {"easy": 4.6, "normal": 1.6, "hard": 0.0, "expert": -1.1}  # from benchmarks/coach.py
 MOST_POINTS = 3.0  # that one decision counts for, so that a single missed moon does not decide a rating
 WINDOW = 50  # hands, over which the figure for today is taken
 _MOST_HANDS, _MOST_BLOCKS, _LEAST_BLOCK, _LEAST_HANDS = 1000, 10, 5, 5
