@@ -13,6 +13,7 @@ import torch
 from hearts_training import Batch, Run
 from hearts_training.batch import positions
 from hearts_training.distributed.hardware import Hardware
+from hearts_training.distributed.process_group import ProcessGroup, init_group
 from hearts_training.runs.checkpoint import Checkpoint
 from hearts_training.runs.learner import Learner
 from tiny_runs import (
@@ -38,6 +39,16 @@ def test_unlike_ranks_stay_identical_share_a_precision_and_outwait_a_long_evalua
     # The ranks play other tables, so only averaging makes these equal.
     assert (tmp_path / "0.gradient").read_bytes() == (tmp_path / "1.gradient").read_bytes()
     assert {(tmp_path / f"{rank}.txt").read_text() for rank in (0, 1)} == {"cpu, float32"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has such a policy")
+def test_only_the_groups_own_threads_wait_their_turn(tmp_path):
+    own, threads = os.sched_getscheduler(0), Path("/proc/self/task")
+    before = set(threads.iterdir())
+    with init_group(ProcessGroup(), tmp_path / "meeting"):
+        started = set(threads.iterdir()) - before
+        assert os.SCHED_BATCH in {os.sched_getscheduler(int(thread.name)) for thread in started}
+        assert os.sched_getscheduler(0) == own
 
 
 @pytest.mark.parametrize("optimiser", ["soap", "adamw"])
