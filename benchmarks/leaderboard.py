@@ -95,7 +95,14 @@ def main() -> None:
 
     folders = [options.runs / Path(config).stem for config in options.configs]
     if folders and not all(path.exists() for path in (*folders, options.runs / "reference.csv")):
-        training = [sys.executable, reference.__file__, *options.configs, "--out", options.runs]
+        training = [
+            sys.executable,
+            reference.__file__,
+            *options.configs,
+            "--out",
+            options.runs,
+            "--search-deals=0",
+        ]
         subprocess.run(training, check=True, stdout=sys.stderr)
     rows = {}
     for bot in options.bots:

@@ -15,25 +15,50 @@ from hearts_agents.arena.results import Estimate
 from hearts_env.files import write_atomically
 
 CONFIGS = ("stock", "dmc", "mmd", "nfsp")
+SEARCHES = {"expert": "expert", "search": "expert@{run}"}  # as `hearts exploit` names them
 
 
 def hearts(*arguments: object) -> None:
     subprocess.run([sys.executable, "-m", "hearts_cli", *map(str, arguments)], check=True)
 
 
-def exploited(run: Path, hands: int, deals: int) -> float:
-    """Return the gain of the best attacker that is a policy. A search would add hours for each run."""
-    kept = run.parents[1] / "exploits" / f"{run.parent.name}-{run.name}-{hands}-{deals}.json"
+def kept_report(run: Path, name: str, *arguments: object) -> dict:
+    """Return the JSON of a `hearts` command on one core, which is run only once."""
+    kept = attack_path(run, f"{name}.json")
     if not kept.exists():
-        sizes = f"--hands={hands}", f"--deals={deals}", "--search-deals=0", f"--out={kept.with_suffix('')}"
-        command = [sys.executable, "-m", "hearts_cli", "exploit", run, *sizes, "--jobs=1", "--json"]
+        command = [sys.executable, "-m", "hearts_cli", *map(str, arguments), "--jobs=1", "--json"]
         write_atomically(kept, subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    return json.loads(kept.read_text())["best_response"]["margin"]
+    return json.loads(kept.read_text())
 
 
-def mean_gain(folder: Path, hands: int, deals: int) -> str:
-    gains = np.array([exploited(run, hands, deals) for run in sorted(folder.glob("seed-*"))])
+def attack_path(run: Path, name: str) -> Path:
+    return run.parents[1] / "exploits" / f"{run.parent.name}-{run.name}-{name}"
+
+
+def policys_gain(runs: list[Path], hands: int, deals: int) -> str:
+    """Return the best attacking policy's gain, with an interval over the runs."""
+    name, sizes = f"{hands}-{deals}", (f"--hands={hands}", f"--deals={deals}", "--search-deals=0")
+    reports = [
+        kept_report(run, name, "exploit", run, *sizes, "--out", attack_path(run, name)) for run in runs
+    ]
+    gains = np.array([report["best_response"]["margin"] for report in reports])
     return f"{gains.mean():+.2f}" + (f" ± {Estimate.of(gains).ci95:.2f}" if len(gains) > 1 else "")
+
+
+def searchs_gain(runs: list[Path], search: str, deals: int) -> str:
+    """A search is too slow for many deals, so each run meets its own, and the interval is over them all."""
+    reports = []
+    for seed, run in enumerate(runs):
+        match = SEARCHES[search].format(run=run), run, "--solo", f"--deals={deals}", f"--seed={seed}"
+        reports.append(kept_report(run, f"{search}-{deals}", "eval", *match))
+    margins, errors = np.array([(report["margin"], report["ci95"]) for report in reports]).T
+    return f"{margins.mean():+.2f} ± {np.linalg.norm(errors) / len(runs):.2f}"
+
+
+def attacks(folder: Path, options: argparse.Namespace) -> list[str]:
+    runs, searches = sorted(folder.glob("seed-*")), SEARCHES if options.search_deals else ()
+    by_search = (searchs_gain(runs, search, options.search_deals) for search in searches)
+    return [f"`{folder.name}`", policys_gain(runs, options.attack, options.deals), *by_search]
 
 
 def main() -> None:
@@ -46,6 +71,7 @@ def main() -> None:
     parser.add_argument(
         "--attack", type=int, default=100_000, help="hands that each run's attacker trains for"
     )
+    parser.add_argument("--search-deals", type=int, default=100, help="for each run and search; 0 for none")
     options = parser.parse_args()
 
     print(machine("torch"), flush=True)
@@ -54,11 +80,9 @@ def main() -> None:
     folders = [options.out / Path(config).stem for config in options.configs]
     files = ["--plot", options.out / "reference.png", "--csv", options.out / "reference.csv"]
     hearts("compare", *folders, "--deals", options.deals, "--against=heuristic", "--against=hard-v1", *files)
+    header = ["config", "best policy", *(f"`{search}`" for search in SEARCHES if options.search_deals)]
     with ThreadPoolExecutor(loky.cpu_count()) as pool:
-        gains = pool.map(lambda folder: mean_gain(folder, options.attack, options.deals), folders)
-        print_table(
-            ["config", "best attacker's gain"], zip((f"`{one.name}`" for one in folders), gains, strict=True)
-        )
+        print_table(header, pool.map(lambda folder: attacks(folder, options), folders))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Every script in benchmarks/ runs at a tiny size. Any speed will do."""
 
+import importlib
 import json
 import math
 import re
@@ -7,6 +8,7 @@ import runpy
 import shutil
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -193,11 +195,29 @@ def test_gpu(run):
 
 
 def test_reference(run):
-    text = run("tiny.toml --minutes 0.001 --seeds 1 --deals 8 --attack 1 --out runs").text
+    text = run("tiny.toml --minutes 0.001 --seeds 1 --deals 8 --attack 1 --search-deals 0 --out runs").text
     assert re.search(r"`tiny` \| \+\d", text)
     assert re.search(r"over heuristic +over hard-v1\n.*tiny +1 ", text)
     assert "hard-v1" in Path("runs/reference.csv").read_text()
     assert Path("runs/reference.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_searches_meet_each_run_on_deals_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(BENCHMARKS)
+    reference, runs = importlib.import_module("reference"), [tmp_path / f"tiny/seed-{n}" for n in (0, 1)]
+    asked, reports = [], iter([{"margin": 1, "ci95": 0.6}, {"margin": 2, "ci95": 0.8}])
+
+    def hearts(command, **_):
+        asked.append(command[3:])
+        return SimpleNamespace(stdout=json.dumps(next(reports)))
+
+    monkeypatch.setattr(reference.subprocess, "run", hearts)
+    for _ in range(2):  # the second time from the results that it kept
+        assert reference.searchs_gain(runs, "search", 8) == "+1.50 ± 0.50"
+    assert [command[:6] for command in asked] == [
+        ["eval", f"expert@{run}", str(run), "--solo", "--deals=8", f"--seed={seed}"]
+        for seed, run in enumerate(runs)
+    ]
 
 
 def test_sampling(run):
