@@ -6,7 +6,7 @@ JSON file beside the picture, so that longer runs can be added without the short
 
 import argparse
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +18,6 @@ from hearts_agents import evaluate
 from hearts_env.files import write_atomically
 from hearts_training.config.loading import open_config
 from hearts_training.config.recipe import SIZES, Size, size_for
-from hearts_training.config.schema import NetworkConfig, PpoSettings
 
 RULER = "hard-v1"  # a weaker one levels off before the policies do
 ONE_CORE = {"train.processes": 1, "train.device": "cpu", "train.keep_every_hands": 0, "eval.times": 0}
@@ -41,16 +40,9 @@ def sizes_to_try(minutes: float, around: int) -> tuple[Size, ...]:
     return SIZES[max(place - around, 0) : place + around + 1]
 
 
-def settings(size: Size) -> Mapping[str, object]:
-    sections = dict.fromkeys(NetworkConfig.model_fields, "network") | dict.fromkeys(
-        PpoSettings.model_fields, "ppo"
-    )
-    return {f"{sections[key]}.{key}": value for key, value in size._asdict().items() if key in sections}
-
-
 def measure(size: Size, minutes: float, options: argparse.Namespace) -> Point:
     out = options.runs / f"width-{size.width}-minutes-{minutes:g}"
-    overrides = {**ONE_CORE, **settings(size), "train.minutes": minutes}
+    overrides = {**ONE_CORE, **size.settings(), "train.minutes": minutes}
     hands = hearts_training.train(options.config, out, overrides=overrides, resume=True).metrics()[-1][
         "hands"
     ]

@@ -13,7 +13,7 @@ from torch.utils.flop_counter import FlopCounterMode
 
 import hearts_training
 from hearts_training.config.loading import open_config
-from hearts_training.config.recipe import Size, size_for, with_recipe
+from hearts_training.config.recipe import size_for, with_recipe
 from hearts_training.distributed.hardware import Hardware
 
 ALONE = {"train.processes": 1, "train.threads": 1}
@@ -40,13 +40,9 @@ def train(config: str, overrides: dict, callback=None) -> list[dict]:
 def size_of(config: str) -> dict:
     """Return the settings that follow from the config's own length, which a short timing would change."""
     asked = open_config(config)
-    suited = with_recipe(asked, size_for(asked, cores=2)).settings()
-    return {
-        key: value
-        for key, value in suited.items()
-        if key.partition(".")[0] in ("network", asked.train.algorithm)
-        and key.partition(".")[2] in Size._fields
-    }
+    size = size_for(asked, cores=2)
+    suited, sections = with_recipe(asked, size).settings(), ("network.", f"{asked.train.algorithm}.")
+    return {key: suited[key] for key in size.settings() if key.startswith(sections)}
 
 
 def flops_per_hand(config: str, overrides: dict) -> float:

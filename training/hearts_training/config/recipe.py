@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
-from hearts_training.config.schema import Config, Section
+from hearts_training.config.schema import Config, NetworkConfig, Section
 
 AnySection = TypeVar("AnySection", bound=Section)
 
@@ -25,6 +25,14 @@ class Size(NamedTuple):
     minibatches: int
     learning_rate: float
     entropy_end: float
+
+    def settings(self) -> dict[str, Any]:
+        """Return the values by "section.key", to give this size to a run of another length."""
+        return {
+            f"{'network' if key in NetworkConfig.model_fields else 'ppo'}.{key}": value
+            for key, value in self._asdict().items()
+            if not key.startswith("most_")
+        }
 
 
 SIZES = (
