@@ -21,7 +21,7 @@ from hearts_game.coach import search
 from hearts_game.coach.advice import Hint
 from hearts_game.coach.search import Coach, hards_choice
 from hearts_game.positions.codes import code_of, hand_of
-from hearts_game.positions.hands import as_dealt, decisions, view_at
+from hearts_game.positions.hands import as_dealt, choice_at, decisions, view_at
 from hearts_game.storage.verdicts import Comparison, Reason
 from hearts_game.text import advice, words
 from hearts_game.text.words import Names
@@ -54,13 +54,13 @@ def rated(level: str, seed: int) -> dict[str, Any]:
     """Judge only what a rating needs. Hard's own choice adds exactly 0 to it, whatever the search finds."""
     hand, coach = hand_played(level, seed), Coach()
     steps = decisions(hand, 0)
-    own = [step for step in steps[:-1] if choice_at(hand, step) != set(hards_choice(view_at(hand, 0, step)))]
+    own = [
+        step
+        for step in steps[:-1]
+        if set(choice_at(hand, 0, step)) != set(hards_choice(view_at(hand, 0, step)))
+    ]
     notes = [coach.verdict_at(hand, 0, step).note().model_dump() for step in (*own, *steps[-1:])]
     return {"code": code_of(hand), "notes": notes}
-
-
-def choice_at(hand: Table, step: int) -> set[int]:
-    return {hand.plays[step - 1].card} if step else set(hand.passes[0])
 
 
 def deeply_judged(code: str, step: int, depth: int) -> dict[str, Any]:

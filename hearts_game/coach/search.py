@@ -13,7 +13,7 @@ from hearts_agents.search.searcher import Searcher
 from hearts_env import Table, View
 from hearts_env.cards import Card
 from hearts_game.coach.advice import Hint, Verdict, own_view
-from hearts_game.positions.hands import PASS_SIZE, decisions, step_of, view_at
+from hearts_game.positions.hands import PASS_SIZE, choice_at, decisions, step_of, view_at
 
 # The most deals that one option meets. The search counts its budget in cards played, so a slower machine
 # takes longer and advises as well.
@@ -54,8 +54,7 @@ class Coach:
         return Verdict(view, hint.advice, hint.depth, hint.added, step=step_of(view), cards=yours, par=par)
 
     def verdict_at(self, hand: Table, seat: int, step: int, depth: int = 1) -> Verdict:
-        cards = [hand.plays[step - 1].card] if step else hand.passes[seat]
-        return self.verdict(view_at(hand, seat, step), cards, depth)
+        return self.verdict(view_at(hand, seat, step), choice_at(hand, seat, step), depth)
 
     def judge(self, hand: Table, seat: int) -> Iterator[Verdict]:
         """Judge a seat's decisions in a finished hand, in order. Forced and idle cards are skipped."""

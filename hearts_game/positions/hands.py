@@ -84,6 +84,10 @@ def view_at(hand: Table, seat: int, step: int) -> View:
     return before_step(hand, step).view(seat) if step else view_to_pass(hand, seat)
 
 
+def choice_at(hand: Table, seat: int, step: int) -> tuple[Card, ...]:
+    return (hand.plays[step - 1].card,) if step else tuple(hand.passes[seat])
+
+
 def decisions(hand: Table, seat: int) -> list[int]:
     """Return the steps so far at which a seat had a choice that could matter."""
     turns = [before for before, _ in moves(hand) if before.turn == seat and not before.passing]
