@@ -234,32 +234,31 @@ async def test_history_goes_on_with_any_game_and_is_judged_in_the_background(hea
             assert (past["hands"][-1]["scores"], bool(past["turns"])) == (list(over.table.scores), True)
 
 
-async def test_a_bots_choice_is_rated_in_the_coachs_process(hearts_home, monkeypatch):
-    saved_game(hearts_home, hands=1)
-    history, jobs, call = read_game(game_paths(hearts_home)[0]), [], Processes.call
+@contextlib.asynccontextmanager
+async def judged_beside(name, home, monkeypatch):
+    """Yield a page that has judged a saved hand, its history, and the jobs sent to other processes."""
+    saved_game(home, hands=1)
+    history, jobs, call = read_game(game_paths(home)[0]), [], Processes.call
     monkeypatch.setattr(Processes, "call", lambda *job: jobs.append(job[1]) or call(*job))
     with (
-        contextlib.closing(ComparedBot("random")) as bot,
-        serving(hearts_home, coach=True, study=(history, bot)) as club,
+        contextlib.closing(ComparedBot(name)) as bot,
+        serving(home, coach=True, study=(history, bot)) as club,
     ):
         async with Client(club.link) as page:
             await page.ask("judge", source="file")
-            await page.ask("bots_view", source="file", step=0)
+            yield page, history, jobs
+
+
+async def test_a_bots_choice_is_rated_in_the_coachs_process(hearts_home, monkeypatch):
+    async with judged_beside("random", hearts_home, monkeypatch) as (page, _, jobs):
+        await page.ask("bots_view", source="file", step=0)
     assert advice.verdict_on in jobs
 
 
 async def test_a_compared_search_runs_in_another_process(hearts_home, monkeypatch):
-    saved_game(hearts_home, hands=1)
-    history, jobs, call = read_game(game_paths(hearts_home)[0]), [], Processes.call
-    monkeypatch.setattr(Processes, "call", lambda *job: jobs.append(job[1]) or call(*job))
-    with (
-        contextlib.closing(ComparedBot("pimc")) as bot,
-        serving(hearts_home, coach=True, study=(history, bot)) as club,
-    ):
-        async with Client(club.link) as page:
-            await page.ask("judge", source="file")
-            step = (await page.ask("judge", source="file"))["notes"][1]["step"]
-            [chosen] = (await page.ask("bots_view", source="file", step=step))["odds"]
+    async with judged_beside("pimc", hearts_home, monkeypatch) as (page, history, jobs):
+        step = (await page.ask("judge", source="file"))["notes"][1]["step"]
+        [chosen] = (await page.ask("bots_view", source="file", step=step))["odds"]
     assert jobs.count(opponents._search) == 1  # and it is not shown its earlier views
     assert chosen["card"] == load("pimc", 0).act(view_at(history.tables[0], 0, step))
 
