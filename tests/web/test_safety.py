@@ -191,7 +191,9 @@ async def test_the_limits_on_messages(hearts_home):
             for _ in range(3):
                 await page.ask("ping")
             assert [await code_of(page.ask("ping")) for _ in range(4)] == ["rate"] * 4
-            assert [message["type"] for message in page.messages[-2:]] == ["refused", "goodbye"]
+            kinds = [message["type"] for message in page.messages]
+            answers = [kind for kind in kinds if kind != "ready"]  # which may come at any moment
+            assert answers[-2:] == ["refused", "goodbye"]
         async with Client(club.link) as page:
             with pytest.raises(ConnectionClosed, match="1009"):
                 await page.ask("ping", padding="x" * 4096)
