@@ -54,9 +54,9 @@ def test_only_the_groups_own_threads_wait_their_turn(tmp_path):
 @pytest.mark.parametrize("optimiser", ["soap", "adamw"])
 def test_no_minibatch_reads_a_value_back_from_the_device(optimiser, monkeypatch):
     """Tensors on torch's meta device have no values, so whatever would wait for a GPU raises there."""
-    real = tiny_learner(f"train.optimiser={optimiser}", "ppo.kl_weight=0.1", "ppo.rollouts_per_hand=4")
+    real = tiny_learner(f"train.optimiser={optimiser}", "ppo.kl_weight=0.1")
     played, parts = iteration_of(real, 8), []
-    real.algorithm.update = lambda batch, late, iteration: parts.extend([batch, late])
+    real.algorithm.update = lambda batch, iteration: parts.append(batch)
     real.algorithm.iterate(played)
 
     class Meta(Hardware):
@@ -73,7 +73,6 @@ def test_no_minibatch_reads_a_value_back_from_the_device(optimiser, monkeypatch)
     learner = Learner(Checkpoint(real.config, real.progress, {}), meta)
     learner.algorithm.update(
         on_meta(parts[0], "action", "log_prob", "advantage", "target", "weight"),
-        on_meta(parts[1], "cards", "is_card", "payoffs"),
         iteration_of(learner, step=functools.partial(learner.step, 0.1)),
     )
     assert learner.policy.network.score_card.weight.grad.device.type == "meta"

@@ -69,9 +69,20 @@ def test_a_stored_config_with_retired_keys_opens_and_the_run_says_which_sizes_it
         "network": {"depth": 3},
         "ppo": {"rollout_policy": "gone.onnx", "rollouts_per_hand": 1},
     }
-    said = []
-    runner.train(old, tmp_path / "next", TINY, Listeners(announce=said.append))
+    said, warned = [], []
+    runner.train(old, tmp_path / "next", TINY, Listeners(announce=said.append, warn=warned.append))
+    assert ["no late rollouts" in warning for warning in warned] == [True]
     assert "network.depth = 1" in said[1]
     assert "network.width" not in said[1]
     with pytest.raises(HeartsError, match=r"unknown key 'train\.grow'"):
         open_config("quick", ["train.grow=true"])
+
+
+@pytest.mark.parametrize(("per_hand", "warnings"), [(0, 0), (2, 1)])
+def test_a_run_that_had_late_rollouts_resumes_and_says_that_they_are_gone(per_hand, warnings, tmp_path):
+    hands = train_tiny(tmp_path).metrics()[-1]["hands"]
+    config, warned = tmp_path / "config.toml", []
+    retired = f"[ppo]\nrollouts_per_hand = {per_hand}\nrollout_weight = 6\n"
+    config.write_text(config.read_text().replace("[ppo]\n", retired))
+    runner.train(None, tmp_path, {"train.hands": 2 * hands}, Listeners(warn=warned.append))
+    assert (stored(tmp_path).progress.hands, len(warned)) == (2 * hands, warnings)

@@ -8,11 +8,9 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 
-from hearts_agents.bots.policy import Scorer
 from hearts_env import HeartsError
 from hearts_env.checks import short_repr
 from hearts_training.batch import Batch
-from hearts_training.experience.card_rollouts import late_rollouts
 from hearts_training.experience.players import Player
 from hearts_training.experience.recordings import Recordings
 from hearts_training.experience.selfplay import SelfPlay
@@ -63,13 +61,6 @@ class Iteration:
         first = self.hands_so_far + self.hands * self._rank
         numbers = recordings.shuffled(range(first, first + self.hands), self._self_play.seed)
         return self._counted(recordings.batch(numbers, self._self_play.hardware))
-
-    def late_rollouts(self, batch: Batch, per_hand: float, policy: Scorer) -> Batch:
-        """Draw late decisions, and play each legal card out on the real deal, with `policy` at every seat.
-
-        Return those where the card mattered, with `cards`, `is_card` and `payoffs`, each (P, 13).
-        """
-        return late_rollouts(batch, per_hand * self.hands, policy, self._self_play, self.rng)
 
     def descend(self, loss: Tensor, rate_factors: Mapping[str, float] | None = None) -> None:
         """Take one optimiser step in the trained modules that `loss` depends on, with the other processes.

@@ -11,7 +11,13 @@ import numpy as np
 
 from hearts_env import FileError
 from hearts_env.files import check_output
-from hearts_training.config.loading import ConfigSource, Overrides, open_config, refuse_unread
+from hearts_training.config.loading import (
+    ConfigSource,
+    Overrides,
+    asks_for_late_rollouts,
+    open_config,
+    refuse_unread,
+)
 from hearts_training.config.recipe import SIZES, with_recipe
 from hearts_training.config.schema import ALGORITHMS, SUITED_TO_THE_PAYOFF, SUITED_TO_THE_START, Config
 from hearts_training.distributed.hardware import Hardware, prepared_process
@@ -54,7 +60,7 @@ def train(
             stack.enter_context(folder.locked())
             start = resumed_checkpoint(folder, config, overrides)
             refuse_unread(overrides, [algorithm_class(start.config).section])
-            chosen = []
+            chosen, config = [], folder.config_path if folder.config_path.exists() else {}
         elif config is None:
             raise FileError(f"there is no run to resume in {out}")
         else:
@@ -64,6 +70,8 @@ def train(
             check_output(folder.config_path)
             start = first_checkpoint(asked)
             chosen = _chosen(asked, start.config)
+        if asks_for_late_rollouts(config):
+            listeners.warn("ppo.rollouts_per_hand no longer exists, so this run has no late rollouts.")
 
         # Faulty code of the user's shows here, before anything is written.
         hardware = Hardware.choose(start.config.train)

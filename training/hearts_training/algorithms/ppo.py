@@ -10,9 +10,6 @@ from torch import Tensor, nn
 from hearts_training import Algorithm, Batch, Critic, Iteration, Output, gae, importance_sample
 from hearts_training.config.schema import PpoSettings
 
-# Divides ranked logits, so that a sure mistake still has a gradient and a sure card stays sure.
-_SOFTNESS = 4.0
-
 
 class Ppo(Algorithm):
     class Settings(PpoSettings, Algorithm.Settings):
@@ -39,10 +36,7 @@ class Ppo(Algorithm):
         if self.settings.normalise_advantages:
             advantages = (advantages - advantages.mean()) / (advantages.std(correction=0) + 1e-8)
         batch.add(advantage=advantages)
-        late = None
-        if self.settings.rollouts_per_hand:
-            late = iteration.late_rollouts(batch, self.settings.rollouts_per_hand, self.policy)
-        self.update(self.sample(batch), late, iteration)
+        self.update(self.sample(batch), iteration)
         return {
             "losses/explained_variance": 1 - (batch.target - batch.value).var() / (batch.target.var() + 1e-8)
         }
@@ -62,19 +56,13 @@ class Ppo(Algorithm):
             batch, self.settings.sample_share, batch.advantage, batch.target - batch.value
         )
 
-    def update(self, batch: Batch, late: Batch | None, iteration: Iteration) -> None:
+    def update(self, batch: Batch, iteration: Iteration) -> None:
         settings, rate_factors = self.settings, {}
         if iteration.critic_is_blank and iteration.share_done < settings.critic_warmup:
             rate_factors["policy"] = 0.0  # a blank critic would only mislead a trained policy
         for _ in range(settings.epochs):
-            for number, part in enumerate(batch.minibatches(settings.minibatches)):
-                loss = self.loss(part, self.policy(part), iteration)
-                if late is not None:
-                    ranking = self.ranking_loss(late[number :: settings.minibatches])
-                    ranking = ranking * settings.minibatches / len(batch.whole)
-                    iteration.log({"losses/ranking_loss": ranking})
-                    loss = loss + settings.rollout_weight * ranking
-                iteration.descend(loss, rate_factors)
+            for part in batch.minibatches(settings.minibatches):
+                iteration.descend(self.loss(part, self.policy(part), iteration), rate_factors)
 
     def loss(self, part: Batch, output: Output, iteration: Iteration) -> Tensor:
         """Return the loss of one minibatch, for which the policy gave `output`."""
@@ -103,18 +91,3 @@ class Ppo(Algorithm):
         if settings.kl_weight:
             loss = loss + settings.kl_weight * means["kl_from_start"]
         return loss
-
-    def ranking_loss(self, late: Batch) -> Tensor:
-        """Sum a logistic loss over pairs of cards that were played out, weighted by the better one's gain.
-
-        A policy gradient says nothing of a card that is never tried, and a trained policy loses most where it
-        is sure and wrong. At this loss's minimum, a card is ahead of another if it does better on average.
-        """
-        if not len(late):
-            return torch.zeros((), device=late.seat.device)
-        scores = self.policy.logits(late).gather(1, late.cards) / _SOFTNESS  # (P, 13)
-        gains = (late.payoffs[:, :, None] - late.payoffs[:, None]).relu()  # (P, better, worse)
-        weights = (
-            gains * (late.is_card[:, :, None] & late.is_card[:, None]) / late.is_card.sum(1)[:, None, None]
-        )
-        return (weights * nn.functional.softplus(scores[:, None] - scores[:, :, None])).sum()

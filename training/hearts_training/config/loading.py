@@ -21,7 +21,8 @@ ConfigSource: TypeAlias = str | Path | Mapping[str, Any]
 Overrides: TypeAlias = Sequence[str] | Mapping[str, Any]  # "section.key=value", or values by "section.key"
 
 _LENGTHS = ("hands", "minutes")
-_RETIRED = (("train", "grow"), ("ppo", "rollout_policy"))  # which stored runs and policies may still hold
+# Stored runs and policies may still hold these.
+_RETIRED = {"train": ("grow",), "ppo": ("rollouts_per_hand", "rollout_policy", "rollout_weight")}
 
 
 def shipped_configs() -> dict[str, Path]:
@@ -66,6 +67,12 @@ def load_config(path: Path, overrides: Overrides = ()) -> Config:
     return _anchored(config, path.parent)
 
 
+def asks_for_late_rollouts(source: ConfigSource) -> bool:
+    """Say whether a valid config turns on that retired option, so that its run need not drop it silently."""
+    settings = source if isinstance(source, Mapping) else read_toml(find_config(str(source)), "options")
+    return bool(settings.get("ppo", {}).get("rollouts_per_hand"))
+
+
 def _is_shipped(path: Path) -> bool:
     return any(map(path.samefile, shipped_configs().values()))
 
@@ -94,9 +101,9 @@ def check_config(raw: Mapping[str, Any], overrides: Overrides, source: str) -> C
     """Validate a config after applying the overrides."""
     settings = copy.deepcopy(dict(raw))
     settings.setdefault("train", {})
-    for section, key in _RETIRED:
+    for section, keys in _RETIRED.items():
         if isinstance(settings.get(section), dict):
-            settings[section].pop(key, None)
+            settings[section] = {key: value for key, value in settings[section].items() if key not in keys}
     changes = _plain(overrides).items() if isinstance(overrides, Mapping) else map(_parsed, overrides)
     # A preset replaces all the rules, so it goes before the overrides of single options.
     for name, value in sorted(

@@ -161,8 +161,6 @@ class PpoSettings(AlgorithmSettings):
     critic_warmup: Share = 0.05
     low_card_bonus: float = Field(default=0.0, ge=0, le=100)
     kl_weight: float = Field(default=0.0, ge=0, le=1000)
-    rollouts_per_hand: float = Field(default=0.0, ge=0, le=28)
-    rollout_weight: float = Field(default=4.0, ge=0, le=1000)
     sample_share: float = Field(default=1.0, ge=0.01, le=1)
 
 

@@ -9,8 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from hearts_agents.arena.lineup import Lineup
-from hearts_agents.bots.choosing import choose, skip_to_decisions
-from hearts_agents.bots.policy import Scorer
+from hearts_agents.bots.choosing import skip_to_decisions
 from hearts_env import HeartsError
 from hearts_env.engine import batch as engine
 from hearts_env.engine import layout as at
@@ -26,7 +25,6 @@ from hearts_training.experience.rewards import reward_columns
 from hearts_training.models.legal_cards import draw_cards
 from hearts_training.models.policy import Output, Policy
 
-_TABLES_AT_ONCE = 2048  # more would fall out of the CPU's cache
 _MOST_DEALS = 100  # a few tables can all be settled before the learner's one seat has a choice
 
 
@@ -83,17 +81,6 @@ class SelfPlay:
             "charts/payoff": float(account.paid[lineup.seating == LEARNER].mean()),
             "charts/moon_rate": float(np.mean(rows[:, at.SHOOTER] != at.NOBODY)),
         }
-
-    def finish(self, rows: at.Rows, policy: Scorer, rng: np.random.Generator) -> None:
-        """Play to the end of the hand, with a policy's best card at every seat."""
-        for first in range(0, len(rows), _TABLES_AT_ONCE):
-            live = np.arange(first, min(first + _TABLES_AT_ONCE, len(rows)))
-            while len(live := live[: self._skip(rows, live)]):
-                ours, before = self._choices(rows, live, rng)
-                if len(ours):
-                    cards, picks = np.empty((2, len(ours)), np.int64)
-                    choose(before, policy.scores(before), 0.0, 0, cards, picks)
-                    engine.move(rows, ours, cards)
 
     @torch.no_grad()
     def _play_out(
