@@ -80,7 +80,7 @@ def test_a_stored_config_with_retired_keys_opens_and_the_run_says_which_sizes_it
 
 @pytest.mark.parametrize(("per_hand", "warnings"), [(0, 0), (2, 1)])
 def test_a_run_that_had_late_rollouts_resumes_and_says_that_they_are_gone(per_hand, warnings, tmp_path):
-    hands = train_tiny(tmp_path).metrics()[-1]["hands"]
+    hands = train_tiny(tmp_path).progress.hands
     config, warned = tmp_path / "config.toml", []
     retired = f"[ppo]\nrollouts_per_hand = {per_hand}\nrollout_weight = 6\n"
     config.write_text(config.read_text().replace("[ppo]\n", retired))
