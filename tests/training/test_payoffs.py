@@ -31,6 +31,10 @@ def fitted(name, rows):
     return payoff
 
 
+def learned_from(name, rows):
+    return fitted(name, rows).account(rows, rows[:0], np.arange(0)).final
+
+
 def test_a_payoffs_unit_and_origin_change_nothing_but_the_logged_payoff(tmp_path):
     settings = ["eval.times=1", "eval.deals=50", "eval.bots=low"]
     points, other = (
@@ -47,11 +51,11 @@ def test_a_payoffs_unit_and_origin_change_nothing_but_the_logged_payoff(tmp_path
 
 def test_a_payoff_of_points_is_learned_as_points_even_in_games(game_hands):
     points = game_hands[:, at.POINTS : at.POINTS + 4]
-    assert np.allclose(fitted("own_points", game_hands).final(game_hands), points.mean() - points, atol=1e-4)
+    assert np.allclose(learned_from("own_points", game_hands), points.mean() - points, atol=1e-4)
 
 
 def test_a_win_is_carried_back_to_the_hands_that_earn_it(game_hands):
-    worth, points = fitted("wins", game_hands).final(game_hands), game_hands[:, at.POINTS : at.POINTS + 4]
+    worth, points = learned_from("wins", game_hands), game_hands[:, at.POINTS : at.POINTS + 4]
     first = game_hands[:, at.TOTAL : at.TOTAL + 4].sum(axis=1) == points.sum(axis=1)
     lead = points.mean(axis=1, keepdims=True) - points
     assert np.corrcoef(worth[first].ravel(), lead[first].ravel())[0, 1] > 0.9

@@ -27,11 +27,10 @@ class Payoff(Protocol):
     def paid(self, rows: at.Rows) -> NDArray[np.floating]:
         """Return (tables, 4) by seat, for finished hands, in the payoff's own unit."""
 
-    def final(self, rows: at.Rows) -> at.Floats:
-        """Return what is learned from: the same in points, with what the hand means for its game."""
-
     def account(self, finished: at.Rows, decisions: at.Rows, tables: at.Ints) -> Account:
-        """Return both, and what had been paid before each of the decisions, which were at these tables."""
+        """Return that; what is learned from, which is the same in points, with what the hand means for its
+        game; and what had been paid before each of the decisions, which were at these tables.
+        """
 
 
 class _BuiltIn:

@@ -71,9 +71,6 @@ class UsersPayoff(nn.Module):
     def paid(self, rows: at.Rows) -> Doubles:
         return np.asarray(self.call(finished_hands(rows)).sum(axis=1))
 
-    def final(self, rows: at.Rows) -> at.Floats:
-        return self.account(rows, rows[:0], np.arange(0)).final
-
     def account(self, finished: at.Rows, decisions: at.Rows, tables: at.Ints) -> Account:
         by_trick, scale = self.call(finished_hands(finished)), self.scale.item()
         paid, before_trick = by_trick.sum(axis=1), by_trick.cumsum(axis=1) - by_trick
