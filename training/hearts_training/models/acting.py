@@ -19,7 +19,7 @@ from hearts_training.models.trace_cache import cached_trace
 
 Inputs: TypeAlias = Mapping[str, NDArray[Any]]
 
-_LARGEST_BESIDE_BFLOAT16 = 400_000  # weights; onnxruntime has only float32, and loses on a larger network
+_LARGEST_BESIDE_BFLOAT16 = 200_000  # weights; onnxruntime has only float32, and loses on a larger network
 
 
 class Actor:
