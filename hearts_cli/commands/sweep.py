@@ -40,7 +40,14 @@ def sweep(
     from hearts_env.files import user_path
     from hearts_training.experiments.sweep import plan, run_jobs
 
-    planned = plan(configs, vary or (), seeds, user_path(out), overrides or ())
+    planned = plan(
+        configs,
+        vary or (),
+        seeds,
+        user_path(out),
+        overrides or (),
+        lambda message: say(f"Warning: {message}"),
+    )
     say(f"Training {len(planned)} {'run' if len(planned) == 1 else 'runs'} in {out}")
     failures = 0
     try:

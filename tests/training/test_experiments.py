@@ -34,6 +34,17 @@ def swept(tmp_path_factory):
     return out
 
 
+def test_a_sweep_says_that_late_rollouts_are_gone(tmp_path, hearts):
+    config = tmp_path / "old.toml"
+    config.write_text("[train]\nhands = 1\n[ppo]\nrollouts_per_hand = 2\n")
+    with pytest.warns(UserWarning, match="no late rollouts"):
+        plan([str(config)], VARY, 2, tmp_path / "out", TINY)
+    code, said, *_ = hearts(
+        "sweep", str(config), "--out", str(tmp_path / "out"), "--seeds", "1", "--jobs", "1", *SET
+    )
+    assert (code, said.count("no late rollouts")) == (0, 1)
+
+
 def test_a_sweep_trains_each_setting_and_seed_as_a_single_run_would(swept, tmp_path):
     folders = sorted(path.parent.relative_to(swept).as_posix() for path in swept.rglob("config.toml"))
     assert folders == [

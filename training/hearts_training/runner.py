@@ -14,9 +14,9 @@ from hearts_env.files import check_output
 from hearts_training.config.loading import (
     ConfigSource,
     Overrides,
-    asks_for_late_rollouts,
     open_config,
     refuse_unread,
+    warn_of_retired,
 )
 from hearts_training.config.recipe import SIZES, with_recipe
 from hearts_training.config.schema import ALGORITHMS, SUITED_TO_THE_PAYOFF, SUITED_TO_THE_START, Config
@@ -70,8 +70,7 @@ def train(
             check_output(folder.config_path)
             start = first_checkpoint(asked)
             chosen = _chosen(asked, start.config)
-        if asks_for_late_rollouts(config):
-            listeners.warn("ppo.rollouts_per_hand no longer exists, so this run has no late rollouts.")
+        warn_of_retired(config, listeners.warn)
 
         # Faulty code of the user's shows here, before anything is written.
         hardware = Hardware.choose(start.config.train)

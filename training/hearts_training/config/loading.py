@@ -5,7 +5,7 @@ import itertools
 import os
 import re
 import tomllib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -67,10 +67,11 @@ def load_config(path: Path, overrides: Overrides = ()) -> Config:
     return _anchored(config, path.parent)
 
 
-def asks_for_late_rollouts(source: ConfigSource) -> bool:
-    """Say whether a valid config turns on that retired option, so that its run need not drop it silently."""
+def warn_of_retired(source: ConfigSource, warn: Callable[[str], None]) -> None:
+    """A valid config may turn on an option that is gone, and its run must not drop that silently."""
     settings = source if isinstance(source, Mapping) else read_toml(find_config(str(source)), "options")
-    return bool(settings.get("ppo", {}).get("rollouts_per_hand"))
+    if settings.get("ppo", {}).get("rollouts_per_hand"):
+        warn("ppo.rollouts_per_hand no longer exists, so training has no late rollouts.")
 
 
 def _is_shipped(path: Path) -> bool:

@@ -8,7 +8,8 @@ import math
 import re
 import tempfile
 import threading
-from collections.abc import Generator, Mapping, Sequence
+import warnings
+from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,7 +22,7 @@ from hearts_env import FileError, HeartsError
 from hearts_env.checks import short_repr, whole_number
 from hearts_env.files import user_path
 from hearts_training.api import Run
-from hearts_training.config.loading import find_config, load_config, refuse_unread
+from hearts_training.config.loading import find_config, load_config, refuse_unread, warn_of_retired
 from hearts_training.config.recipe import SIZES, Size, size_for, with_recipe
 from hearts_training.config.schema import ALGORITHMS, SUITED_TO_THE_START, Config, NetworkConfig
 from hearts_training.runs.folder import RunFolder
@@ -67,7 +68,12 @@ def sweep(
 
 
 def plan(
-    configs: Sequence[str], vary: Sequence[str], seeds: int, out: Path, overrides: Sequence[str]
+    configs: Sequence[str],
+    vary: Sequence[str],
+    seeds: int,
+    out: Path,
+    overrides: Sequence[str],
+    warn: Callable[[str], None] = warnings.warn,
 ) -> list[Job]:
     """List the runs, seed by seed, so that a sweep that is stopped early has tried every setting."""
     if not configs:
@@ -90,6 +96,8 @@ def plan(
         if settings[name].train.start_from and (inherited := _INHERITED.intersection(keys)):
             raise HeartsError(f"--vary cannot change {min(inherited)}, which train.start_from decides")
     refuse_unread(overrides, list(map(_section_read, settings.values())))
+    for path in paths:
+        warn_of_retired(path, warn)
     jobs = []
     for number, (name, config) in itertools.product(range(seeds), settings.items()):
         seed, processes = config.train.seed + number, config.train.processes or 1
