@@ -24,6 +24,8 @@ class Size(NamedTuple):
     tables: int
     minibatches: int
     learning_rate: float
+    decay_share: float
+    entropy_start: float
     entropy_end: float
 
     def settings(self) -> dict[str, Any]:
@@ -36,10 +38,10 @@ class Size(NamedTuple):
 
 
 SIZES = (
-    Size(10, 750_000, 96, 1, 48, 32, 64, False, 1024, 12, 5e-3, 0.08),
-    Size(48, 2_000_000, 128, 2, 64, 48, 96, False, 1024, 8, 3.5e-3, 0.06),
-    Size(240, 10_000_000, 192, 2, 96, 64, 128, False, 2048, 12, 2.5e-3, 0.05),
-    Size(math.inf, math.inf, 256, 2, 128, 112, 224, True, 2048, 8, 1.8e-3, 0.03),
+    Size(10, 750_000, 96, 1, 48, 32, 64, False, 1024, 12, 5e-3, 0.7, 0.3, 0.08),
+    Size(48, 2_000_000, 128, 2, 64, 48, 96, False, 1024, 8, 3.5e-3, 0.7, 0.3, 0.06),
+    Size(600, 30_000_000, 192, 2, 96, 64, 128, True, 2048, 12, 1.5e-3, 0.9, 0.2, 0.03),
+    Size(math.inf, math.inf, 256, 2, 128, 112, 224, True, 2048, 8, 1e-3, 0.9, 0.2, 0.03),
 )
 METHOD = {
     "merge_equivalent_cards": True,
